@@ -1,0 +1,44 @@
+# Shared by the scripts that run the package from a checkout. It uses base R alone: a dependency that is
+# loaded here would stay at its old version for the rest of the process, even after an upgrade.
+
+# Version bounds from DESCRIPTION, named by package; "0.0" where there is none.
+required_versions <- function(fields) {
+  text <- read.dcf("DESCRIPTION", fields)
+  entries <- trimws(unlist(strsplit(text[!is.na(text)], ",")))
+  bounds <- ifelse(grepl(">=", entries), gsub(".*>=|[[:space:])]", "", entries), "0.0")
+  stats::setNames(bounds, sub("[[:space:](].*", "", entries))
+}
+
+unmet <- function(bounds) {
+  is_met <- function(package, bound) nzchar(system.file(package = package)) && packageVersion(package) >= bound
+  unique(names(bounds)[!mapply(is_met, names(bounds), bounds)])
+}
+
+# Installs the package, and whatever it lacks, into .lib, and puts that library first on the path.
+install_checkout <- function(suggests = FALSE) {
+  dir.create(".lib", showWarnings = FALSE)
+  .libPaths(c(".lib", .libPaths()))
+  lib <- .libPaths()[1]
+  cores <- max(1, parallel::detectCores(), na.rm = TRUE)
+  Sys.setenv(R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep), MAKEFLAGS = paste0("-j", cores))
+
+  bounds <- required_versions(c("Depends", "Imports", "LinkingTo", if (suggests) "Suggests"))
+  # knitr and rmarkdown only build the vignettes.
+  bounds <- bounds[!names(bounds) %in% c("R", "knitr", "rmarkdown")]
+  if (length(unmet(bounds)) > 0) {
+    repos <- getOption("repos")
+    repos[repos == "@CRAN@"] <- "https://cloud.r-project.org"
+    # This also upgrades, into `lib`, any indirect dependency that is too old.
+    install.packages(unmet(bounds), lib = lib, repos = repos, Ncpus = cores)
+  }
+  # install.packages() reports a failure only as a warning.
+  if (length(unmet(bounds)) > 0) {
+    stop("Could not install ", toString(unmet(bounds)), "; see the output above.", call. = FALSE)
+  }
+
+  # R's make rules do not track headers, so every object is rebuilt.
+  status <- tools::Rcmd(c("INSTALL", "--preclean", shQuote(paste0("--library=", lib)), "."))
+  if (status != 0) {
+    stop("Could not install minimaxr; see the output above.", call. = FALSE)
+  }
+}

@@ -1,0 +1,16 @@
+# Installs the package and runs its tests. A warning counts as a failure.
+# From the top of the checkout: Rscript tools/test.R
+
+source("tools/setup.R")
+install_checkout(suggests = TRUE)
+
+# testthat skips snapshots unless it is told that this is not CRAN.
+Sys.setenv(NOT_CRAN = "true")
+results <- as.data.frame(testthat::test_dir(
+  "tests/testthat",
+  package = "minimaxr", load_package = "installed", reporter = "check", stop_on_failure = FALSE
+))
+
+failed <- sum(results$failed, results$error, results$warning)
+cat(sprintf("%d passed, %d failed\n", sum(results$passed), failed))
+quit(status = as.integer(failed > 0))
