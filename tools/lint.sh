@@ -1,0 +1,49 @@
+#!/usr/bin/env bash
+# Style and static checks. Runs the named steps, or all of them, and fails if any does.
+# Usage: tools/lint.sh [r] [format] [warnings] [tidy]
+set -euo pipefail
+cd "$(dirname "$0")/../src"
+
+cpp_files() {
+  find . -type f \( -name '*.cpp' -o -name '*.h' -o -name '*.hpp' \) ! -name RcppExports.cpp | sort
+}
+
+# Runs a command on each translation unit, which stands in for {}, with the compiler flags appended.
+# Other projects' headers are system headers, so that only this project's code is judged.
+each_unit() {
+  local includes
+  mapfile -t includes < <(Rscript -e '
+    linked <- vapply(c("BH", "Rcpp", "RcppEigen"), function(name) system.file("include", package = name), "")
+    writeLines(paste0("-isystem", c(R.home("include"), linked[nzchar(linked)])))')
+  cpp_files | grep '\.cpp$' | xargs -P 2 -I {} "$@" -std=c++17 -I. "${includes[@]}"
+}
+
+lint_r() {
+  # lintr looks up functions from other files in the package's namespace; the compiled code is not needed.
+  (cd .. && Rscript -e '
+    suppressWarnings(pkgload::load_all(compile = FALSE, quiet = TRUE))
+    lints <- lintr::lint_dir(pattern = "[.](R|Rmd)$")
+    print(lints)
+    quit(status = as.integer(length(lints) > 0))')
+}
+
+lint_format() {
+  cpp_files | xargs clang-format --dry-run -Werror
+}
+
+lint_warnings() {
+  each_unit g++ -fsyntax-only -Wall -Wextra -Werror {}
+}
+
+lint_tidy() {
+  # The count of warnings suppressed in system headers is noise.
+  each_unit clang-tidy --quiet {} -- 2>&1 | sed '/^[0-9]* warnings\? generated\.$/d'
+}
+
+(($# > 0)) || set -- r format warnings tidy
+status=0
+for step in "$@"; do
+  echo "lint: $step"
+  "lint_$step" || status=1
+done
+exit "$status"
