@@ -1,0 +1,137 @@
+// The units that the whole core computes in: blocks of numbers, intervals and precisely held points.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <limits>
+#include <vector>
+
+namespace minimaxr {
+
+constexpr double kInf = std::numeric_limits<double>::infinity();
+constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
+constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
+constexpr double kPi = 3.14159265358979323846;
+// exp() of anything lower is 0.
+constexpr double kLogUnderflow = -745.2;
+// Two numbers this close, relative to their operands, are equal on paper.
+constexpr double kTie = 4 * kEpsilon;
+
+// A fixed length lets loops vectorise at the baseline and spreads the cost of a virtual call.
+constexpr std::size_t kBlock = 24;
+using Block = std::array<double, kBlock>;
+
+template <class F>
+Block tabulate(const F& f) {
+  Block out;
+  for (std::size_t i = 0; i < kBlock; ++i) out[i] = f(i);
+  return out;
+}
+
+template <class F>
+Block each(const Block& x, const F& f) {
+  return tabulate([&](const std::size_t i) { return f(x[i]); });
+}
+
+inline Block filled(const double value) {
+  return tabulate([=](std::size_t) { return value; });
+}
+
+// Four running sums, because a compiler may not reorder one.
+template <class F>
+double sum(const F& term) {
+  std::array<double, 4> lanes{};
+  for (std::size_t i = 0; i < kBlock; i += 4) {
+    for (std::size_t j = 0; j < 4; ++j) lanes[j] += term(i + j);
+  }
+  return (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]);
+}
+
+inline double dot(const Block& a, const Block& b) {
+  return sum([&](const std::size_t i) { return a[i] * b[i]; });
+}
+
+inline double square(const double x) { return x * x; }
+
+inline void sort_unique(std::vector<double>& values) {
+  std::sort(values.begin(), values.end());
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+}
+
+inline void append(std::vector<double>& to, const std::vector<double>& more) {
+  to.insert(to.end(), more.begin(), more.end());
+}
+
+struct Interval {
+  double lower = -kInf;
+  double upper = kInf;
+
+  static Interval none() { return {kInf, -kInf}; }
+  double width() const { return upper - lower; }
+  double middle() const { return lower / 2 + upper / 2; }
+  double magnitude() const { return std::max(std::abs(lower), std::abs(upper)); }
+  bool bounded() const { return std::isfinite(lower) && std::isfinite(upper); }
+  bool contains(const double x) const { return lower <= x && x <= upper; }
+  bool surrounds(const double x) const { return lower < x && x < upper; }
+  double clamp(const double x) const { return std::min(std::max(x, lower), upper); }
+  Interval meet(const Interval& other) const {
+    return {std::max(lower, other.lower), std::min(upper, other.upper)};
+  }
+  void cover(const double x) {
+    lower = std::min(lower, x);
+    upper = std::max(upper, x);
+  }
+};
+
+// The number anchor + offset, never rounded. Distances from the anchor keep all their digits, which is
+// what makes a problem at theta = 1e6 as accurate as one at 0, and a singularity at 1 as one at 0.
+struct Point {
+  double anchor = 0;
+  double offset = 0;
+
+  double value() const { return anchor + offset; }
+  double from(const double origin) const { return (anchor - origin) + offset; }
+  double from(const Point& origin) const { return (anchor - origin.anchor) + (offset - origin.offset); }
+  Point moved(const double step) const { return {anchor, offset + step}; }
+  bool operator<(const Point& other) const { return from(other) < 0; }
+};
+
+struct Nodes {
+  Block anchor;
+  Block offset;
+
+  static Nodes at(const Block& x) { return {x, filled(0)}; }
+  static Nodes at(const Point& x) { return {filled(x.anchor), filled(x.offset)}; }
+  Point operator[](const std::size_t i) const { return {anchor[i], offset[i]}; }
+  void set(const std::size_t i, const Point& x) {
+    anchor[i] = x.anchor;
+    offset[i] = x.offset;
+  }
+  Block values() const { return from(0); }
+  Block from(const double origin) const {
+    return tabulate([&](const std::size_t i) { return (anchor[i] - origin) + offset[i]; });
+  }
+};
+
+// Runs `f(block, first, count)` over `x`; the last block is padded with the last value.
+template <class F>
+void for_each_block(const std::vector<double>& x, const F& f) {
+  for (std::size_t first = 0; first < x.size(); first += kBlock) {
+    const std::size_t count = std::min(kBlock, x.size() - first);
+    f(tabulate([&](const std::size_t i) { return x[first + std::min(i, count - 1)]; }), first, count);
+  }
+}
+
+// A computed number and an estimate of its absolute error.
+struct Estimate {
+  double value = 0;
+  double error = 0;
+
+  bool below(const Estimate& other) const {
+    return std::isinf(other.value) ? value < other.value : value + error < other.value - other.error;
+  }
+};
+
+}  // namespace minimaxr

@@ -1,0 +1,85 @@
+#include "core/numerics/lattice_sum.h"
+
+#include <numeric>
+
+namespace minimaxr {
+namespace {
+
+constexpr std::size_t kLevels = 6;
+constexpr std::size_t kStrides = std::size_t{1} << (kLevels - 1);
+constexpr double kTolerance = 1e-11;
+
+// The terms from `first` up to, but without, `first + length`.
+struct Run {
+  double first;
+  double length;
+  Estimate sum;
+};
+
+std::vector<double> counts_from(const double first, const std::size_t count, const double stride) {
+  std::vector<double> counts(count);
+  for (std::size_t i = 0; i < count; ++i) counts[i] = first + stride * static_cast<double>(i);
+  return counts;
+}
+
+Estimate extrapolate(const std::vector<double>& y, const double stride) {
+  std::array<double, kLevels> table{};
+  std::array<double, kLevels> h2{};
+  for (std::size_t level = 0; level < kLevels; ++level) {
+    const std::size_t skip = kStrides >> level;
+    for (std::size_t i = 0; i <= kStrides; i += skip)
+      table[level] += i == 0 || i == kStrides ? y[i] / 2 : y[i];
+    table[level] *= stride * static_cast<double>(skip);
+    h2[level] = square(stride * static_cast<double>(skip));
+  }
+  if (!std::isfinite(table.back())) return {table.back(), 0};
+  double previous = 0;
+  for (std::size_t order = 1; order < kLevels; ++order) {
+    previous = table.back();
+    for (std::size_t i = kLevels - 1; i >= order; --i)
+      table[i] += (table[i] - table[i - 1]) * (h2[i] - 1) / (h2[i - order] - h2[i]);
+  }
+  return {table.back() + (y.front() - y.back()) / 2, 100 * std::abs(table.back() - previous)};
+}
+
+void add_runs(const BatchFunction& term, double first, const double end, const bool every,
+              std::vector<Run>& runs) {
+  // An odd stride shows up a term that depends on the parity of the count.
+  const double stride = 2 * std::floor(((end - first) / kStrides - 1) / 2) + 1;
+  if (stride >= 3 && !every) {
+    runs.push_back({first, stride * kStrides,
+                    extrapolate(term(counts_from(first, kStrides + 1, stride)).values, stride)});
+    first += stride * kStrides;
+  }
+  if (first == end) return;
+  const std::vector<double> y = term(counts_from(first, static_cast<std::size_t>(end - first), 1)).values;
+  runs.push_back({first, end - first, {std::accumulate(y.begin(), y.end(), 0.0), 0}});
+}
+
+}  // namespace
+
+Estimate lattice_sum(const BatchFunction& term, const std::vector<double>& cuts, const bool every) {
+  std::vector<Run> runs;
+  for (std::size_t i = 1; i < cuts.size(); ++i) add_runs(term, cuts[i - 1], cuts[i], every, runs);
+  add_runs(term, cuts.back(), cuts.back() + 1, true, runs);
+  while (true) {
+    Estimate total;
+    for (const Run& run : runs) total = {total.value + run.sum.value, total.error + run.sum.error};
+    const double allowed = kTolerance * std::abs(total.value);
+    if (!std::isfinite(total.value)) return {total.value, 0};
+    if (total.error <= allowed) return {total.value, total.error + allowed};
+    std::vector<Run> next;
+    for (const Run& run : runs) {
+      if (run.sum.error <= allowed / static_cast<double>(runs.size())) {
+        next.push_back(run);
+        continue;
+      }
+      const double middle = run.first + kStrides * std::round(run.length / (2 * kStrides));
+      add_runs(term, run.first, middle, false, next);
+      add_runs(term, middle, run.first + run.length, false, next);
+    }
+    runs = std::move(next);
+  }
+}
+
+}  // namespace minimaxr

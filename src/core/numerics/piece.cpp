@@ -1,0 +1,183 @@
+#include "core/numerics/piece.h"
+
+#include "core/numerics/solve.h"
+
+namespace minimaxr {
+namespace {
+
+constexpr std::size_t kDegree = kBlock - 1;
+
+struct Chebyshev {
+  Block node;                           // ascending, on [-1, 1]
+  std::array<Block, kBlock> transform;  // row k gives coefficient k from the values
+};
+
+const Chebyshev& chebyshev() {
+  static const Chebyshev table = [] {
+    const auto cosine = [](const std::size_t multiple) {
+      return std::cos(kPi * static_cast<double>(multiple % (2 * kDegree)) / kDegree);
+    };
+    const auto halved = [](const std::size_t i) { return i == 0 || i == kDegree ? 0.5 : 1.0; };
+    Chebyshev built{tabulate([&](const std::size_t i) { return cosine(kDegree - i); }), {}};
+    for (std::size_t k = 0; k < kBlock; ++k) {
+      built.transform[k] = tabulate([&](const std::size_t i) {
+        return 2 * halved(k) * halved(i) * cosine(k * (kDegree - i)) / kDegree;
+      });
+    }
+    return built;
+  }();
+  return table;
+}
+
+// Clenshaw's recurrence, without the constant term.
+Block series_at(const Block& coefficients, const std::size_t terms, const Block& u) {
+  Block next{};
+  Block after{};
+  for (std::size_t k = terms - 1; k >= 1; --k) {
+    const double coefficient = coefficients[k];
+    for (std::size_t i = 0; i < kBlock; ++i) {
+      const double now = (coefficient - after[i]) + 2 * u[i] * next[i];
+      after[i] = next[i];
+      next[i] = now;
+    }
+  }
+  return tabulate([&](const std::size_t i) { return u[i] * next[i] - after[i]; });
+}
+
+double largest(const Block& y) {
+  double most = 0;
+  for (const double value : y) most = std::max(most, std::abs(value));
+  return most;
+}
+
+}  // namespace
+
+Block fitting_nodes(const Interval& span) {
+  const double inset = kEpsilon * span.width() / 4;
+  const Interval inside{std::max(std::nextafter(span.lower, kInf), span.lower + inset),
+                        std::min(std::nextafter(span.upper, -kInf), span.upper - inset)};
+  return each(chebyshev().node,
+              [&](const double u) { return inside.clamp(span.middle() + u * span.width() / 2); });
+}
+
+Piece Piece::constant(const Interval& span, const double value) {
+  return {span, Form::series, 0, 1, {value}, 1};
+}
+
+Piece Piece::line(const Interval& span, const double pivot, const double value, const double slope,
+                  const double excess) {
+  if (slope == 0) return constant(span, value);
+  if (std::abs(excess) < 0.5) return {span, Form::residual, pivot, 1, {value - pivot, excess}, 2};
+  return {span, Form::series, pivot, 1, {value, slope}, 2};
+}
+
+Piece Piece::fit(const Interval& span, const Block& x, const Block& y) {
+  const auto same = [&](const double value) {
+    return value == y[0] || (std::isnan(value) && std::isnan(y[0]));
+  };
+  if (std::all_of(y.begin(), y.end(), same)) return constant(span, y[0]);
+  const auto finite = [](const double value) { return std::isfinite(value); };
+  if (!std::all_of(y.begin(), y.end(), finite)) {
+    const auto* const known = std::find_if(y.begin(), y.end(), finite);
+    Piece unknown = constant(span, known == y.end() ? y[0] : *known);
+    unknown.error = kInf;
+    return unknown;
+  }
+
+  const Block residuals = tabulate([&](const std::size_t i) { return y[i] - x[i]; });
+  const auto swing = [](const Block& v) {
+    return largest(each(v, [&](const double value) { return value - v[0]; }));
+  };
+  const bool follows_x = 2 * swing(residuals) < swing(y) && largest(residuals) < largest(y);
+  const Block& target = follows_x ? residuals : y;
+  Piece piece{span, follows_x ? Form::residual : Form::series, span.middle(), 2 / span.width(), {}, kBlock};
+
+  // The nodes were rounded, which matters on a narrow span far from 0. Further passes fit what is left.
+  const double base = target[kBlock / 2];
+  const Block u = each(x, [&](const double value) { return (value - piece.center) * piece.scale; });
+  const int passes = span.magnitude() > 16 * span.width() ? 3 : 1;
+  for (int pass = 0; pass < passes; ++pass) {
+    const Block fitted = pass == 0 ? filled(0) : series_at(piece.coefficients, kBlock, u);
+    const Block left = tabulate(
+        [&](const std::size_t i) { return (target[i] - base) - (fitted[i] + piece.coefficients[0]); });
+    for (std::size_t k = 0; k < kBlock; ++k) piece.coefficients[k] += dot(chebyshev().transform[k], left);
+  }
+  piece.coefficients[0] += base;
+  for (std::size_t k = kBlock - 4; k < kBlock; ++k)
+    piece.error = std::max(piece.error, std::abs(piece.coefficients[k]));
+  return piece;
+}
+
+void Piece::trim(const double tolerance) {
+  while (terms > 1 && std::abs(coefficients[terms - 1]) <= tolerance) {
+    error = std::max(error, std::abs(coefficients[--terms]));
+    coefficients[terms] = 0;
+  }
+}
+
+Block Piece::minus(const Nodes& x, const double origin) const {
+  const double c0 = coefficients[0];
+  const double c1 = coefficients[1];
+  if (flat()) return filled(c0 == origin ? 0 : c0 - origin);
+  if (straight()) {
+    const double slope = c1 * scale;
+    if (form == Form::series) {
+      return tabulate([&](const std::size_t i) {
+        return ((c0 - origin) + slope * (x.anchor[i] - center)) + slope * x.offset[i];
+      });
+    }
+    return tabulate([&](const std::size_t i) {
+      return ((x.anchor[i] - origin) + (c0 + slope * (x.anchor[i] - center))) + (1 + slope) * x.offset[i];
+    });
+  }
+  const Block u = each(x.from(center), [&](const double distance) { return distance * scale; });
+  if (form == Form::power)
+    return each(u, [&](const double v) { return c0 * std::pow(std::abs(v), c1) - origin; });
+  if (form == Form::logarithm)
+    return each(u, [&](const double v) { return (c0 - origin) + c1 * std::log(std::abs(v)); });
+  const Block series = series_at(coefficients, terms, u);
+  if (form == Form::series) return each(series, [&](const double value) { return (c0 - origin) + value; });
+  const Block shift = x.from(origin);
+  return tabulate([&](const std::size_t i) { return shift[i] + (c0 + series[i]); });
+}
+
+double Piece::minus(const Point& x, const double origin) const { return minus(Nodes::at(x), origin)[0]; }
+
+std::array<double, 2> Piece::end_derivatives(const bool upper) const {
+  std::array<double, 2> derivatives{};
+  for (std::size_t k = 1; k < terms; ++k) {
+    const double k2 = square(static_cast<double>(k));
+    const double sign = upper || k % 2 == 1 ? 1 : -1;
+    derivatives[0] += sign * k2 * coefficients[k] * scale;
+    derivatives[1] += (upper ? 1 : -sign) * k2 * (k2 - 1) / 3 * coefficients[k] * square(scale);
+  }
+  if (form == Form::residual) derivatives[0] += 1;
+  return derivatives;
+}
+
+void Piece::solve(const double origin, const double level, const Point& from, const Point& to,
+                  std::vector<Point>& roots) const {
+  if (flat()) return;
+  const Point start = from.from(span.lower) < 0 ? Point{span.lower, 0} : from;
+  const Point stop = to.from(span.upper) > 0 ? Point{span.upper, 0} : to;
+  const double length = stop.from(start);
+  const auto miss = [&](const double step) { return minus(start.moved(step), origin) - level; };
+  if (straight()) {
+    const double step = -miss(0) / end_derivatives(true)[0];
+    const double slack = 64 * kEpsilon * length;
+    if (step >= -slack && step <= length + slack)
+      roots.push_back(step < slack ? start : step > length - slack ? stop : start.moved(step));
+    return;
+  }
+  const Block steps = each(chebyshev().node, [&](const double u) { return (1 + u) * length / 2; });
+  const Block y =
+      minus({filled(start.anchor), each(steps, [&](const double s) { return start.offset + s; })}, origin);
+  for (std::size_t i = 0; i < kDegree; ++i) {
+    const Evaluated a{steps[i], y[i] - level};
+    const Evaluated b{steps[i + 1], y[i + 1] - level};
+    if ((a.y < 0) != (b.y < 0) && !std::isnan(a.y + b.y))
+      roots.push_back(start.moved(find_root(miss, a, b, kEpsilon * length)));
+  }
+}
+
+}  // namespace minimaxr

@@ -1,0 +1,262 @@
+#include "core/numerics/piecewise.h"
+
+#include <utility>
+
+#include "core/numerics/edge.h"
+
+namespace minimaxr {
+namespace {
+
+constexpr double kTolerance = 1e-13;
+constexpr std::size_t kMaxPieces = 200000;
+constexpr std::size_t kMaxProbes = 256;
+
+// The smallest size that the values keep over three neighbouring nodes.
+double local_size(const Block& y) {
+  double least = kInf;
+  for (std::size_t i = 2; i < kBlock; ++i) {
+    least = std::min(least, std::max({std::abs(y[i - 2]), std::abs(y[i - 1]), std::abs(y[i])}));
+  }
+  return least;
+}
+
+}  // namespace
+
+Piecewise::Piecewise(const std::vector<Piece>& pieces) {
+  sampling_.opaque = false;
+  for (const Piece& piece : pieces) {
+    if (piece.span.width() > 0) entries_[piece.span.lower] = {piece, 0, 0, true, true};
+  }
+}
+
+Piecewise::Piecewise(BatchFunction f, Sampling sampling) : f_(std::move(f)), sampling_(std::move(sampling)) {
+  sort_unique(sampling_.hints);
+}
+
+Interval Piecewise::tile(const double x) const {
+  const int base = std::ilogb(sampling_.resolution) + (sampling_.doubling ? 3 : 5);
+  // A negative power of two opens the octave on its right.
+  const int octave = x == 0 ? base : std::ilogb(x < 0 ? std::nextafter(x, 0.0) : x);
+  const double width = std::ldexp(1.0, std::max(base, octave - (sampling_.doubling ? 0 : 30)));
+  const double lower = x < 0 ? std::min(-1.0, std::floor(x / width)) * width : std::floor(x / width) * width;
+  Interval span = sampling_.domain.meet({lower, lower + width});
+  const std::vector<double>& hints = sampling_.hints;
+  const auto above = std::upper_bound(hints.begin(), hints.end(), x);
+  if (above != hints.end()) span.upper = std::min(span.upper, *above);
+  if (above != hints.begin()) span.lower = std::max(span.lower, *(above - 1));
+  return span;
+}
+
+Piecewise::Entry& Piecewise::entry_at(const Point& x, const bool rough) {
+  if (recent_ != nullptr && recent_->settled && recent_->piece.holds(x)) return *recent_;
+  constexpr double kFarthest = 1e300;
+  double place = Interval{-kFarthest, kFarthest}.clamp(x.value());
+  if (x.from(place) < 0) place = std::nextafter(place, -kInf);
+  place = std::max(std::min(place, std::nextafter(sampling_.domain.upper, -kInf)), sampling_.domain.lower);
+  while (true) {
+    const auto above = entries_.upper_bound(place);
+    const bool known = above != entries_.begin() && place < std::prev(above)->second.piece.span.upper;
+    recent_ = known ? &std::prev(above)->second : &fit(tile(place));
+    if (recent_->settled || (rough && std::isfinite(recent_->piece.error))) return *recent_;
+    improve(*recent_);
+  }
+}
+
+const Piece& Piecewise::piece_at(const Point& x, const bool rough) { return entry_at(x, rough).piece; }
+
+Piecewise::Entry& Piecewise::fit(const Interval& span) {
+  if (entries_.size() > kMaxPieces) {
+    throw Failure("A function has too many jumps to integrate, near " + shown(span.lower) + ".",
+                  "At most " + shown(kMaxPieces) +
+                      " smooth pieces can be held. Does it round, or draw random numbers?");
+  }
+  Entry& entry = entries_[span.lower];
+  if (span.width() <= 256 * kEpsilon * span.magnitude() || span.width() < 1e-300) {
+    return entry = {Piece::constant(span, f_({span.middle()}).values[0]), 0, 0, true};
+  }
+  const Block x = fitting_nodes(span);
+  const Values sampled = f_({x.begin(), x.end()});
+  const Block y = tabulate([&](const std::size_t i) { return sampled.values[i]; });
+  entry = {Piece::fit(span, x, y), sampled.noise};
+  if (entry.piece.flat()) return entry;
+
+  const auto [least, most] = std::minmax_element(y.begin(), y.end());
+  entry.swing = *most - *least;
+  const double largest = Interval{*least, *most}.magnitude();
+  const double local = std::max(local_size(y), sampling_.logarithmic ? 1.0 : 0.0);
+  const bool narrow = !sampling_.logarithmic && span.width() <= sampling_.resolution / 2;
+  // Rounding of the large values must not swamp the small ones.
+  if (largest > 300 * local && !narrow && sampled.noise < kEpsilon * largest) {
+    entry.tolerance = -1;
+    return entry;
+  }
+  const double variation = entry.swing * std::min(1.0, 4 * sampling_.resolution / span.width());
+  const double rounding = kEpsilon * (largest + span.magnitude() * entry.swing / span.width());
+  const double wanted =
+      kTolerance * (sampling_.logarithmic ? 1 : std::min(narrow ? largest : local, variation));
+  entry.tolerance = std::max({wanted, 2 * rounding, sampled.noise});
+  return entry;
+}
+
+// A point of an even grid at which the function leaves its fit.
+std::optional<double> Piecewise::find_misfit(const Entry& entry) const {
+  const Piece& piece = entry.piece;
+  const double wanted = 16 * piece.span.width() / sampling_.resolution;
+  if (!sampling_.opaque || wanted < 8) return std::nullopt;
+  std::vector<double> x(static_cast<std::size_t>(std::min(wanted, static_cast<double>(kMaxProbes))));
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    x[i] = piece.span.lower +
+           piece.span.width() * (static_cast<double>(i) + 0.4142135623730951) / static_cast<double>(x.size());
+  }
+  const std::vector<double> y = f_(x).values;
+  std::optional<double> misfit;
+  for_each_block(x, [&](const Block& block, const std::size_t first, const std::size_t count) {
+    const Block fitted = piece.minus(Nodes::at(block), 0);
+    for (std::size_t i = 0; i < count && !misfit; ++i) {
+      const double value = y[first + i];
+      const bool agrees = fitted[i] == value || (std::isnan(fitted[i]) && std::isnan(value)) ||
+                          std::abs(fitted[i] - value) <= 50 * entry.tolerance;
+      if (!agrees && piece.span.surrounds(block[i])) misfit = block[i];
+    }
+  });
+  return misfit;
+}
+
+void Piecewise::improve(Entry& entry) {
+  Piece& piece = entry.piece;
+  const Interval span = piece.span;
+  if (piece.error <= entry.tolerance) {
+    if (const auto misfit = find_misfit(entry)) return split(entry, *misfit);
+    // What a computation leaves unresolved is at least as large as its last coefficients.
+    piece.trim(std::max(2 * piece.error, entry.tolerance / 50));
+    entry.settled = true;
+    return;
+  }
+  // Coefficients that are nearly small enough need a narrower span, not a search for an edge.
+  const bool converging = piece.error < 1e-6 * entry.swing && span.width() > sampling_.resolution / 2;
+  const std::optional<double> edge = converging ? std::nullopt : locate_edge(f_, span);
+  if (!edge) return split(entry, span.middle());
+  const double margin = std::max(64 * kEpsilon * span.magnitude(), 1e-13 * span.width());
+  if (*edge - span.lower < margin) return approach(span, span.lower);
+  if (span.upper - *edge < margin) return approach(span, span.upper);
+  split(entry, *edge);
+}
+
+void Piecewise::split(const Entry& entry, const double at) {
+  const Entry parent = entry;
+  const Interval& span = parent.piece.span;
+  const std::array<Entry*, 2> parts{&fit({span.lower, at}), &fit({at, span.upper})};
+  // A small error that splitting does not reduce on either side is the function's own noise.
+  const double error = parent.piece.error;
+  const bool small = error < 1e-4 * parent.swing * sampling_.resolution / span.width() ||
+                     error < 1e-9 * (sampling_.logarithmic ? 1 : std::abs(parent.piece.coefficients[0]));
+  const bool stuck = std::min(parts[0]->piece.error, parts[1]->piece.error) > error / 8;
+  const bool narrow = span.width() <= sampling_.resolution / 4 || error < 1e3 * parent.tolerance;
+  if (!(small && stuck && narrow && error < 0.1 * parent.swing + 1e3 * parent.tolerance)) return;
+  for (Entry* const part : parts) {
+    part->settled = std::isfinite(part->piece.error);
+    part->piece.error *= 4;
+  }
+}
+
+// Covers a span whose one end is singular: pieces of halving width, then a power law.
+void Piecewise::approach(const Interval& span, const double end) {
+  const double sign = end == span.lower ? 1 : -1;
+  const auto between = [&](const double a, const double b) {
+    return Interval{std::min(a, b), std::max(a, b)};
+  };
+  const double shortest = std::max(std::ldexp(std::abs(end), -36), std::ldexp(span.width(), -48));
+  double outer = sign > 0 ? span.upper : span.lower;
+  while (true) {
+    const double width = std::abs(outer - end);
+    const std::vector<double> x{end + sign * width * (1 - 1.0 / 1024), end + sign * width / 8,
+                                end + sign * width / 64};
+    const std::vector<double> y = f_(x).values;
+    const auto level = [&](const std::size_t i) {
+      return sampling_.logarithmic ? y[i] : std::log(y[i] / y[0]);
+    };
+    const auto power = [&](const std::size_t i, const std::size_t j) {
+      return (level(j) - level(i)) / std::log((x[j] - end) / (x[i] - end));
+    };
+    const double drift = std::abs(power(0, 1) - power(1, 2));
+    if (width <= shortest || (drift < kTolerance && width < 1e-6 * span.width())) {
+      const Interval rest = between(end, outer);
+      Piece last = Piece::constant(rest, y[1]);
+      if (std::isfinite(drift) && std::abs(power(0, 2)) > 1e-6) {
+        // Whether an integral diverges turns on exact halves and whole numbers.
+        const double half = std::round(2 * power(0, 2)) / 2;
+        const double exponent = std::abs(power(0, 2) - half) < 4 * drift + 1e-12 ? half : power(0, 2);
+        const auto form = sampling_.logarithmic ? Piece::Form::logarithm : Piece::Form::power;
+        last = {rest, form, end, 1 / (x[0] - end), {y[0], exponent}, 2};
+      }
+      entries_[rest.lower] = {last, 0, 0, true};
+      return;
+    }
+    const double inner = end + sign * width / 2;
+    fit(between(inner, outer));
+    outer = inner;
+  }
+}
+
+Piecewise::Result Piecewise::minus(const Nodes& x, const double origin, const bool rough) {
+  Result result;
+  for (std::size_t i = 0; i < kBlock;) {
+    const Piece& piece = piece_at(x[i], rough);
+    const Block values = piece.minus(x, origin);
+    result.error = std::max(result.error, piece.error);
+    result.flat |= piece.flat();
+    if (i == 0 && piece.holds_all(x)) {
+      result.values = values;
+      break;
+    }
+    do {
+      result.values[i] = values[i];
+    } while (++i < kBlock && piece.holds(x[i]));
+  }
+  return result;
+}
+
+bool Piecewise::breaks_at_start(const Piece& piece) {
+  const double joint = piece.span.lower;
+  if (joint <= sampling_.domain.lower) return false;
+  Entry& entry = entries_.at(joint);
+  if (entry.sharp) return *entry.sharp;
+  const Entry& before = entry_at({std::nextafter(joint, -kInf), 0}, false);
+  const Piece& left = before.piece;
+  const auto differ = [&] {
+    if (left.singular() || piece.singular()) return false;
+    const double value = left.minus(Point{joint, 0}, 0);
+    const double next = piece.minus(Point{joint, 0}, 0);
+    if (!std::isfinite(value) || !std::isfinite(next))
+      return value != next && !(std::isnan(value) && std::isnan(next));
+    double allowed = 30 * (left.error + piece.error + before.tolerance + entry.tolerance);
+    if (std::abs(value - next) > allowed) return true;
+    const std::array<double, 2> from_left = left.end_derivatives(true);
+    const std::array<double, 2> from_right = piece.end_derivatives(false);
+    for (std::size_t order = 0; order < 2; ++order) {
+      allowed *= square(kBlock) / std::min(left.span.width(), piece.span.width());
+      if (std::abs(from_left[order] - from_right[order]) > allowed) return true;
+    }
+    return false;
+  };
+  return *(entry.sharp = differ());
+}
+
+void Piecewise::find_edges(const Point& from, const Point& to, std::vector<Cut>& edges) {
+  for_each_piece(from, to, [&](const Piece& piece) {
+    const double joint = piece.span.lower;
+    if (piece.singular()) edges.push_back({{piece.center, 0}, true});
+    if (from.from(joint) < 0 && breaks_at_start(piece)) edges.push_back({{joint, 0}});
+    return true;
+  });
+}
+
+void Piecewise::solve(const double origin, const double level, const Point& from, const Point& to,
+                      std::vector<Point>& roots) {
+  for_each_piece(from, to, [&](const Piece& piece) {
+    piece.solve(origin, level, from, to, roots);
+    return true;
+  });
+}
+
+}  // namespace minimaxr

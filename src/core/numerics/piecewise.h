@@ -1,0 +1,90 @@
+// A function held as smooth pieces, with its jumps, kinks and singularities located.
+//
+// A function that is costly or lives in the host is sampled in batches, only where it is asked for, and
+// once. After that it can be evaluated and inverted without calling it again.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "core/numerics/host.h"
+#include "core/numerics/piece.h"
+#include "core/numerics/quadrature.h"
+
+namespace minimaxr {
+
+struct Sampling {
+  Interval domain;
+  // The scale on which detail matters.
+  double resolution = 1;
+  // Sampling starts from tiles of equal width, or from tiles that double in width away from 0.
+  bool doubling = false;
+  // The function may hide narrow features, so a fit is also checked on an even grid.
+  bool opaque = true;
+  // The values are logarithms: their absolute error counts.
+  bool logarithmic = false;
+  // Places where something is likely to happen, such as the constants in a user's code.
+  std::vector<double> hints;
+};
+
+class Piecewise {
+ public:
+  explicit Piecewise(const std::vector<Piece>& pieces);
+  Piecewise(BatchFunction f, Sampling sampling);
+
+  struct Result {
+    Block values;
+    double error = 0;
+    bool flat = false;  // some node lies where the function is constant
+  };
+
+  // The function less `origin`. With `rough` set, a first fit will do.
+  Result minus(const Nodes& x, double origin, bool rough = false);
+  double minus(const Point& x, double origin) { return piece_at(x).minus(x, origin); }
+  double operator()(const double x) { return minus(Point{x, 0}, 0); }
+
+  const Piece& piece_at(const Point& x, bool rough = false);
+
+  // Calls `visit(piece)` from left to right, until it returns false.
+  template <class F>
+  void for_each_piece(const Point& from, const Point& to, const F& visit) {
+    for (const Piece* piece = &piece_at(from); visit(*piece); piece = &piece_at({piece->span.upper, 0})) {
+      if (!(to.from(piece->span.upper) > 0) || piece->span.upper >= sampling_.domain.upper) return;
+    }
+  }
+
+  // Whether the function jumps or has a kink where a piece of it begins.
+  bool breaks_at_start(const Piece& piece);
+  // Adds the jumps, kinks and singularities between two points.
+  void find_edges(const Point& from, const Point& to, std::vector<Cut>& edges);
+  // Adds the points between two others at which the function less `origin` equals `level`.
+  void solve(double origin, double level, const Point& from, const Point& to, std::vector<Point>& roots);
+
+  bool sampled() const { return static_cast<bool>(f_); }
+  const Sampling& sampling() const { return sampling_; }
+  // The first stretch to be sampled around `x`. A narrower piece shows that something happens there.
+  Interval tile(double x) const;
+
+ private:
+  struct Entry {
+    Piece piece;
+    double tolerance = 0;  // the error at which the fit is as good as the samples
+    double swing = 0;      // the range of the samples
+    bool settled = false;
+    std::optional<bool> sharp{};  // whether the function breaks at the lower end
+  };
+
+  Entry& entry_at(const Point& x, bool rough);
+  Entry& fit(const Interval& span);
+  void improve(Entry& entry);
+  std::optional<double> find_misfit(const Entry& entry) const;
+  void split(const Entry& entry, double at);
+  void approach(const Interval& span, double end);
+
+  BatchFunction f_;
+  Sampling sampling_;
+  std::map<double, Entry> entries_;  // by lower end
+  Entry* recent_ = nullptr;
+};
+
+}  // namespace minimaxr

@@ -1,0 +1,354 @@
+#include "core/numerics/quadrature.h"
+
+#include <utility>
+
+#include "core/numerics/kronrod.h"
+
+namespace minimaxr {
+namespace {
+
+// A stretch with more than this share of the weight is integrated whatever its ends suggest.
+constexpr double kVisibleShare = 1e-11;
+constexpr std::size_t kMaxRefinements = 3000;
+// How far an infinite stretch is examined before it is opened, in widths of its neighbour.
+constexpr double kFarProbe = 1e6;
+
+// A change of variable from t to x. A ray turns a power law at its far end into an exponential in t.
+struct Path {
+  enum class Kind { line, inward_ray, outward_ray };
+  Kind kind;
+  Point origin;
+  double length;          // signed
+  bool singular = false;  // the integrand vouches for a power law at the origin
+
+  double step(const double t) const {
+    if (kind == Kind::line) return length * t;
+    return length * (kind == Kind::inward_ray ? std::exp(-t) : std::expm1(t));
+  }
+  // Where the doubles run out.
+  double last_t() const {
+    const double log_length = std::log(std::abs(length));
+    if (kind == Kind::outward_ray) return 340 - log_length;
+    return log_length - std::log(std::max(1e-300, 1e3 * kEpsilon * std::abs(origin.offset)));
+  }
+};
+
+struct Share {
+  double value = 0;
+  double size = 0;   // the integral of the absolute value
+  double error = 0;  // what refinement can remove
+  double noise = 0;  // what it cannot
+};
+
+struct Panel {
+  enum class State {
+    closed,     // only bounded, from the values at its ends
+    open,       // integrated
+    remainder,  // the rest of a ray, extrapolated
+  };
+  State state;
+  Path path;
+  Interval t;
+  Point end{};  // of a closed panel
+  bool final = false;
+  std::array<Share, kMaxChannels> shares{};
+};
+
+using Terms = std::array<Block, kMaxChannels>;
+
+// The integral beyond a panel of a ray, if the terms go on decaying as they do across it.
+Share extrapolate(const Block& terms, const Panel& panel) {
+  const double last = terms[KronrodRule::kLast];
+  if (last == 0 || !std::isfinite(last)) return {};
+  const double half = panel.t.width() / 2;
+  const double early = std::log(std::abs(terms[KronrodRule::kFirst] / terms[KronrodRule::kMiddle])) / half;
+  const double rate = std::log(std::abs(terms[KronrodRule::kMiddle] / last)) / half;
+  const double drift = std::abs(rate - early);
+  const bool exhausted = panel.t.upper >= panel.path.last_t();
+  const Share divergent{std::copysign(kInf, last), kInf, 0, 0};
+  if (!(rate > 1e-9)) {
+    return exhausted || (panel.t.upper > 50 && drift < 1e-3) ? divergent : Share{0, 0, kInf, 0};
+  }
+  // Terms like 1 / t have a rate, but it keeps falling.
+  if (panel.t.upper > 100 && exhausted && rate * panel.t.upper < 1.5 && drift > 0.1 * rate) return divergent;
+  const double value = last / rate;
+  const bool trusted = panel.path.singular || panel.t.upper > 25;
+  const double doubt = trusted ? std::min(1.0, drift / rate) : 1;
+  return {value, std::abs(value), std::abs(value) * doubt, 0};
+}
+
+class Integration {
+ public:
+  explicit Integration(const Integrand& integrand) : integrand_(integrand) { panels_.reserve(32); }
+
+  Integrals run(const std::vector<Point>& landmarks) {
+    screen(landmarks);
+    std::size_t refinements = 0;
+    std::vector<Panel> chosen;
+    while (true) {
+      const std::array<Share, kMaxChannels> totals = add_up();
+      choose(totals, chosen);
+      if (chosen.empty() || refinements > kMaxRefinements + 4 * opened_) {
+        Integrals result;
+        for (std::size_t k = 0; k < integrand_.channels; ++k) {
+          const Share& total = totals[k];
+          result[k] = {total.value, std::isfinite(total.value)
+                                        ? total.error + total.noise + 8 * kEpsilon * total.size
+                                        : 0};
+        }
+        return result;
+      }
+      for (const Panel& panel : chosen) refine(panel);
+      refinements += chosen.size();
+    }
+  }
+
+ private:
+  static Panel closed_panel(const std::vector<Point>& landmarks, const std::size_t i) {
+    const Point& a = landmarks[i];
+    const Point& b = landmarks[i + 1];
+    const auto ray = [](const Point& from, const Point& behind, const double sign) {
+      const double gap = std::abs(from.from(behind));
+      return Path{Path::Kind::outward_ray, from,
+                  sign * (std::isfinite(gap) ? gap : 1 + std::abs(from.value()))};
+    };
+    if (std::isinf(a.anchor))
+      return {Panel::State::closed, ray(b, i + 2 < landmarks.size() ? landmarks[i + 2] : a, -1), {}};
+    if (std::isinf(b.anchor)) return {Panel::State::closed, ray(a, i > 0 ? landmarks[i - 1] : b, 1), {}};
+    return {Panel::State::closed, {Path::Kind::line, a, b.from(a)}, {0, 1}, b};
+  }
+
+  // Bounds each stretch between landmarks from two probes, and opens those that hold visible weight.
+  void screen(const std::vector<Point>& landmarks) {
+    std::vector<Panel> stretches;
+    stretches.reserve(landmarks.size());
+    for (std::size_t i = 0; i + 1 < landmarks.size(); ++i) {
+      const Panel panel = closed_panel(landmarks, i);
+      if (panel.path.kind != Path::Kind::line || panel.path.length > 0) stretches.push_back(panel);
+    }
+    std::vector<double> log_masses(stretches.size());
+    double top = -kInf;
+    for (std::size_t first = 0; first < stretches.size(); first += kBlock / 2) {
+      const std::size_t count = std::min(kBlock / 2, stretches.size() - first);
+      Nodes nodes;
+      for (std::size_t j = 0; j < kBlock / 2; ++j) {
+        const Panel& panel = stretches[first + std::min(j, count - 1)];
+        const Path& path = panel.path;
+        const double inset = KronrodRule::kGuard * path.length;
+        nodes.set(2 * j, path.origin.moved(inset));
+        nodes.set(2 * j + 1, path.kind == Path::Kind::line ? panel.end.moved(-inset)
+                                                           : path.origin.moved(kFarProbe * path.length));
+      }
+      Sample sample;
+      integrand_.sample(nodes, true, sample);
+      for (std::size_t j = 0; j < count; ++j) {
+        Panel& panel = stretches[first + j];
+        const bool line = panel.path.kind == Path::Kind::line;
+        const double log_length = std::log(std::abs(panel.path.length));
+        const double near = sample.log_weight[2 * j] + log_length;
+        const double far = sample.log_weight[2 * j + 1] + log_length + (line ? 0 : std::log(kFarProbe));
+        log_masses[first + j] = std::max(near, far);
+        top = std::max(top, std::min(near, far));
+        for (std::size_t k = 0; k < integrand_.channels; ++k) {
+          const bool logged = k == 0 && sample.logged;
+          const auto size = [&](const std::size_t i) {
+            return logged ? sample.value[k][i] : std::abs(sample.value[k][i]);
+          };
+          panel.shares[k].error =
+              line ? weighted(std::max(near, far), std::max(size(2 * j), size(2 * j + 1)), logged)
+                   : 10 * (weighted(near, size(2 * j), logged) + weighted(far, size(2 * j + 1), logged));
+        }
+      }
+    }
+    const double visible = top + std::log(kVisibleShare);
+    for (std::size_t i = 0; i < stretches.size(); ++i) {
+      if (log_masses[i] >= visible) {
+        open(stretches[i]);
+      } else if (log_masses[i] > -kInf) {
+        panels_.push_back(stretches[i]);
+      }
+    }
+  }
+
+  void open(const Panel& closed) {
+    const Path& path = closed.path;
+    const bool line = path.kind == Path::Kind::line;
+    Cut from{path.origin};
+    Cut to{line ? closed.end : Point{std::copysign(kInf, path.length), 0}};
+    if (path.length < 0) std::swap(from, to);
+    cuts_.clear();
+    if (integrand_.find_cuts) {
+      const Point far = line ? closed.end : path.origin.moved(kFarProbe * path.length);
+      integrand_.find_cuts(std::min(path.origin, far), std::max(path.origin, far), cuts_);
+    }
+    std::sort(cuts_.begin(), cuts_.end(), [](const Cut& a, const Cut& b) { return a.at < b.at; });
+    cuts_.push_back(to);
+    for (std::size_t i = 0; i < cuts_.size(); ++i) {
+      Cut next = cuts_[i];
+      if (i + 1 < cuts_.size() && !(next.at < to.at)) {
+        cuts_.back().singular |= next.singular && !(to.at < next.at);
+      } else if (!(from.at < next.at)) {
+        from.singular |= next.singular && !(next.at < from.at);
+      } else {
+        cover(from, next, std::abs(path.length));
+        from = next;
+      }
+    }
+  }
+
+  void cover(const Cut& from, const Cut& to, const double ray_length) {
+    ++opened_;
+    if (std::isinf(from.at.anchor)) return start_ray({Path::Kind::outward_ray, to.at, -ray_length});
+    if (std::isinf(to.at.anchor)) return start_ray({Path::Kind::outward_ray, from.at, ray_length});
+    const double length = to.at.from(from.at);
+    if (!from.singular && !to.singular) return add_line(from.at, to.at);
+    const double reach = from.singular && to.singular ? length / 2 : length;
+    if (from.singular) start_ray({Path::Kind::inward_ray, from.at, reach, true});
+    if (to.singular) start_ray({Path::Kind::inward_ray, to.at, -reach, true});
+  }
+
+  void add_line(const Point& from, const Point& to) {
+    Panel panel{Panel::State::open, {Path::Kind::line, from, to.from(from)}, {0, 1}, to};
+    evaluate(panel);
+  }
+
+  void start_ray(const Path& path) { extend_ray(path, 0); }
+
+  void extend_ray(const Path& path, const double from) {
+    const double to = std::min(from < 5 ? 3 * from + 1.5 : 2 * from + 4, std::max(path.last_t(), from + 1));
+    Panel panel{Panel::State::open, path, {from, to}};
+    const Terms terms = evaluate(panel);
+    Panel rest{Panel::State::remainder, path, {to, kInf}, {}, to >= path.last_t()};
+    for (std::size_t k = 0; k < integrand_.channels; ++k) rest.shares[k] = extrapolate(terms[k], panel);
+    panels_.push_back(rest);
+  }
+
+  // Integrates a panel, stores it, and returns the integrand in t at its nodes.
+  Terms evaluate(Panel& panel) {
+    const Path& path = panel.path;
+    const double width = panel.t.width();
+    const Block t = each(rule_.node, [&](const double u) { return panel.t.lower + width * u; });
+    const bool line = path.kind == Path::Kind::line;
+    const Block step = line ? each(t, [&](const double v) { return path.length * v; })
+                            : each(t, [&](const double v) { return path.step(v); });
+    Sample sample;
+    integrand_.sample(
+        {filled(path.origin.anchor), each(step, [&](const double s) { return path.origin.offset + s; })},
+        false, sample);
+    const double log_length = std::log(std::abs(path.length));
+    const double direction = line ? 0 : path.kind == Path::Kind::outward_ray ? 1 : -1;
+    const Block log_weight =
+        tabulate([&](const std::size_t i) { return sample.log_weight[i] + log_length + direction * t[i]; });
+    const Block weight = each(log_weight, [](const double x) { return std::exp(x); });
+
+    Terms terms;
+    for (std::size_t k = 0; k < integrand_.channels; ++k) {
+      const bool logged = k == 0 && sample.logged;
+      Block& term = terms[k];
+      term = tabulate([&](const std::size_t i) { return weight[i] * sample.value[k][i]; });
+      double value = dot(term, rule_.weight);
+      if (logged || !std::isfinite(value)) {
+        term = tabulate(
+            [&](const std::size_t i) { return weighted(log_weight[i], sample.value[k][i], logged); });
+        value = sum([&](const std::size_t i) { return rule_.weight[i] > 0 ? rule_.weight[i] * term[i] : 0; });
+      }
+      Share& share = panel.shares[k];
+      share = {width * value, kInf, 0, 0};
+      if (!std::isfinite(value)) continue;
+      share.size = width * sum([&](const std::size_t i) { return rule_.weight[i] * std::abs(term[i]); });
+      for (const Block& null : rule_.null) share.error += width * std::abs(dot(term, null));
+      if (std::isnan(share.error)) share.error = kInf;
+      share.noise = sample.rounding * share.size;
+      if (k == 0 && sample.noisy) {
+        share.noise +=
+            width * sum([&](const std::size_t i) { return rule_.weight[i] * weight[i] * sample.noise[i]; });
+      }
+      if (share.error < 2 * share.noise) share.noise += std::exchange(share.error, 0);
+    }
+    panel.final = width < 64 * kEpsilon * panel.t.upper ||
+                  std::abs(step.back() - step.front()) < 64 * kEpsilon * std::abs(path.origin.offset);
+    panels_.push_back(panel);
+    return terms;
+  }
+
+  void refine(const Panel& panel) {
+    if (panel.state == Panel::State::closed) return open(panel);
+    const Path& path = panel.path;
+    if (panel.state == Panel::State::remainder) return extend_ray(path, panel.t.lower);
+    // Trouble that keeps to an end through four halvings is taken for a singularity there.
+    if (path.kind == Path::Kind::line && panel.t.width() <= 1.0 / 16) {
+      const double length = path.length * panel.t.width();
+      if (panel.t.lower == 0) return start_ray({Path::Kind::inward_ray, path.origin, length});
+      if (panel.t.upper == 1) return start_ray({Path::Kind::inward_ray, panel.end, -length});
+    }
+    for (const Interval& half :
+         {Interval{panel.t.lower, panel.t.middle()}, Interval{panel.t.middle(), panel.t.upper}}) {
+      Panel child{Panel::State::open, path, half, panel.end};
+      evaluate(child);
+    }
+  }
+
+  std::array<Share, kMaxChannels> add_up() const {
+    std::array<Share, kMaxChannels> totals{};
+    for (const Panel& panel : panels_) {
+      for (std::size_t k = 0; k < integrand_.channels; ++k) {
+        totals[k].value += panel.shares[k].value;
+        totals[k].size += panel.shares[k].size;
+        totals[k].error += panel.shares[k].error;
+        totals[k].noise += panel.shares[k].noise;
+      }
+    }
+    return totals;
+  }
+
+  // Moves the panels that most need work from `panels_` to `chosen`.
+  void choose(const std::array<Share, kMaxChannels>& totals, std::vector<Panel>& chosen) {
+    std::array<double, kMaxChannels> bar{kInf, kInf, kInf};
+    bool wanted = false;
+    for (std::size_t k = 0; k < integrand_.channels; ++k) {
+      const double allowed = std::max(integrand_.tolerance * totals[k].size, 1e-305);
+      // A signed integral that diverges at one end may still diverge the other way at the other.
+      const bool divergent = !std::isfinite(totals[k].size);
+      double worst = 0;
+      for (const Panel& panel : panels_) worst = std::max(worst, panel.final ? 0 : panel.shares[k].error);
+      if (divergent ? !(k > 0 && std::isinf(worst) && std::isinf(totals[k].value))
+                    : totals[k].error <= allowed)
+        continue;
+      bar[k] = std::min(std::max(allowed / static_cast<double>(panels_.size()), 1e-3 * worst), 1e300);
+      wanted = true;
+    }
+    // With nothing found so far, a stretch whose ends show nothing may still hold all there is.
+    const bool empty = totals[0].size == 0;
+    chosen.clear();
+    if (!wanted && !empty) return;
+    const auto kept = std::partition(panels_.begin(), panels_.end(), [&](const Panel& panel) {
+      if (empty && panel.state == Panel::State::closed) return false;
+      for (std::size_t k = 0; k < integrand_.channels; ++k) {
+        if (!panel.final && panel.shares[k].error > bar[k]) return false;
+      }
+      return true;
+    });
+    chosen.assign(kept, panels_.end());
+    panels_.erase(kept, panels_.end());
+  }
+
+  const Integrand& integrand_;
+  const KronrodRule& rule_ = kronrod_rule();
+  std::vector<Panel> panels_;
+  std::vector<Cut> cuts_;
+  std::size_t opened_ = 0;
+};
+
+}  // namespace
+
+double weighted(const double log_weight, const double value, const bool logged) {
+  if (log_weight == -kInf) return 0;
+  if (logged) return std::exp(log_weight + value);
+  return std::isinf(value) ? value : std::exp(log_weight) * value;
+}
+
+Integrals integrate(const Integrand& integrand, const std::vector<Point>& landmarks) {
+  return Integration(integrand).run(landmarks);
+}
+
+}  // namespace minimaxr

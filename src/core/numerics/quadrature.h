@@ -1,0 +1,49 @@
+// Adaptive integration of a weight times up to three values.
+//
+// General-purpose routines sample blindly and return a finite number. This one is told where the weight
+// lies, skips a stretch only when weight times value is bounded there, follows power laws into singular and
+// infinite ends, and returns an infinity for a divergent integral.
+#pragma once
+
+#include <functional>
+
+#include "core/numerics/block.h"
+
+namespace minimaxr {
+
+constexpr std::size_t kMaxChannels = 3;
+
+struct Sample {
+  Block log_weight;
+  std::array<Block, kMaxChannels> value;
+  bool logged = false;  // value[0] holds logarithms, because it would overflow
+  bool noisy = false;   // `noise` is set
+  Block noise;          // the absolute error of value[0]
+  double rounding = 0;  // the relative error of the weight
+};
+
+// A place where the integrand is not smooth.
+struct Cut {
+  Point at;
+  bool singular = false;  // it behaves like a fractional or negative power here
+};
+
+struct Integrand {
+  std::size_t channels = 1;
+  // With `rough` set, the values only serve to bound a stretch and need not be accurate.
+  std::function<void(const Nodes&, bool rough, Sample&)> sample;
+  // Adds the cuts between two points. It is asked only about stretches that matter. Optional.
+  std::function<void(const Point&, const Point&, std::vector<Cut>&)> find_cuts;
+  double tolerance = 1e-10;  // for a bound on the error, relative to the integral of the absolute value
+};
+
+using Integrals = std::array<Estimate, kMaxChannels>;
+
+// Weight times value, where a weight of 0 cancels any value and one that merely underflows does not.
+double weighted(double log_weight, double value, bool logged);
+
+// Integrates from the first landmark to the last; those two may be infinite. The weight must be close to
+// monotone between neighbouring landmarks.
+Integrals integrate(const Integrand& integrand, const std::vector<Point>& landmarks);
+
+}  // namespace minimaxr

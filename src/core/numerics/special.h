@@ -1,0 +1,36 @@
+// Densities, and differences that lose their digits when typed as they are defined.
+#pragma once
+
+#include "core/numerics/block.h"
+
+namespace minimaxr {
+
+double log_normal_density(double x, double mean, double sd);
+double log_beta_density(double x, double a, double b);
+double log_binomial_mass(double count, double n, double p);
+
+// exp(x) - 1 - x
+inline double exp_excess(const double x) {
+  if (std::abs(x) > 0.1) return std::isinf(x) ? kInf : std::expm1(x) - x;
+  double series = 0;
+  for (int k = 13; k >= 3; --k) series = (1 + series) * x / k;
+  return (1 + series) * x * x / 2;
+}
+
+// p log(p / q) - p + q, where `step` is q - p. 0 log 0 is 0.
+inline double deviance(const double p, const double q, const double step) {
+  if (p == 0) return q;
+  if (std::abs(step) > 0.02 * p)
+    return step - p * (std::abs(step) < p / 2 ? std::log1p(step / p) : std::log(q) - std::log(p));
+  const double x = step / p;
+  double series = 0;
+  for (int k = 10; k >= 2; --k) series = 1.0 / k - x * series;
+  return step * x * series;
+}
+
+inline double log_sum(const double a, const double b) {
+  const double top = std::max(a, b);
+  return std::isinf(top) ? top : top + std::log1p(std::exp(std::min(a, b) - top));
+}
+
+}  // namespace minimaxr
