@@ -1,0 +1,141 @@
+#include "core/bayes/bayes_risk.h"
+
+#include "core/bayes/bayes_rule.h"
+#include "core/numerics/lattice_sum.h"
+#include "core/search/sites.h"
+
+namespace minimaxr {
+namespace {
+
+// With more counts than this, a loss's kinks are too many to cut an integral over theta at.
+constexpr double kKinksUpTo = 1500;
+
+// The doubles next to an end other than 0 are too coarse for a risk that is infinite there. This continues
+// it between them by its power law.
+class EndLaw {
+ public:
+  EndLaw(RiskFunction& risk, const double end, const double inward) : end_(end) {
+    if (!std::isfinite(end) || end == 0 || std::isfinite(risk(end).value)) return;
+    const double step = std::copysign(std::ldexp(1.0, std::ilogb(end) - 36), inward);
+    const double power = std::log2(risk(end + step).value / risk(end + step / 4096).value) / 12;
+    if (std::isfinite(power))
+      power_ = std::abs(power - std::round(2 * power) / 2) < 1e-6 ? std::round(2 * power) / 2 : power;
+  }
+
+  double correction(const Point& exact, const double rounded) const {
+    return power_ == 0 ? 1 : std::pow(exact.from(end_) / (rounded - end_), power_);
+  }
+
+ private:
+  double end_;
+  double power_ = 0;
+};
+
+// The integral of the risk over the prior.
+Estimate over_theta(const Problem& problem, RiskFunction& risk, const Distribution& prior) {
+  const Interval support = prior.support();
+  std::vector<double> landmarks;
+  std::vector<EndLaw> laws;
+  if (prior.continuous()) {
+    // Every ninth point of a search grid makes a panel three standard errors wide.
+    const Grid grid = lay_grid(problem, risk.terrain(4096), support);
+    for (std::size_t i = 9; i + 4 < grid.theta.size(); i += 9) landmarks.push_back(grid.theta[i]);
+    laws = {{risk, support.lower, 1}, {risk, support.upper, -1}};
+  }
+  const Interval inside{std::nextafter(support.lower, kInf), std::nextafter(support.upper, -kInf)};
+
+  Observable observable;
+  observable.wild = problem.loss->traits().wild;
+  observable.sample = [&](const Nodes& nodes, const Observable::Pass pass, Sample& sample) {
+    const bool atoms = pass == Observable::Pass::atoms;
+    sample.noisy = true;
+    Estimate value;
+    double previous = kNaN;
+    for (std::size_t i = 0; i < kBlock; ++i) {
+      const double theta = atoms ? nodes.anchor[i] : inside.clamp(nodes[i].value());
+      // So far out, an Inf would be an overflow, and anything less is lost.
+      if (sample.log_weight[i] < 2 * kLogUnderflow && !atoms && !observable.wild) {
+        sample.log_weight[i] = -kInf;
+        value = {};
+      } else if (theta != previous) {
+        value = risk(previous = theta);
+      }
+      if (value.value == kInf && sample.log_weight[i] < kLogUnderflow && !atoms) sample.log_weight[i] = -kInf;
+      double factor = 1;
+      for (const EndLaw& law : laws) factor *= atoms ? 1 : law.correction(nodes[i], theta);
+      sample.value[0][i] = factor * value.value;
+      sample.noise[i] = factor * value.error;
+    }
+    if (sum([&](const std::size_t i) { return sample.value[0][i]; }) > 1e30 &&
+        *std::min_element(sample.value[0].begin(), sample.value[0].end()) >= 0) {
+      sample.logged = true;
+      sample.value[0] = each(sample.value[0], [](const double v) { return std::log(v); });
+    }
+  };
+  observable.find_cuts = [&](const Point& from, const Point& to, std::vector<Cut>& cuts) {
+    const Interval range{from.value(), to.value()};
+    std::vector<Break> breaks;
+    risk.find_breaks(range, breaks);
+    for (const Break& place : breaks) cuts.push_back({{place.theta, 0}});
+    for (auto at = std::upper_bound(landmarks.begin(), landmarks.end(), range.lower);
+         at != landmarks.end() && *at < range.upper; ++at) {
+      cuts.push_back({{*at, 0}});
+    }
+  };
+  return prior.expect(observable)[0];
+}
+
+// The same, as the sum over the counts of their marginal mass times the posterior risk.
+Estimate over_counts(const Problem& problem, RiskFunction& risk, const Measure& prior,
+                     const Distribution& whole) {
+  const Model& model = *problem.model;
+  const Measure continuous{{}, prior.parts, prior.log_scale};
+  const BatchFunction term = [&](const std::vector<double>& counts) {
+    problem.progress(kNaN);
+    Values terms = risk.rule().at(counts);
+    terms.noise = 0;
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+      double& value = terms.values[i];
+      if (std::isnan(value)) throw risk.rule().undefined(counts[i]);
+      const Distribution updated(continuous.times(model.likelihood(counts[i])));
+      const double log_marginal = updated.log_mass() - whole.log_mass();
+      const Belief belief(updated, *problem.estimand, problem.weight ? &*problem.weight : nullptr);
+      value = std::isfinite(log_marginal)
+                  ? weighted(log_marginal, belief.risk(*problem.loss, value).value, false)
+                  : 0;
+    }
+    return terms;
+  };
+  // The terms vary no faster than on the scale of the standard error.
+  const Interval natural = model.natural_space();
+  const double width = model.stabilise(natural.upper) - model.stabilise(natural.lower);
+  std::vector<double> cuts = even_points(model, natural, static_cast<std::size_t>(width / 16) + 2);
+  for (double& cut : cuts) cut = std::round(cut / model.mle(1));
+  Estimate total = lattice_sum(term, cuts, risk.rule().source == Rule::Source::user && cuts.back() <= 1e5);
+  for (const Measure::Atom& atom : whole.atoms()) {
+    const Estimate there = risk(atom.theta);
+    total = {total.value + weighted(atom.log_mass, there.value, false),
+             total.error + weighted(atom.log_mass, there.error, false)};
+  }
+  return total;
+}
+
+}  // namespace
+
+Estimate bayes_risk(const Problem& problem, RiskFunction& risk, const Measure& prior) {
+  const Measure kept = on_space(prior, problem);
+  const Distribution distribution = proper(kept, "A Bayes risk");
+  const bool counts = dynamic_cast<const LatticeModel*>(problem.model.get()) != nullptr;
+  const double last = problem.model->statistic_range().upper;
+  const Loss::Traits& traits = problem.loss->traits();
+  const bool kinked = std::any_of(traits.kinks.begin(), traits.kinks.end(),
+                                  [](const Kink& kink) { return kink.slope != -1; });
+  const bool cusps = std::any_of(traits.kinks.begin(), traits.kinks.end(),
+                                 [](const Kink& kink) { return kink.kind == Kink::Kind::cusp; });
+  if (counts && distribution.continuous() && ((kinked && last > kKinksUpTo) || cusps || traits.opaque)) {
+    return over_counts(problem, risk, kept, distribution);
+  }
+  return over_theta(problem, risk, distribution);
+}
+
+}  // namespace minimaxr

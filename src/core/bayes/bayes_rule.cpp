@@ -1,0 +1,195 @@
+#include "core/bayes/bayes_rule.h"
+
+#include "core/bayes/summary.h"
+
+namespace minimaxr {
+namespace {
+
+// With more counts than this, the rule is interpolated between them, except for this many at either end.
+constexpr double kEveryCount = 400;
+constexpr double kEndCounts = 24;
+
+Failure improper_posterior(const double statistic) {
+  return {"The posterior is improper at statistic = " + shown(statistic) + ": its integral is infinite.",
+          "Use a proper prior, or one that these data can normalise."};
+}
+
+// Where the rule is likely to turn: at the prior's peaks, atoms and ends, and in widening steps from those.
+std::vector<double> turning_points(const Measure& prior, const double resolution) {
+  std::vector<double> places;
+  for (const Measure::Atom& atom : prior.atoms) places.push_back(atom.theta);
+  for (const Measure::Part& part : prior.parts) {
+    append(places, {part.support.lower, part.support.upper});
+    for (const FactorPtr& factor : part.factors) {
+      for (const Peak& peak : factor->peaks()) places.push_back(peak.location);
+    }
+  }
+  Interval hull = Interval::none();
+  for (const double place : places) {
+    if (std::isfinite(place)) hull.cover(place);
+  }
+  // Near 0 the tiles are narrow already.
+  if (!hull.bounded() || hull.magnitude() < 16 * resolution) return {};
+  std::vector<double> hints{hull.lower, hull.upper};
+  for (double step = 4 * resolution; step < hull.magnitude(); step *= 2)
+    append(hints, {hull.lower - step, hull.upper + step});
+  return hints;
+}
+
+}  // namespace
+
+Measure on_space(const Measure& prior, const Problem& problem) {
+  const Measure kept = prior.within(problem.space);
+  if (kept.atoms.empty() && kept.parts.empty()) {
+    throw Failure("The prior has no mass on the model's space.",
+                  problem.space.points.empty() ? "Use a prior whose support meets the space."
+                                               : "A finite space needs `prior_discrete()` on its points.");
+  }
+  return kept;
+}
+
+Distribution posterior(const Measure& prior, const Model& model, const double statistic) {
+  Distribution updated(prior.times(model.likelihood(statistic)));
+  if (updated.log_mass() == kInf) throw improper_posterior(statistic);
+  if (updated.log_mass() == -kInf) {
+    throw Failure("There is no posterior: the prior makes statistic = " + shown(statistic) + " impossible.",
+                  "Use a prior with mass on a theta that can produce these data.");
+  }
+  return updated;
+}
+
+Distribution proper(const Measure& prior, const std::string& use) {
+  Distribution distribution(prior);
+  if (distribution.log_mass() == kInf)
+    throw Failure("The prior is improper: its integral is infinite.", use + " needs a proper prior.");
+  if (distribution.log_mass() == -kInf) {
+    throw Failure("The prior has no mass on the model's space.",
+                  "Its density is 0 at every theta that was tried there.");
+  }
+  return distribution;
+}
+
+BayesRule::BayesRule(Problem problem, const Measure& prior)
+    : problem_(std::move(problem)),
+      prior_(on_space(prior, problem_)),
+      actions_(
+          problem_.loss->traits().actions.value_or(Space{problem_.estimand->range(problem_.space), {}})) {}
+
+Action BayesRule::at(const double statistic) const {
+  problem_.progress(kNaN);
+  const Measure updated = prior_.times(problem_.model->likelihood(statistic));
+  const Distribution distribution(updated);
+  if (distribution.log_mass() == kInf) throw improper_posterior(statistic);
+  if (distribution.log_mass() > -kInf) return best_action(updated, distribution, statistic);
+  return best_action(prior_, proper(prior_, "A Bayes rule for impossible data"), statistic);
+}
+
+Action BayesRule::best_action(const Measure& measure, const Distribution& distribution,
+                              const double statistic) const {
+  const Loss& loss = *problem_.loss;
+  const auto choose = [&](const Distribution& from) {
+    const Belief belief(from, *problem_.estimand);
+    const std::optional<Action> known = problem_.shortcuts ? loss.best_action(belief) : std::nullopt;
+    return known ? Action{actions_.range.clamp(known->value), known->unique, known->error}
+                 : belief.minimise(loss, actions_);
+  };
+  Action action;
+  if (problem_.weight) {
+    // A weight on the loss acts as a factor on the posterior.
+    const Distribution tilted(problem_.weight->tilt(measure));
+    action = std::isfinite(tilted.log_mass()) ? choose(tilted)
+             : tilted.log_mass() > 0          ? forced_action(distribution)
+                                              : Action{choose(distribution).value, false};
+  } else {
+    action = choose(distribution);
+  }
+  if (std::isnan(action.value)) {
+    throw Failure("The posterior risk is infinite for every action at statistic = " + shown(statistic) + ".",
+                  "Use a prior with lighter tails, or a loss that grows more slowly.");
+  }
+  return action;
+}
+
+// The weighted posterior has infinite mass at some theta, so only the action that is right there can have a
+// finite risk.
+Action BayesRule::forced_action(const Distribution& distribution) const {
+  std::vector<double> theta = distribution.edges();
+  for (const Measure::Atom& atom : distribution.atoms()) theta.push_back(atom.theta);
+  const double reach = 1e6 * problem_.model->resolution();
+  const Interval near =
+      distribution.support().meet({distribution.mean() - reach, distribution.mean() + reach});
+  std::vector<Cut> poles;
+  if (distribution.continuous() && near.bounded())
+    problem_.weight->factor->find_cuts({near.lower, 0}, {near.upper, 0}, poles);
+  for (const Cut& pole : poles) theta.push_back(pole.at.value());
+  std::vector<double> candidates = problem_.estimand->at(theta);
+  sort_unique(candidates);
+  if (candidates.empty()) return {kNaN};
+  return Belief(distribution, *problem_.estimand, &*problem_.weight)
+      .minimise(*problem_.loss, {{}, candidates});
+}
+
+std::vector<double> BayesRule::actions_around(const double best, const Distribution& posterior) const {
+  if (!actions_.points.empty()) return actions_.points;
+  constexpr double kTail = 0.002;
+  constexpr int kSteps = 200;
+  std::vector<double> theta{quantile(posterior, kTail, 1 - kTail).lower,
+                            quantile(posterior, 1 - kTail, kTail).upper};
+  theta.push_back(Interval{theta[0], theta[1]}.middle());
+  Interval range{best, best};
+  for (const double value : problem_.estimand->at(theta)) {
+    if (std::isfinite(value)) range.cover(value);
+  }
+  const double margin = range.width() > 0 ? range.width() / 8 : problem_.model->resolution();
+  range = actions_.range.meet({range.lower - margin, range.upper + margin});
+  std::vector<double> actions{best};
+  for (int i = 0; i <= kSteps && range.bounded(); ++i)
+    actions.push_back(range.clamp(range.lower + range.width() * i / kSteps));
+  sort_unique(actions);
+  return actions;
+}
+
+Rule BayesRule::rule() const {
+  const BatchFunction direct = [self = *this](const std::vector<double>& statistics) {
+    Values estimates;
+    for (const double statistic : statistics) {
+      const Action action = self.at(statistic);
+      estimates.values.push_back(action.value);
+      estimates.noise = std::max(estimates.noise, action.error);
+    }
+    return estimates;
+  };
+  const Model& model = *problem_.model;
+  const std::vector<double> hints = turning_points(prior_, model.resolution());
+  Rule rule = sampled_rule(problem_, direct, Rule::Source::computed, hints);
+  const double last = model.statistic_range().upper;
+  if (rule.curve || last <= kEveryCount) return rule;
+
+  // The likelihood, and so the rule, is smooth between the counts too.
+  const double unit = model.mle(1);
+  const auto of_mle = [=](std::vector<double> mle) {
+    for (double& value : mle) value /= unit;
+    return direct(mle);
+  };
+  const Interval inner{kEndCounts * unit, (last - kEndCounts) * unit};
+  rule.outline =
+      std::make_shared<Piecewise>(of_mle, Sampling{inner, model.resolution(), true, false, false, {}});
+  rule.at = [=, curve = rule.outline](const std::vector<double>& counts) {
+    Values estimates{counts};
+    for_each_block(counts, [&](const Block& block, const std::size_t first, const std::size_t count) {
+      const Block mle = each(block, [&](const double k) { return inner.clamp(k * unit); });
+      const Piecewise::Result fitted = curve->minus(Nodes::at(mle), 0);
+      estimates.noise = std::max(estimates.noise, fitted.error);
+      for (std::size_t i = 0; i < count; ++i) {
+        // At a jump of the rule, a tie decides.
+        const Interval span = curve->piece_at({mle[i], 0}).span;
+        const bool clear = std::min(mle[i] - span.lower, span.upper - mle[i]) > 1e-3 * unit;
+        estimates.values[first + i] = clear ? fitted.values[i] : direct({block[i]}).values[0];
+      }
+    });
+    return estimates;
+  };
+  return rule;
+}
+
+}  // namespace minimaxr

@@ -1,0 +1,188 @@
+#include "core/bayes/belief.h"
+
+#include "core/bayes/minimise.h"
+#include "core/bayes/summary.h"
+#include "core/risk/expectation.h"
+
+namespace minimaxr {
+namespace {
+
+// The quadrature's own estimate is a loose bound; this is what it achieves on a summary, relative to the
+// spread.
+constexpr double kSummaryError = 1e-12;
+
+std::vector<double> thetas_of(const std::vector<Measure::Atom>& atoms) {
+  std::vector<double> theta;
+  for (const Measure::Atom& atom : atoms) theta.push_back(atom.theta);
+  return theta;
+}
+
+Block evaluated(const BatchFunction& f, const Block& x) {
+  const std::vector<double> y = f({x.begin(), x.end()}).values;
+  return tabulate([&](const std::size_t i) { return y[i]; });
+}
+
+}  // namespace
+
+// The estimand less `origin`.
+Block Belief::truths(const Nodes& theta, const Observable::Pass pass, const double origin) const {
+  if (of_theta()) return theta.from(origin);
+  if (pass != Observable::Pass::atoms)
+    return estimand_.curve().minus(theta, origin, pass == Observable::Pass::rough).values;
+  const Block values = evaluated(
+      [&](const std::vector<double>& at) { return minimaxr::Values{estimand_.at(at)}; }, theta.anchor);
+  return each(values, [=](const double value) { return error_of(origin, value); });
+}
+
+Integrals Belief::expect(const Loss& loss, const double estimate, const std::size_t channels,
+                         const Values& values) const {
+  const Loss::Traits& traits = loss.traits();
+  const Block estimates = filled(estimate);
+  Observable observable;
+  observable.channels = channels;
+  observable.wild = traits.wild;
+  observable.sample = [&](const Nodes& theta, const Observable::Pass pass, Sample& sample) {
+    const bool atoms = pass == Observable::Pass::atoms;
+    if (weight_ != nullptr) {
+      const Block log_weight =
+          atoms ? each(evaluated(weight_->values, theta.anchor), [](const double w) { return std::log(w); })
+                : weight_->factor->curve().minus(theta, 0, pass == Observable::Pass::rough).values;
+      for (std::size_t i = 0; i < kBlock; ++i) sample.log_weight[i] += std::min(log_weight[i], 1e300);
+    }
+    Block truth = truths(theta, pass, 0);
+    Block error = std::isfinite(estimate)
+                      ? each(truths(theta, pass, estimate), [](const double above) { return -above; })
+                      : each(truth, [&](const double value) { return error_of(value, estimate); });
+    // Where the weight underflows, a user's code may overflow; the one says nothing about the other.
+    const bool fragile = traits.opaque || !of_theta();
+    for (std::size_t i = 0; fragile && i < kBlock; ++i) {
+      if (std::isfinite(truth[i]) || (atoms && !std::isnan(truth[i]))) continue;
+      if (sample.log_weight[i] > kLogUnderflow && std::isnan(truth[i]))
+        throw undefined_estimand(theta[i].value());
+      if (sample.log_weight[i] > kLogUnderflow) continue;
+      sample.log_weight[i] = -kInf;
+      truth[i] = estimate;
+      error[i] = 0;
+    }
+    values({truth, estimates, error, atoms ? kTie : 0}, sample);
+    for (std::size_t i = 0; i < kBlock && (fragile || atoms); ++i) {
+      const bool overflow = !atoms && sample.value[0][i] == kInf && sample.log_weight[i] < kLogUnderflow;
+      if (overflow || (atoms && sample.value[0][i] == (sample.logged ? -kInf : 0) && channels == 1))
+        sample.log_weight[i] = -kInf;
+    }
+  };
+  std::vector<Point> roots;
+  observable.find_cuts = [&](const Point& from, const Point& to, std::vector<Cut>& cuts) {
+    if (!of_theta()) estimand_.curve().find_edges(from, to, cuts);
+    if (weight_ != nullptr) weight_->factor->find_cuts(from, to, cuts);
+    for (const Kink& kink : traits.kinks) {
+      const double error = kink.error_for(estimate);
+      if (!std::isfinite(error + estimate)) continue;
+      roots.assign(of_theta() ? 1 : 0, {estimate, -error});
+      if (!of_theta()) estimand_.curve().solve(estimate, -error, from, to, roots);
+      for (const Point& root : roots) cuts.push_back({root, kink.kind == Kink::Kind::cusp});
+    }
+  };
+  return distribution_.expect(observable);
+}
+
+Estimate Belief::risk(const Loss& loss, const double estimate) const {
+  return expect(loss, estimate, 1,
+                [&](const Errors& errors, Sample& sample) { store_loss(loss, errors, sample); })[0];
+}
+
+std::array<double, 2> Belief::moments() const {
+  if (of_theta()) return {distribution_.mean(), std::sqrt(distribution_.variance())};
+  struct NoLoss final : Loss {
+    NoLoss() : Loss({}) {}
+    Block values(const Errors&) const override { return {}; }
+  };
+  const std::vector<Measure::Atom>& atoms = distribution_.atoms();
+  const auto heaviest = std::max_element(
+      atoms.begin(), atoms.end(), [](const auto& a, const auto& b) { return a.log_mass < b.log_mass; });
+  double center =
+      estimand_.at(distribution_.continuous() ? distribution_.peaks().front().location : heaviest->theta);
+  if (!std::isfinite(center)) center = 0;
+  const Integrals sums = expect(NoLoss(), center, 2, [](const Errors& errors, Sample& sample) {
+    sample.value[0] = each(errors.error, square);
+    sample.value[1] = errors.error;
+  });
+  const double variance =
+      std::isfinite(sums[0].value) ? std::max(0.0, sums[0].value - square(sums[1].value)) : kInf;
+  return {center - sums[1].value, std::sqrt(variance)};
+}
+
+std::optional<Action> Belief::mean() const {
+  const auto [mean, sd] = moments();
+  if (!std::isfinite(sd)) return std::nullopt;
+  return Action{mean, true, distribution_.continuous() ? kSummaryError * sd : 0};
+}
+
+std::optional<Action> Belief::quantile(const double p, const double complement) const {
+  if (!of_theta() || !std::isfinite(distribution_.mean())) return std::nullopt;
+  const Interval range = minimaxr::quantile(distribution_, p, complement);
+  const double scale = distribution_.continuous() ? distribution_.peaks().front().scale : 0;
+  return Action{range.middle(), range.width() == 0, kSummaryError * scale};
+}
+
+Action Belief::mode() const {
+  const std::vector<Measure::Atom>& atoms = distribution_.atoms();
+  if (atoms.empty()) {
+    const Action theta = density_mode(distribution_);
+    const std::vector<double> values =
+        estimand_.at({theta.value, distribution_.support().clamp(theta.value + theta.error)});
+    return {values[0], theta.unique, std::abs(error_of(values[0], values[1]))};
+  }
+  const std::vector<double> values = estimand_.at(thetas_of(atoms));
+  std::vector<std::size_t> order(atoms.size());
+  for (std::size_t i = 0; i < order.size(); ++i) order[i] = i;
+  std::sort(order.begin(), order.end(),
+            [&](const std::size_t a, const std::size_t b) { return values[a] < values[b]; });
+  const double top = std::max_element(atoms.begin(), atoms.end(), [](const auto& a, const auto& b) {
+                       return a.log_mass < b.log_mass;
+                     })->log_mass;
+  std::vector<double> distinct;
+  std::map<double, double> mass;
+  for (const std::size_t i : order) {
+    if (distinct.empty() || values[i] - distinct.back() > kTie * std::abs(values[i]))
+      distinct.push_back(values[i]);
+    mass[distinct.back()] += std::exp(atoms[i].log_mass - top);
+  }
+  const Minimum best = minimise_over([&](const double value) { return -mass[value]; }, distinct);
+  return {best.range.lower, best.unique};
+}
+
+Action Belief::minimise(const Loss& loss, const Space& actions) const {
+  const Function objective = [&](const double estimate) { return risk(loss, estimate).value; };
+  Minimum best{};
+  if (actions.points.empty()) {
+    std::vector<double> candidates = estimand_.at(outline(distribution_));
+    std::vector<double> corners = distribution_.edges();
+    append(corners, thetas_of(distribution_.atoms()));
+    std::vector<double> exact;
+    for (const double truth : estimand_.at(corners)) {
+      if (!std::isfinite(truth)) continue;
+      exact.push_back(truth);
+      for (const Kink& kink : loss.traits().kinks) exact.push_back(truth + kink.error_at(truth));
+    }
+    for (const Kink& kink : loss.traits().kinks) {
+      if (kink.slope == -1) exact.push_back(kink.offset);
+    }
+    sort_unique(exact);
+    // Between two corners the risk may have a valley, or a level of its own.
+    for (std::size_t i = 1; i < exact.size() && !distribution_.atoms().empty(); ++i)
+      candidates.push_back(Interval{exact[i - 1], exact[i]}.middle());
+    append(candidates, exact);
+    candidates.erase(
+        std::remove_if(candidates.begin(), candidates.end(), [](const double a) { return std::isnan(a); }),
+        candidates.end());
+    best = minimaxr::minimise(objective, candidates, actions.range);
+  } else {
+    best = minimise_over(objective, actions.points);
+  }
+  // A user's loss may have kinks that are not known, which leaves the quadrature a little rough.
+  return {best.value < kInf ? best.range.middle() : kNaN, best.unique,
+          best.error * (loss.traits().opaque ? 100 : 1)};
+}
+
+}  // namespace minimaxr

@@ -1,0 +1,43 @@
+// What a distribution of theta says of the estimand, in the terms that a loss needs to name its best action.
+#pragma once
+
+#include "core/bayes/distribution.h"
+#include "core/problem.h"
+
+namespace minimaxr {
+
+class Belief {
+ public:
+  // `weight`, if any, multiplies every expectation.
+  Belief(const Distribution& distribution, const Estimand& estimand, const Weight* weight = nullptr)
+      : distribution_(distribution), estimand_(estimand), weight_(weight) {}
+
+  const Distribution& distribution() const { return distribution_; }
+  bool of_theta() const { return estimand_.identity(); }
+
+  // The mean and the standard deviation.
+  std::array<double, 2> moments() const;
+  // The mean, or nothing unless the variance is finite too.
+  std::optional<Action> mean() const;
+  // The midpoint of the quantiles, or nothing unless the estimand is theta and its mean is finite.
+  std::optional<Action> quantile(double p, double complement) const;
+  // The likeliest value if any has positive probability, else the value at the mode of theta's density.
+  Action mode() const;
+
+  using Values = std::function<void(const Errors&, Sample&)>;
+  // Expectations of functions of the errors that `estimate` makes. They may break at the loss's kinks.
+  Integrals expect(const Loss& loss, double estimate, std::size_t channels, const Values& values) const;
+  Estimate risk(const Loss& loss, double estimate) const;
+
+  // The general path. Its value is NaN if the risk is infinite for every action.
+  Action minimise(const Loss& loss, const Space& actions) const;
+
+ private:
+  Block truths(const Nodes& theta, Observable::Pass pass, double origin) const;
+
+  const Distribution& distribution_;
+  const Estimand& estimand_;
+  const Weight* weight_;
+};
+
+}  // namespace minimaxr

@@ -1,0 +1,22 @@
+// The posterior minimisation kernel: the global minimum of a function that need not be convex or smooth.
+#pragma once
+
+#include "core/numerics/solve.h"
+
+namespace minimaxr {
+
+struct Minimum {
+  Interval range;  // the leftmost interval of minimisers; usually a point
+  double value;
+  bool unique;
+  double error;  // of the location
+};
+
+// The candidates must include every corner that is known, and have a point in each valley. Outside them,
+// the search goes on within `bounds` for as long as the function falls.
+Minimum minimise(const Function& f, std::vector<double> candidates, const Interval& bounds);
+
+// The smallest of the best among finitely many.
+Minimum minimise_over(const Function& f, const std::vector<double>& choices);
+
+}  // namespace minimaxr

@@ -1,0 +1,110 @@
+#include "core/bayes/summary.h"
+
+#include "core/bayes/minimise.h"
+
+namespace minimaxr {
+namespace {
+
+double continuous_mass(const Distribution& distribution, const Interval& range) {
+  const Observable one{1,
+                       [](const Nodes&, Observable::Pass, Sample& sample) { sample.value[0] = filled(1); }};
+  return distribution.expect_continuous(one, range)[0].value;
+}
+
+// The quantile that leaves `p` in one tail. Mass is summed from that tail, so a tiny `p` keeps its digits.
+// `side` is 1 for the lower tail and -1 for the upper.
+Interval tail_quantile(const Distribution& distribution, const double p, const double side) {
+  std::vector<double> knots = distribution.edges();
+  for (const Measure::Atom& atom : distribution.atoms()) knots.push_back(atom.theta);
+  for (const Peak& peak : distribution.peaks()) {
+    for (const double z : {-kRungs[1], -2.0, 0.0, 2.0, kRungs[1]})
+      knots.push_back(distribution.support().clamp(peak.location + z * peak.scale));
+  }
+  sort_unique(knots);
+  const double span = knots.back() - knots.front();
+  if (side < 0) std::reverse(knots.begin(), knots.end());
+  const auto between = [](const double a, const double b) {
+    return Interval{std::min(a, b), std::max(a, b)};
+  };
+  const double tail = -side * kInf;
+  const double tie = 64 * kTie * p;
+
+  // The excess over `p` just before and just after each knot, as far as the first that is clearly past it.
+  std::vector<Measure::Atom> atoms = distribution.atoms();
+  if (side < 0) std::reverse(atoms.begin(), atoms.end());
+  auto atom = atoms.begin();
+  Evaluated before{tail, -p};
+  Evaluated after{side * kInf, 1 - p};
+  std::optional<double> reached;
+  for (const double knot : knots) {
+    const double below =
+        before.y + (distribution.continuous() ? continuous_mass(distribution, between(before.x, knot)) : 0);
+    if (below > tie) {
+      if (reached) return between(*reached, before.x);
+      after = {knot, below};
+      break;
+    }
+    before = {knot, below};
+    for (; atom != atoms.end() && atom->theta == knot; ++atom) before.y += std::exp(atom->log_mass);
+    if (!reached && before.y >= -tie) reached = knot;
+    if (before.y > tie) return between(*reached, knot);
+  }
+  if (reached) return {*reached, *reached};
+
+  const Evaluated start = before;
+  const Function excess = [&](const double q) {
+    return start.y + continuous_mass(distribution, between(start.x, q));
+  };
+  const auto try_point = [&](const double q) {
+    const double y = excess(q);
+    (y < 0 ? before : after) = {q, y};
+  };
+  for (double step = span; std::isinf(before.x) && step < 1e300; step *= 4) try_point(after.x - side * step);
+  for (double step = span; std::isinf(after.x) && step < 1e300; step *= 4) try_point(before.x + side * step);
+  if (std::isinf(before.x + after.x)) return between(before.x + after.x, before.x + after.x);
+  // Beside a singular end the quantile can be many orders of magnitude closer than the next knot.
+  for (const double end : distribution.edges()) {
+    const Evaluated& near = end == before.x ? before : after;
+    const Evaluated& far = end == before.x ? after : before;
+    while (near.x == end && end + (far.x - end) / 64 != end) try_point(end + (far.x - end) / 64);
+  }
+  const double q = find_root(excess, before, after, 1e-14 * std::abs(after.x - before.x));
+  return {q, q};
+}
+
+}  // namespace
+
+Interval quantile(const Distribution& distribution, const double p, const double complement) {
+  const Interval support = distribution.support();
+  if (p == 0) return {support.lower, support.lower};
+  if (complement == 0) return {support.upper, support.upper};
+  return p <= complement ? tail_quantile(distribution, p, 1) : tail_quantile(distribution, complement, -1);
+}
+
+std::vector<double> outline(const Distribution& distribution) {
+  std::vector<double> theta = distribution.edges();
+  const Interval support = distribution.support();
+  for (const Peak& peak : distribution.peaks()) {
+    for (const double z : {-3.0, -1.5, -0.7, 0.0, 0.7, 1.5, 3.0}) {
+      if (support.surrounds(peak.location + z * peak.scale)) theta.push_back(peak.location + z * peak.scale);
+    }
+  }
+  sort_unique(theta);
+  return theta;
+}
+
+Action density_mode(const Distribution& distribution) {
+  std::vector<double> theta = outline(distribution);
+  // At a jump the density may be highest on the side that does not own the point.
+  for (const double edge : distribution.edges()) {
+    const double left = std::nextafter(edge, -kInf);
+    if (distribution.log_density(left) > distribution.log_density(edge) + 1e-6) theta.push_back(left);
+  }
+  const double level = distribution.log_density(distribution.peaks().front().location);
+  const Minimum lowest =
+      minimise([&](const double at) { return std::exp(level - distribution.log_density(at)); }, theta,
+               distribution.support());
+  return {lowest.range.lower, lowest.unique, lowest.error};
+}
+
+}  // namespace minimaxr

@@ -1,0 +1,94 @@
+// A loss is a functor on blocks that knows its kinks and, where theory gives one, its Bayes action.
+#pragma once
+
+#include <optional>
+
+#include "core/prior.h"
+
+namespace minimaxr {
+
+class Belief;
+
+struct Errors {
+  const Block& truth;
+  const Block& estimate;
+  const Block& error;  // estimate - truth, to more digits than that difference
+  // kTie where the pair has positive probability, so that a tie matters; else 0.
+  double tie = 0;
+
+  // How far `error` may be from a threshold of size `threshold` and still equal it on paper.
+  double slack(const std::size_t i, const double threshold = 0) const {
+    const double slack = tie * std::max({std::abs(truth[i]), std::abs(estimate[i]), threshold});
+    return slack < kInf ? slack : 0;
+  }
+  bool tied(const std::size_t i) const { return std::abs(error[i]) <= slack(i); }
+};
+
+// estimate - truth, where equal infinities agree.
+inline double error_of(const double truth, const double estimate) {
+  return estimate == truth ? 0 : estimate - truth;
+}
+
+// The loss is not smooth where error = offset + slope * truth.
+struct Kink {
+  enum class Kind { corner, cusp, jump };
+  Kind kind = Kind::corner;
+  double offset = 0;
+  double slope = 0;
+
+  double error_at(const double truth) const { return slope == 0 ? offset : offset + slope * truth; }
+  // The error there, given the estimate; not finite if the kink does not move with the truth.
+  double error_for(const double estimate) const {
+    return slope == 0 ? offset : (offset + slope * estimate) / (1 + slope);
+  }
+};
+
+struct Action {
+  double value = 0;
+  bool unique = true;
+  double error = 0;
+};
+
+class Loss {
+ public:
+  struct Traits {
+    std::vector<Kink> kinks{};
+    double quadratic = 0;            // if positive, the loss is this times error^2
+    bool wild = false;               // it may outgrow any tail of the data
+    bool opaque = false;             // it is a user's code: only its samples are known
+    bool of_error = true;            // it depends on nothing but the error
+    bool exacting = false;           // only an exact match lowers it
+    std::optional<Space> actions{};  // by default, the convex hull of the estimand's values
+  };
+
+  explicit Loss(Traits traits) : traits_(std::move(traits)) {}
+  virtual ~Loss() = default;
+
+  const Traits& traits() const { return traits_; }
+  virtual Block values(const Errors& errors) const = 0;
+  // Overridden where the values can overflow.
+  virtual Block log_values(const Errors& errors) const {
+    return each(values(errors), [](const double value) { return std::log(value); });
+  }
+  // The short cut to the Bayes action. Without one, the posterior risk is minimised.
+  virtual std::optional<Action> best_action(const Belief&) const { return std::nullopt; }
+
+  std::vector<double> values_at(const std::vector<double>& truth, const std::vector<double>& estimate) const {
+    std::vector<double> losses;
+    for_each_block(truth, [&](const Block& truths, const std::size_t first, const std::size_t count) {
+      const Block estimates =
+          tabulate([&](const std::size_t i) { return estimate[first + std::min(i, count - 1)]; });
+      const Block block =
+          values({truths, estimates,
+                  tabulate([&](const std::size_t i) { return error_of(truths[i], estimates[i]); }), kTie});
+      losses.insert(losses.end(), block.begin(), block.begin() + static_cast<std::ptrdiff_t>(count));
+    });
+    return losses;
+  }
+  double value(const double truth, const double estimate) const { return values_at({truth}, {estimate})[0]; }
+
+ private:
+  Traits traits_;
+};
+
+}  // namespace minimaxr

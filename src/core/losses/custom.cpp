@@ -1,0 +1,115 @@
+#include "core/losses/custom.h"
+
+namespace minimaxr {
+namespace {
+
+// The errors at which the loss breaks, for one truth.
+std::vector<Kink> kinks_at(const PairFunction& f, const double truth, const Interval& truths,
+                           const double resolution, const std::vector<double>& hints) {
+  const BatchFunction of_error = [&](std::vector<double> error) {
+    for (double& value : error) value += truth;
+    return Values{f(std::vector<double>(error.size(), truth), error), 4 * kEpsilon * std::abs(truth)};
+  };
+  const double reach = 64 * resolution;
+  const Interval errors = Interval{truths.lower - truth, truths.upper - truth}.meet({-reach, reach});
+  Piecewise curve(of_error, {errors, resolution, true, false, false, hints});
+  std::vector<Cut> edges{{{0, 0}}};
+  curve.find_edges({errors.lower, 0}, {errors.upper, 0}, edges);
+  std::vector<Kink> kinks;
+  for (std::size_t i = 0; i < edges.size(); ++i) {
+    const double error = edges[i].at.value();
+    if (!errors.surrounds(error)) continue;
+    const double step = 1e-10 * (resolution + std::abs(truth));
+    const std::vector<double> y =
+        of_error({error - step, error, error + step, error - 1e4 * step, error + 1e4 * step}).values;
+    const double near = std::abs(y[0] - y[1]) + std::abs(y[2] - y[1]);
+    const bool jump = near > 0 && !(near < 0.9 * (std::abs(y[3] - y[1]) + std::abs(y[4] - y[1])));
+    // The first entry is there for a loss that spares only an exact match.
+    if (i > 0 || jump)
+      kinks.push_back({jump                ? Kink::Kind::jump
+                       : edges[i].singular ? Kink::Kind::cusp
+                                           : Kink::Kind::corner,
+                       error});
+  }
+  return kinks;
+}
+
+void add_kink(std::vector<Kink>& kinks, const Kink& kink, const double tolerance) {
+  const auto same = std::find_if(kinks.begin(), kinks.end(), [&](const Kink& other) {
+    return std::abs(other.offset - kink.offset) < tolerance && std::abs(other.slope - kink.slope) < 1e-6;
+  });
+  if (same == kinks.end()) {
+    kinks.push_back(kink);
+  } else {
+    same->kind = std::max(same->kind, kink.kind);
+  }
+}
+
+// Keeps the kinks that lie on one line across three truths.
+std::vector<Kink> find_kinks(const PairFunction& f, const Interval& truths, const double resolution,
+                             const std::vector<double>& hints) {
+  std::vector<std::array<double, 3>> trios;
+  const auto trio = [&](const double start, const double step) {
+    trios.push_back({start + step, start + 1.618 * step, start + 2.414 * step});
+  };
+  if (truths.bounded()) {
+    trio(truths.lower, 0.0437 * truths.width());
+    trio(truths.upper, -0.0437 * truths.width());
+  } else {
+    trio(truths.clamp(0), (truths.upper < kInf ? -0.437 : 0.437) * resolution);
+  }
+  std::vector<Kink> kinks;
+  for (const std::array<double, 3>& t : trios) {
+    const double tolerance = 1e-8 * (resolution + std::abs(t[0]));
+    std::array<std::vector<Kink>, 3> found;
+    for (std::size_t j = 0; j < 3 && (j == 0 || !found[0].empty()); ++j)
+      found[j] = kinks_at(f, t[j], truths, resolution, hints);
+    if (found[0].size() > 50) continue;
+    for (const Kink& first : found[0]) {
+      for (const Kink& last : found[2]) {
+        double slope = (last.offset - first.offset) / (t[2] - t[0]);
+        if (std::abs(slope - std::round(slope)) < 1e-9) slope = std::round(slope);
+        const Kink line{first.kind, first.offset - slope * t[0], slope};
+        const auto on_line = [&](const Kink& middle) {
+          return std::abs(middle.offset - line.error_at(t[1])) < tolerance;
+        };
+        if (std::any_of(found[1].begin(), found[1].end(), on_line)) add_kink(kinks, line, tolerance);
+      }
+    }
+  }
+  return kinks;
+}
+
+}  // namespace
+
+CustomLoss::CustomLoss(PairFunction f, const Interval& truths, const double resolution,
+                       const std::vector<double>& hints)
+    : Loss({resolution > 0 && truths.width() > 0 ? find_kinks(f, truths, resolution, hints)
+                                                 : std::vector<Kink>(),
+            0, true, true, false}),
+      f_(std::move(f)),
+      inside_(truths.bounded()       ? truths.middle()
+              : truths.lower > -kInf ? kInf
+                                     : -kInf) {}
+
+Block CustomLoss::values(const Errors& errors) const {
+  const std::vector<double> truth(errors.truth.begin(), errors.truth.end());
+  std::vector<double> estimate(errors.estimate.begin(), errors.estimate.end());
+  for (std::size_t i = 0; i < kBlock && errors.tie > 0; ++i) {
+    if (errors.tied(i)) estimate[i] = truth[i];
+  }
+  const std::vector<double> losses = f_(truth, estimate);
+  return tabulate([&](const std::size_t i) {
+    if (!std::isnan(losses[i])) return losses[i];
+    if (!std::isfinite(errors.error[i])) return kInf;
+    // At an end of the range, 0 log 0 and its like stand for their limits.
+    const double near = truth[i] == 0 ? std::copysign(1e-300, inside_) : std::nextafter(truth[i], inside_);
+    const double limit = f_({near}, {estimate[i] == truth[i] ? near : estimate[i]})[0];
+    if (!std::isnan(limit)) return std::abs(limit) < 1e-290 ? 0 : limit;
+    throw Failure(
+        "The loss is NA or NaN at theta = " + shown(truth[i]) + ", estimate = " + shown(estimate[i]) + ".",
+        "It must be a number for every truth and estimate that can occur.");
+  });
+}
+
+}  // namespace minimaxr

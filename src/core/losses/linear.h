@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/bayes/belief.h"
+
+namespace minimaxr {
+
+// `under` per unit too low and `over` per unit too high.
+class LinearLoss final : public Loss {
+ public:
+  LinearLoss(const double under, const double over) : Loss({{Kink{}}}), under_(under), over_(over) {}
+
+  Block values(const Errors& errors) const override {
+    return each(errors.error, [under = under_, over = over_](const double error) {
+      const double low = -under * error;
+      const double high = over * error;
+      return low > high ? low : high;
+    });
+  }
+  std::optional<Action> best_action(const Belief& belief) const override {
+    return belief.quantile(under_ / (under_ + over_), over_ / (under_ + over_));
+  }
+
+ private:
+  double under_;
+  double over_;
+};
+
+}  // namespace minimaxr

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/bayes/belief.h"
+#include "core/numerics/special.h"
+
+namespace minimaxr {
+
+// exp(a error) - a error - 1
+class LinexLoss final : public Loss {
+ public:
+  explicit LinexLoss(const double a) : Loss({{}, 0, true}), a_(a) {}
+
+  Block values(const Errors& errors) const override {
+    return each(errors.error, [&](const double error) { return exp_excess(a_ * error); });
+  }
+  Block log_values(const Errors& errors) const override {
+    return each(errors.error, [&](const double error) {
+      return a_ * error > 50 ? a_ * error : std::log(exp_excess(a_ * error));
+    });
+  }
+
+  // The action is -log(E exp(-a truth)) / a, and the risk of any one action gives that expectation.
+  std::optional<Action> best_action(const Belief& belief) const override {
+    const auto [mean, sd] = belief.moments();
+    double trial = mean;
+    for (int attempt = 0; attempt < 20 && std::isfinite(mean); ++attempt, trial -= 600 / a_) {
+      const double risk = belief.risk(*this, trial).value;
+      if (risk < kInf)
+        return Action{trial - std::log1p(risk + a_ * (trial - mean)) / a_, true,
+                      std::isfinite(sd) ? 1e-12 * sd : 0};
+    }
+    return Action{kNaN};
+  }
+
+ private:
+  double a_;
+};
+
+}  // namespace minimaxr

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "core/bayes/belief.h"
+
+namespace minimaxr {
+
+class SquaredLoss final : public Loss {
+ public:
+  SquaredLoss() : Loss({{}, 1}) {}
+
+  Block values(const Errors& errors) const override {
+    return each(errors.error, [](const double error) { return error * error; });
+  }
+  Block log_values(const Errors& errors) const override {
+    return each(errors.error, [](const double error) { return 2 * std::log(std::abs(error)); });
+  }
+  std::optional<Action> best_action(const Belief& belief) const override { return belief.mean(); }
+};
+
+// |error|^p
+class PowerLoss final : public Loss {
+ public:
+  explicit PowerLoss(const double p) : Loss(traits_of(p)), p_(p) {}
+
+  Block values(const Errors& errors) const override {
+    const Block powers = raised(errors.error, p_);
+    // A low power would turn the rounding of a tie into a visible loss.
+    return p_ >= 1 ? powers : tabulate([&](const std::size_t i) { return errors.tied(i) ? 0 : powers[i]; });
+  }
+  Block log_values(const Errors& errors) const override {
+    return each(errors.error, [&](const double error) { return p_ * std::log(std::abs(error)); });
+  }
+
+  // Newton's method from the mean. It needs a risk that is smooth in the action.
+  std::optional<Action> best_action(const Belief& belief) const override {
+    if (p_ <= 1 || (p_ < 2 && !belief.distribution().atoms().empty())) return std::nullopt;
+    auto [action, sd] = belief.moments();
+    for (int iteration = 0; iteration < 8 && sd > 0 && sd < kInf; ++iteration) {
+      const Integrals sums =
+          belief.expect(*this, action, 2, [&, unit = sd](const Errors& errors, Sample& sample) {
+            const Block error = each(errors.error, [&](const double e) { return e / unit; });
+            sample.value[1] = raised(error, p_ - 2);
+            sample.value[0] = tabulate(
+                [&](const std::size_t i) { return error[i] == 0 ? 0 : sample.value[1][i] * error[i]; });
+          });
+      const double step = sums[0].value / ((p_ - 1) * sums[1].value);
+      if (!std::isfinite(step)) break;
+      action -= sd * step;
+      if (std::abs(step) < 1e-6) return Action{action, true, 1e-11 * sd};
+    }
+    return std::nullopt;
+  }
+
+ private:
+  static Traits traits_of(const double p) {
+    if (std::fmod(p, 2) == 0) return {};
+    return {{{p == std::round(p) || p > 4 ? Kink::Kind::corner : Kink::Kind::cusp}}};
+  }
+
+  // Whole and half powers are common, and far quicker than pow().
+  static Block raised(const Block& x, const double p) {
+    const Block size = each(x, [](const double value) { return std::abs(value); });
+    if (2 * p != std::round(2 * p) || p > 8)
+      return each(size, [=](const double value) { return std::pow(value, p); });
+    if (p == -0.5) return each(size, [](const double value) { return 1 / std::sqrt(value); });
+    Block power =
+        p == std::round(p) ? filled(1) : each(size, [](const double value) { return std::sqrt(value); });
+    for (int k = 1; k <= p; ++k) power = tabulate([&](const std::size_t i) { return power[i] * size[i]; });
+    return power;
+  }
+
+  double p_;
+};
+
+}  // namespace minimaxr

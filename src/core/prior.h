@@ -1,0 +1,63 @@
+// A prior is atoms plus continuous parts, and each part is a product of factors. A likelihood and a loss's
+// weight are factors too, so a posterior is a prior with one factor more.
+#pragma once
+
+#include <memory>
+
+#include "core/numerics/quadrature.h"
+
+namespace minimaxr {
+
+struct Peak {
+  double location;
+  double scale;
+};
+
+// Distances from a peak, in its scale, that cut a bell curve into stretches fit for one quadrature rule each.
+// The last is where a normal density underflows.
+constexpr std::array<double, 6> kRungs{3.1, 7.7, 12, 18, 27, 39};
+
+class Factor {
+ public:
+  virtual ~Factor() = default;
+
+  virtual Interval support() const { return {}; }
+  virtual double log_value(double theta) const = 0;
+  // log_value(theta) - log_value(reference), without the cancellation. `rough` is as in Integrand.
+  virtual Block log_ratio(const Nodes& theta, double reference, bool rough) const = 0;
+  virtual std::vector<Peak> peaks() const { return {}; }
+  virtual void find_cuts(const Point&, const Point&, std::vector<Cut>&) const {}
+  // The relative error of the values near `theta`. Throws if they cannot be trusted at all.
+  virtual double accuracy(double) const { return 0; }
+};
+
+using FactorPtr = std::shared_ptr<const Factor>;
+
+struct Space {
+  Interval range;
+  std::vector<double> points;  // sorted; if there are any, the space holds nothing else
+};
+
+// Not necessarily normalised, nor even finite.
+struct Measure {
+  struct Atom {
+    double theta;
+    double log_mass;
+  };
+  struct Part {
+    std::vector<FactorPtr> factors;
+    Interval support;
+    double log_weight = 0;
+  };
+
+  std::vector<Atom> atoms;
+  std::vector<Part> parts;
+  double log_scale = 0;  // common to all, and kept apart because it can be huge
+
+  static Measure of(const FactorPtr& density) { return {{}, {{{density}, density->support()}}}; }
+  Measure times(const FactorPtr& factor) const;
+  Measure within(const Space& space) const;
+  void add(const Measure& other, double log_weight);
+};
+
+}  // namespace minimaxr

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/numerics/special.h"
+#include "core/prior.h"
+
+namespace minimaxr {
+
+// The beta density times exp(log_constant).
+class BetaDensity final : public Factor {
+ public:
+  BetaDensity(const double a, const double b, const double log_constant = 0)
+      : a_(a), b_(b), log_constant_(log_constant) {}
+
+  Interval support() const override { return {0, 1}; }
+  double log_value(const double theta) const override {
+    return log_beta_density(theta, a_, b_) + log_constant_;
+  }
+
+  Block log_ratio(const Nodes& theta, const double reference, bool) const override {
+    const Block step = theta.from(reference);
+    const Block left = log_power(theta.values(), step, reference, a_ - 1);
+    const Block right = log_power(theta.from(1), step, reference - 1, b_ - 1);
+    return tabulate([&](const std::size_t i) { return left[i] + right[i]; });
+  }
+
+  std::vector<Peak> peaks() const override {
+    const double total = a_ + b_;
+    return {{a_ / total, std::sqrt(a_ / total * (b_ / total) / (total + 1))}};
+  }
+
+  void find_cuts(const Point&, const Point&, std::vector<Cut>& cuts) const override {
+    const auto singular = [](const double shape) { return shape < 3 && shape != std::round(shape); };
+    if (singular(a_)) cuts.push_back({{0, 0}, true});
+    if (singular(b_)) cuts.push_back({{1, 0}, true});
+  }
+
+ private:
+  // power * log(x / base), where `step` is x - base.
+  static Block log_power(const Block& x, const Block& step, const double base, const double power) {
+    if (power == 0) return filled(0);
+    // A large power would magnify the rounding of x / base.
+    const double near = power > 1000 ? std::abs(base) / 2 : 0;
+    return tabulate([&](const std::size_t i) {
+      return power *
+             (std::abs(step[i]) < near ? std::log1p(step[i] / base) : std::log(std::max(x[i] / base, 0.0)));
+    });
+  }
+
+  double a_;
+  double b_;
+  double log_constant_;
+};
+
+}  // namespace minimaxr

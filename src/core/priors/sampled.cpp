@@ -1,0 +1,119 @@
+#include "core/priors/sampled.h"
+
+namespace minimaxr {
+namespace {
+
+// Smaller values have begun to lose digits.
+constexpr double kLogSmallest = -690;
+
+Sampling sampling_of(const Interval& support, std::vector<double> hints) {
+  Sampling sampling{support, std::min(1.0, support.width()) / 4, true, true, true, std::move(hints)};
+  return sampling;
+}
+
+BatchFunction without_subnormals(const BatchFunction& log_f) {
+  return [log_f](const std::vector<double>& theta) {
+    Values logs = log_f(theta);
+    for (double& value : logs.values) value = value < kLogSmallest ? -kInf : value;
+    return logs;
+  };
+}
+
+}  // namespace
+
+SampledFactor::SampledFactor(const BatchFunction& log_f, const Interval& support, std::vector<double> hints,
+                             const bool underflows)
+    : curve_(underflows ? without_subnormals(log_f) : log_f, sampling_of(support, std::move(hints))),
+      underflows_(underflows) {}
+
+double SampledFactor::log_value(const double theta) const {
+  return support().contains(theta) ? curve_(theta) : -kInf;
+}
+
+Block SampledFactor::log_ratio(const Nodes& theta, const double reference, const bool rough) const {
+  const Block ratio = curve_.minus(theta, curve_(reference), rough).values;
+  return tabulate([&](const std::size_t i) {
+    if (!std::isnan(ratio[i])) return ratio[i];
+    // Far out, a formula may overflow to Inf * 0 or Inf / Inf. That is told from a fault by where the mass
+    // is.
+    const double at = theta[i].value();
+    const auto near = [&](const Peak& peak) {
+      return std::abs(at - peak.location) < kRungs.back() * peak.scale;
+    };
+    if (rough || std::none_of(peaks_->begin(), peaks_->end(), near)) return -kInf;
+    throw Failure("A density or weight is NA or NaN at theta = " + shown(at) + ".",
+                  "It must be a number of at least 0 on all of its support.");
+  });
+}
+
+std::vector<Peak> SampledFactor::peaks() const {
+  if (!peaks_) peaks_ = survey();
+  return *peaks_;
+}
+
+// The local maxima, out to far beyond every constant in the code.
+std::vector<Peak> SampledFactor::survey() const {
+  const Sampling& sampling = curve_.sampling();
+  double reach = 4096;
+  for (const double place : sampling.hints) reach = std::max(reach, 16 * std::abs(place));
+  for (const double end : {sampling.domain.lower, sampling.domain.upper}) {
+    if (std::isfinite(end)) reach = std::max(reach, 16 * std::abs(end));
+  }
+  std::vector<double> x;
+  std::vector<double> y;
+  const auto scan = [&](const Interval& range) {
+    x.clear();
+    y.clear();
+    curve_.for_each_piece({range.lower, 0}, {range.upper, 0}, [&](const Piece& piece) {
+      const Block nodes = tabulate([&](const std::size_t i) {
+        return piece.span.lower + piece.span.width() * (static_cast<double>(i) + 0.5) / kBlock;
+      });
+      const Block values = piece.minus(Nodes::at(nodes), 0);
+      x.insert(x.end(), nodes.begin(), nodes.end());
+      for (const double value : values) y.push_back(std::isnan(value) ? -kInf : value);
+      return true;
+    });
+    return static_cast<std::size_t>(std::max_element(y.begin(), y.end()) - y.begin());
+  };
+  // Look further while the largest value is the outermost one.
+  for (; reach < 1e100; reach *= 4096) {
+    const std::size_t top = scan(sampling.domain.meet({-reach, reach}));
+    const bool open = (top == 0 && sampling.domain.lower < -reach) ||
+                      (top + 1 == y.size() && sampling.domain.upper > reach);
+    if (y[top] > -kInf ? !open || reach > 1e14 || y.front() == y.back() : sampling.domain.bounded()) break;
+  }
+
+  std::vector<Peak> peaks;
+  for (std::size_t i = 0, last = y.size() - 1; i <= last; ++i) {
+    std::size_t end = i;
+    while (end < last && std::abs(y[end + 1] - y[i]) < 1e-11) ++end;
+    const bool top = y[i] > -kInf && (i == 0 || y[i - 1] < y[i]) && (end == last || y[end + 1] < y[i]);
+    // A rise towards an infinite end is no peak.
+    const bool runs_off =
+        (i == 0 && std::isinf(sampling.domain.lower)) || (end == last && std::isinf(sampling.domain.upper));
+    if (top && !runs_off) {
+      std::size_t left = i;
+      std::size_t right = end;
+      while (left > 0 && y[left] > y[i] - 0.5 && y[left - 1] <= y[left] + 1e-11) --left;
+      while (right < last && y[right] > y[i] - 0.5 && y[right + 1] <= y[right] + 1e-11) ++right;
+      peaks.push_back({x[(i + end) / 2], (x[right] - x[left]) / 2});
+    }
+    i = end;
+  }
+  return peaks;
+}
+
+void SampledFactor::find_cuts(const Point& from, const Point& to, std::vector<Cut>& cuts) const {
+  curve_.find_edges(from, to, cuts);
+}
+
+double SampledFactor::accuracy(const double theta) const {
+  if (underflows_ && log_value(theta) < kLogSmallest + 40) {
+    throw Failure(
+        "The prior density underflows near theta = " + shown(theta) + ", where the data put the posterior.",
+        "Give its logarithm, with `log = TRUE`.");
+  }
+  return curve_.piece_at({theta, 0}).error;
+}
+
+}  // namespace minimaxr

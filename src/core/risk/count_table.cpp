@@ -1,0 +1,67 @@
+#include "core/risk/count_table.h"
+
+namespace minimaxr {
+
+CountTable::CountTable(const LatticeModel& model, const Rule& rule, const Progress& progress)
+    : model_(model),
+      rule_(rule),
+      progress_(progress),
+      last_(model.statistic_range().upper),
+      rows_(static_cast<std::size_t>(last_) / kBlock + 1),
+      pages_(std::min(kMaxPages, rows_ / kPageRows + 1)),
+      extremes_(filled(0)) {
+  extremes_.front() = kInf;
+  extremes_.back() = -kInf;
+  const auto spread = [&](const std::size_t count) {
+    std::vector<double> counts(count);
+    for (std::size_t i = 0; i < count; ++i)
+      counts[i] = std::round(last_ * static_cast<double>(i) / static_cast<double>(count - 1));
+    return counts;
+  };
+  std::vector<double> sample = spread(kBlock - 2);
+  if (rows_ <= kPageRows || (rule.source == Rule::Source::user && last_ <= kEveryCountUpTo)) {
+    for (std::size_t index = 0; index < rows_; index += kPageRows) row(index);
+    for (double& count : sample) count = estimate(count);
+  } else {
+    if (rule.source == Rule::Source::user) fetch(spread(kPageRows * kBlock));
+    row(0);
+    row(rows_ - 1);
+    sample = fetch(sample);
+  }
+  std::copy(sample.begin(), sample.end(), extremes_.begin() + 1);
+}
+
+std::vector<double> CountTable::fetch(const std::vector<double>& counts) {
+  progress_(kNaN);
+  Values fetched = rule_.at(counts);
+  noise_ = std::max(noise_, fetched.noise);
+  Interval hull{extremes_.front(), extremes_.back()};
+  for (std::size_t i = 0; i < counts.size(); ++i) {
+    if (std::isnan(fetched.values[i])) throw rule_.undefined(counts[i]);
+    hull.cover(fetched.values[i]);
+  }
+  extremes_.front() = hull.lower;
+  extremes_.back() = hull.upper;
+  return std::move(fetched.values);
+}
+
+void CountTable::load(const std::size_t page, Page& slot) {
+  const auto first = static_cast<double>(page * kPageRows * kBlock);
+  std::vector<double> counts(
+      static_cast<std::size_t>(std::min<double>(kPageRows * kBlock, last_ - first + 1)));
+  for (std::size_t i = 0; i < counts.size(); ++i) counts[i] = first + static_cast<double>(i);
+  const std::vector<double> estimates = fetch(counts);
+  slot.index = page;
+  slot.rows.clear();
+  slot.rows.reserve(counts.size() / kBlock + 1);
+  for_each_block(estimates, [&](const Block& block, const std::size_t start, std::size_t) {
+    Row row{block, {}, 1};
+    for (std::size_t i = 0; i < kBlock; ++i) {
+      row.ratio[i] = row.across;
+      row.across *= model_.ratio(first + static_cast<double>(start + i));
+    }
+    slot.rows.push_back(row);
+  });
+}
+
+}  // namespace minimaxr

@@ -1,0 +1,61 @@
+// A rule's values at the counts, in blocks. They are fetched a page at a time and only a bounded number of
+// pages is kept, so memory does not grow with n.
+#pragma once
+
+#include "core/rule.h"
+
+namespace minimaxr {
+
+class CountTable {
+ public:
+  struct Row {
+    Block estimate;  // past the last count, the last estimate again
+    Block ratio;     // mass relative to the block's first count, at tilt 1
+    double across;   // the same for the next block's first count
+  };
+
+  CountTable(const LatticeModel& model, const Rule& rule, const Progress& progress);
+
+  std::size_t rows() const { return rows_; }
+  const Row& row(const std::size_t index) {
+    const std::size_t page = index / kPageRows;
+    Page& slot = pages_[page % kMaxPages];
+    if (slot.index != page) load(page, slot);
+    return slot.rows[index % kPageRows];
+  }
+  double estimate(const double count) {
+    const auto k = static_cast<std::size_t>(count);
+    return row(k / kBlock).estimate[k % kBlock];
+  }
+
+  // Estimates that do occur, spread over the counts. The first is the least seen and the last the greatest.
+  const Block& extremes() const { return extremes_; }
+  // The largest absolute error that the rule has owned to.
+  double noise() const { return noise_; }
+
+ private:
+  static constexpr std::size_t kPageRows = 64;
+  static constexpr std::size_t kMaxPages = 1024;
+
+  struct Page {
+    std::size_t index = static_cast<std::size_t>(-1);
+    std::vector<Row> rows;
+  };
+
+  std::vector<double> fetch(const std::vector<double>& counts);
+  void load(std::size_t page, Page& slot);
+
+  const LatticeModel& model_;
+  const Rule& rule_;
+  const Progress& progress_;
+  double last_;
+  std::size_t rows_;
+  std::vector<Page> pages_;
+  Block extremes_;
+  double noise_ = 0;
+};
+
+// Up to this many counts, a user's rule is evaluated at every one.
+constexpr double kEveryCountUpTo = 1e6;
+
+}  // namespace minimaxr

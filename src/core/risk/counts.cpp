@@ -1,0 +1,226 @@
+// Expectation over a count: the masses follow from their ratios, outward from the mode, until the mass that
+// is left times the worst loss that the rule can incur no longer matters.
+#include "core/risk/count_table.h"
+#include "core/risk/expectation.h"
+
+namespace minimaxr {
+namespace {
+
+constexpr double kTruncation = 1e-13;
+// Below this a mass is held as its logarithm.
+constexpr double kTinyMass = 1e-280;
+// Within these tilts, the powers across a block stay far from overflow.
+constexpr Interval kModerateTilt{1e-6, 1e6};
+// Up to this many rows, a user's loss is evaluated at every count.
+constexpr std::size_t kEveryRowUpTo = 12;
+
+// The sum at one theta.
+class CountSum {
+ public:
+  CountSum(const LatticeModel& model, const Loss& loss, CountTable& table, const double theta,
+           const double truth, const bool with_moments)
+      : model_(model),
+        loss_(loss),
+        table_(table),
+        theta_(theta),
+        tilt_(model.tilt(theta)),
+        mode_(model.mode(theta)),
+        center_(table.estimate(mode_)),
+        truth_(filled(truth)) {
+    const Block& extremes = table.extremes();
+    const Interval hull{extremes.front(), extremes.back()};
+    with_moments_ = with_moments && hull.bounded();
+    widest_ = square(hull.width());
+    const Block error = each(extremes, [&](const double estimate) { return error_of(truth, estimate); });
+    Sample sample;
+    store_loss(loss, {truth_, extremes, error, kTie}, sample);
+    const Block& losses = sample.value[0];
+    const auto [least, most] = std::minmax_element(losses.begin(), losses.end());
+    worst_ = sample.logged ? std::exp(*most) : std::max(*most, -*least);
+    log_worst_ = sample.logged ? *most : worst_ > 0 ? 70 : -kInf;
+    if (log_worst_ == kInf) risk_ = kInf;
+    if (loss.traits().opaque) {
+      worst_ = table.rows() <= kEveryRowUpTo || worst_ == 0 ? kInf : 1e3 * worst_;
+      log_worst_ = table.rows() <= kEveryRowUpTo ? kInf : std::max(log_worst_, 0.0) + 7;
+    }
+  }
+
+  Moments run(const bool with_moments) {
+    const std::size_t start = static_cast<std::size_t>(mode_) / kBlock;
+    const double log_mass = model_.log_mass(static_cast<double>(start * kBlock), theta_);
+    const double mass = kModerateTilt.contains(tilt_) ? std::exp(log_mass) : 0;
+    powers_[0] = 1;
+    powers_[1] = tilt_;
+    for (std::size_t i = 2; i < kBlock; ++i) powers_[i] = powers_[i / 2] * powers_[i - i / 2];
+    stride_ = powers_.back() * tilt_;
+    ascend(start, mass);
+    descend(start, mass);
+
+    // Each step of the recurrence rounds, and so does the tilt that it multiplies by.
+    const double rounding = kEpsilon * (64 + static_cast<double>(steps_ * kBlock));
+    Moments result{
+        {risk_, std::isfinite(risk_) ? (rounding + 2 * kTruncation) * std::abs(risk_) + noise_ : 0}};
+    if (with_moments_) {
+      result.bias = error_of(truth_[0], center_) + first_;
+      result.variance = std::max(0.0, second_ - square(first_));
+    } else if (with_moments) {
+      const auto infinite = [](const double end) { return std::isinf(end) ? end : 0; };
+      result.bias = infinite(table_.extremes().front()) + infinite(table_.extremes().back());
+      result.variance = kInf;
+    }
+    return result;
+  }
+
+ private:
+  // `mass` is that of the row's first count, or 0 once it is too small to carry.
+  void ascend(std::size_t index, double mass) {
+    while (true) {
+      const CountTable::Row& row = table_.row(index);
+      add(row, index, mass);
+      if (++index == table_.rows()) return;
+      const double decay = row.across / row.ratio.back() * tilt_;
+      mass = mass > kTinyMass ? mass * (row.across * stride_) : 0;
+      if (finished(index, mass, decay)) return;
+    }
+  }
+
+  void descend(std::size_t index, double mass) {
+    while (index > 0) {
+      if (finished(index, mass, 1 / (table_.row(index).ratio[1] * tilt_))) return;
+      const CountTable::Row& row = table_.row(--index);
+      mass = mass > kTinyMass ? mass / (row.across * stride_) : 0;
+      add(row, index, mass);
+    }
+  }
+
+  // Whether the counts beyond a row's first matter, given that their masses fall at least by `decay` each.
+  bool finished(const std::size_t index, const double mass, const double decay) const {
+    if (!(decay < 1)) return false;
+    const double allowed = kTruncation * std::abs(risk_);
+    if (mass > kTinyMass) {
+      const double scale = 1 - decay;
+      return (std::isinf(risk_) || mass * worst_ <= allowed * scale) &&
+             (!with_moments_ || mass * widest_ <= kTruncation * second_ * scale);
+    }
+    const double log_left = model_.log_mass(static_cast<double>(index * kBlock), theta_) - std::log1p(-decay);
+    const auto negligible = [&](const double log_size, const double bar) {
+      return log_left + log_size <= std::max(std::log(bar), kLogUnderflow);
+    };
+    return (std::isinf(risk_) || negligible(log_worst_, allowed)) &&
+           (!with_moments_ || negligible(std::log(widest_), kTruncation * second_));
+  }
+
+  void add(const CountTable::Row& row, const std::size_t index, const double mass) {
+    ++steps_;
+    const double truth = truth_[0];
+    const Block error =
+        std::isfinite(truth)
+            ? each(row.estimate, [=](const double estimate) { return estimate - truth; })
+            : each(row.estimate, [=](const double estimate) { return error_of(truth, estimate); });
+    const Errors errors{truth_, row.estimate, error, kTie};
+    const auto log_masses = [&] {
+      return tabulate([&](const std::size_t i) {
+        return model_.log_mass(static_cast<double>(index * kBlock + i), theta_);
+      });
+    };
+    const bool carried = mass > kTinyMass;
+    const Block weight = carried
+                             ? tabulate([&](const std::size_t i) { return row.ratio[i] * powers_[i] * mass; })
+                             : each(log_masses(), [](const double x) { return std::exp(x); });
+    if (with_moments_) {
+      const Block deviation = each(row.estimate, [&](const double estimate) { return estimate - center_; });
+      const Block pull = tabulate([&](const std::size_t i) { return weight[i] * deviation[i]; });
+      first_ += sum([&](const std::size_t i) { return pull[i]; });
+      second_ += dot(pull, deviation);
+    }
+    if (std::isinf(risk_)) return;
+    const Block loss = loss_.values(errors);
+    double term = dot(weight, loss);
+    if (!std::isfinite(term) ||
+        (!carried && log_worst_ > 70 && *std::max_element(loss.begin(), loss.end()) > 1e30)) {
+      const Block log_loss = loss_.log_values(errors);
+      const Block log_mass = log_masses();
+      term = sum([&](const std::size_t i) {
+        return log_mass[i] > -kInf && loss[i] > 0 ? std::exp(log_mass[i] + log_loss[i]) : 0;
+      });
+    }
+    risk_ += term;
+    if (const double noise = table_.noise(); noise > 0 && std::isfinite(term)) {
+      noise_ += term * std::min(1.0, 2 * noise / std::max(std::abs(error.front()), std::abs(error.back())));
+    }
+  }
+
+  const LatticeModel& model_;
+  const Loss& loss_;
+  CountTable& table_;
+  double theta_;
+  double tilt_;
+  double mode_;
+  double center_;  // deviations are taken from here, so that the variance does not cancel
+  Block truth_;
+  Block powers_;
+  double stride_ = 0;
+  bool with_moments_;
+  double widest_;  // bounds the squared deviation
+  double worst_;   // bounds the loss
+  double log_worst_;
+  std::size_t steps_ = 0;
+  double risk_ = 0;
+  double noise_ = 0;
+  double first_ = 0;
+  double second_ = 0;
+};
+
+class CountExpectation final : public Expectation {
+ public:
+  CountExpectation(const Problem& problem, const LatticeModel& model, const Rule& rule)
+      : model_(model), loss_(*problem.loss), table_(model, rule, problem.progress) {}
+
+  Moments at(const double theta, const double truth, const bool with_moments) override {
+    const double tilt = model_.tilt(theta);
+    if (tilt > 0 && tilt < kInf)
+      return CountSum(model_, loss_, table_, theta, truth, with_moments).run(with_moments);
+    const double certain = table_.estimate(model_.mode(theta));
+    const double loss = loss_.value(truth, certain);
+    return {{loss, std::isfinite(loss) ? 16 * kEpsilon * std::abs(loss) : 0}, error_of(truth, certain), 0};
+  }
+
+  bool exact() const override { return true; }
+
+  std::optional<std::vector<RuleAtom>> atoms(const Interval& thetas, const Interval& estimates) override {
+    // About a third of a second of summing at each atom's kinks.
+    constexpr double kBudget = 2e8;
+    const Interval counts{model_.window(thetas.lower).lower, model_.window(thetas.upper).upper};
+    if (counts.width() > 2e7) return std::nullopt;
+    const double most = std::max(64.0, kBudget / model_.window(thetas.middle()).width());
+    std::vector<RuleAtom> found;
+    const auto last = static_cast<std::size_t>(counts.upper);
+    for (auto k = static_cast<std::size_t>(counts.lower); k <= last; ++k) {
+      const double estimate = table_.row(k / kBlock).estimate[k % kBlock];
+      if (!estimates.contains(estimate)) continue;
+      const double mle = model_.mle(static_cast<double>(k));
+      if (found.empty() || found.back().estimate != estimate) found.push_back({estimate, {mle, mle}});
+      found.back().thetas.upper = mle;
+      if (static_cast<double>(found.size()) > most) return std::nullopt;
+    }
+    for (RuleAtom& atom : found) {
+      atom.thetas = {model_.unstabilise(model_.stabilise(atom.thetas.lower) - 2 * kRungs.back()),
+                     model_.unstabilise(model_.stabilise(atom.thetas.upper) + 2 * kRungs.back())};
+    }
+    return found;
+  }
+
+ private:
+  const LatticeModel& model_;
+  const Loss& loss_;
+  CountTable table_;
+};
+
+}  // namespace
+
+std::unique_ptr<Expectation> sum_over_counts(const Problem& problem, const LatticeModel& model,
+                                             const Rule& rule) {
+  return std::make_unique<CountExpectation>(problem, model, rule);
+}
+
+}  // namespace minimaxr

@@ -1,0 +1,50 @@
+#include "core/risk/expectation.h"
+
+namespace minimaxr {
+namespace {
+
+// Short cut: a straight rule under a quadratic loss has risk bias^2 + variance.
+class StraightQuadratic final : public Expectation {
+ public:
+  StraightQuadratic(const Problem& problem, const Piece& line) : problem_(problem), line_(line) {}
+
+  Moments at(const double theta, const double truth, bool) override {
+    const auto [mean, variance] = problem_.model->mle_moments(theta);
+    const double bias = line_.minus(Point{mean, 0}, truth);
+    const double spread = square(line_.end_derivatives(true)[0]) * variance;
+    const double risk = problem_.loss->traits().quadratic * (square(bias) + spread);
+    return {{risk, std::isfinite(risk) ? 16 * kEpsilon * risk : 0}, bias, spread};
+  }
+  bool exact() const override { return true; }
+  std::optional<std::vector<RuleAtom>> atoms(const Interval&, const Interval&) override {
+    return std::vector<RuleAtom>{};
+  }
+
+ private:
+  const Problem& problem_;
+  Piece line_;
+};
+
+}  // namespace
+
+std::unique_ptr<Expectation> make_expectation(const Problem& problem, const Rule& rule) {
+  if (problem.shortcuts && rule.source == Rule::Source::formula && problem.loss->traits().quadratic > 0) {
+    const Piece& piece = rule.curve->piece_at({0, 0});
+    if (piece.span.lower == -kInf && piece.span.upper == kInf)
+      return std::make_unique<StraightQuadratic>(problem, piece);
+  }
+  if (const auto* const lattice = dynamic_cast<const LatticeModel*>(problem.model.get())) {
+    return sum_over_counts(problem, *lattice, rule);
+  }
+  return integrate_over_line(problem, dynamic_cast<const ContinuousModel&>(*problem.model), rule);
+}
+
+void store_loss(const Loss& loss, const Errors& errors, Sample& sample) {
+  sample.value[0] = loss.values(errors);
+  const Block& value = sample.value[0];
+  sample.logged = sum([&](const std::size_t i) { return value[i]; }) > 1e30 &&
+                  std::none_of(value.begin(), value.end(), [](const double v) { return v < 0; });
+  if (sample.logged) sample.value[0] = loss.log_values(errors);
+}
+
+}  // namespace minimaxr

@@ -1,0 +1,42 @@
+// The expectation kernel: a rule's expected loss, bias and variance at one theta.
+#pragma once
+
+#include "core/rule.h"
+
+namespace minimaxr {
+
+struct Moments {
+  Estimate risk;
+  double bias = kNaN;  // stays NaN where it does not exist, or was not asked for
+  double variance = kNaN;
+};
+
+// An estimate that has positive probability, and the thetas at which that does not underflow.
+struct RuleAtom {
+  double estimate;
+  Interval thetas;
+};
+
+class Expectation {
+ public:
+  virtual ~Expectation() = default;
+
+  virtual Moments at(double theta, double truth, bool with_moments) = 0;
+  // Whether the result is a finite sum or a closed form, not a quadrature.
+  virtual bool exact() const = 0;
+  // The atoms within `estimates` that matter somewhere in `thetas`; nothing if there are too many to visit.
+  virtual std::optional<std::vector<RuleAtom>> atoms(const Interval& thetas, const Interval& estimates) = 0;
+};
+
+// The problem and the rule must outlive the result.
+std::unique_ptr<Expectation> make_expectation(const Problem& problem, const Rule& rule);
+std::unique_ptr<Expectation> sum_over_counts(const Problem& problem, const LatticeModel& model,
+                                             const Rule& rule);
+std::unique_ptr<Expectation> integrate_over_line(const Problem& problem, const ContinuousModel& model,
+                                                 const Rule& rule);
+
+// Stores the loss as the first value of a sample, on the log scale if it is large enough to outweigh an
+// underflow.
+void store_loss(const Loss& loss, const Errors& errors, Sample& sample);
+
+}  // namespace minimaxr

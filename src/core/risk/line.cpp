@@ -1,0 +1,190 @@
+// Expectation over a continuous statistic, by quadrature that is cut at the rule's edges and wherever the
+// rule meets a kink of the loss.
+#include "core/numerics/solve.h"
+#include "core/risk/expectation.h"
+
+namespace minimaxr {
+namespace {
+
+class LineExpectation final : public Expectation {
+ public:
+  LineExpectation(const Problem& problem, const ContinuousModel& model, const Rule& rule)
+      : model_(model), loss_(*problem.loss), rule_(rule), curve_(*rule.curve) {}
+
+  Moments at(const double theta, const double truth, const bool with_moments) override {
+    theta_ = theta;
+    truth_ = filled(truth);
+    const std::vector<Point> landmarks = model_.landmarks(theta);
+    // Deviations are taken from a typical estimate, so that the variance does not cancel. The point is off
+    // centre, where a pole is unlikely to be.
+    const Point typical = landmarks[landmarks.size() / 2].moved(0.0731 * model_.resolution());
+    center_ = curve_.minus(typical, 0);
+    if (!std::isfinite(center_)) center_ = 0;
+
+    Moments result;
+    std::vector<Point> reach = landmarks;
+    if (loss_.traits().wild && !(extend(reach, -1) && extend(reach, 1))) {
+      result.risk = {kInf, 0};
+    } else {
+      const Integrals integrals = integrate(integrand(true, with_moments), reach);
+      result.risk = integrals[0];
+      if (with_moments) set_moments(integrals, result);
+    }
+    // An infinite risk ends the refinement, of the moments too.
+    if (with_moments && std::isinf(result.risk.value))
+      set_moments(integrate(integrand(false, true), landmarks), result);
+    return result;
+  }
+
+  bool exact() const override { return false; }
+
+  std::optional<std::vector<RuleAtom>> atoms(const Interval& thetas, const Interval& estimates) override {
+    constexpr std::size_t kMostPieces = 2000;
+    std::vector<RuleAtom> found;
+    std::size_t pieces = 0;
+    const double reach = kRungs.back() * model_.resolution();
+    rule_.outline->for_each_piece(
+        {thetas.lower - reach, 0}, {thetas.upper + reach, 0}, [&](const Piece& piece) {
+          if (piece.flat() && estimates.contains(piece.coefficients[0]) &&
+              piece.span.width() > 1e-9 * model_.resolution()) {
+            found.push_back({piece.coefficients[0], {piece.span.lower - reach, piece.span.upper + reach}});
+          }
+          return ++pieces < kMostPieces;
+        });
+    if (pieces >= kMostPieces) return std::nullopt;
+    return found;
+  }
+
+ private:
+  void set_moments(const Integrals& integrals, Moments& result) const {
+    result.bias = error_of(truth_[0], center_) + integrals[1].value;
+    result.variance = std::isfinite(integrals[2].value)
+                          ? std::max(0.0, integrals[2].value - square(integrals[1].value))
+                          : kInf;
+  }
+
+  Integrand integrand(const bool with_loss, const bool with_moments) {
+    Integrand integrand;
+    integrand.channels = with_moments ? 3 : 1;
+    integrand.sample = [this, with_loss, with_moments](const Nodes& x, const bool rough, Sample& sample) {
+      sample.log_weight = model_.log_density(x, theta_);
+      if (with_loss) {
+        sample_loss(x, rough, sample);
+      } else {
+        sample.value[0] = filled(1);
+      }
+      if (!with_moments) return;
+      sample.value[1] = defined(x, curve_.minus(x, center_, rough).values, rough, sample);
+      sample.value[2] = each(sample.value[1], square);
+    };
+    integrand.find_cuts = [this](const Point& from, const Point& to, std::vector<Cut>& cuts) {
+      curve_.find_edges(from, to, cuts);
+      for (const Kink& kink : loss_.traits().kinks) {
+        roots_.clear();
+        curve_.solve(truth_[0], kink.error_at(truth_[0]), from, to, roots_);
+        for (const Point& root : roots_) cuts.push_back({root, kink.kind == Kink::Kind::cusp});
+      }
+    };
+    return integrand;
+  }
+
+  void sample_loss(const Nodes& x, const bool rough, Sample& sample) {
+    const double truth = truth_[0];
+    const bool finite = std::isfinite(truth);
+    const Piecewise::Result rule = curve_.minus(x, finite ? truth : 0, rough);
+    const Block known = defined(x, rule.values, rough, sample);
+    const Block estimate = loss_.traits().of_error && finite
+                               ? each(known, [=](const double e) { return truth + e; })
+                               : defined(x, curve_.minus(x, 0, rough).values, rough, sample);
+    const Block error =
+        finite ? known : each(estimate, [=](const double value) { return error_of(truth, value); });
+    store_loss(loss_, {truth_, estimate, error, rule.flat ? kTie : 0}, sample);
+    sample.noisy = rule.error > 0 && !sample.logged && !rough;
+    if (!sample.noisy) return;
+    sample.noise = tabulate([&](const std::size_t i) {
+      return std::abs(sample.value[0][i]) * rule.error / (rule.error + std::abs(error[i]) / 2);
+    });
+  }
+
+  // Refuses a missing estimate, unless its chance underflows.
+  Block defined(const Nodes& x, Block values, const bool rough, Sample& sample) const {
+    if (!std::isnan(sum([&](const std::size_t i) { return std::abs(values[i]); }))) return values;
+    const double floor = kLogUnderflow - std::log(model_.resolution());
+    for (std::size_t i = 0; i < kBlock; ++i) {
+      if (!std::isnan(values[i])) continue;
+      if (sample.log_weight[i] > floor && (!rough || std::isnan(curve_.minus(x[i], 0))))
+        throw rule_.undefined(x[i].value());
+      values[i] = center_ - truth_[0];
+      sample.log_weight[i] = -kInf;
+    }
+    return values;
+  }
+
+  // For a loss that can outgrow the density: moves the landmarks of one side out as far as the integrand
+  // matters, or in to where the loss overflows. Returns false if the integral is infinite.
+  bool extend(std::vector<Point>& landmarks, const double side) {
+    if (side < 0) std::reverse(landmarks.begin(), landmarks.end());
+    const std::size_t middle =
+        static_cast<std::size_t>(std::find_if(landmarks.begin(), landmarks.end(),
+                                              [&](const Point& p) { return side * p.from(theta_) >= 0; }) -
+                                 landmarks.begin());
+    const std::size_t usual = landmarks.size();
+    while (landmarks.size() < middle + kBlock)
+      landmarks.push_back({theta_, 2 * landmarks.back().from(theta_)});
+    const auto log_terms = [&](const Nodes& x, Block& log_loss) {
+      Sample sample;
+      sample.log_weight = model_.log_density(x, theta_);
+      sample_loss(x, true, sample);
+      log_loss =
+          each(sample.value[0], [&](const double v) { return sample.logged ? v : std::log(std::abs(v)); });
+      return tabulate([&](const std::size_t i) {
+        return sample.log_weight[i] > -kInf ? sample.log_weight[i] + log_loss[i] : -kInf;
+      });
+    };
+    Nodes x;
+    for (std::size_t i = 0; i < kBlock; ++i)
+      x.set(i, landmarks[middle + i].moved(side * 1e-3 * model_.resolution()));
+    Block log_loss;
+    Block term = log_terms(x, log_loss);
+    std::size_t last = static_cast<std::size_t>(std::find(term.begin(), term.end(), kInf) - term.begin());
+    if (last == 0) return false;
+    if (last < kBlock) {
+      const auto term_at = [&](const double step) {
+        return log_terms(Nodes::at(Point{theta_, step}), log_loss)[0];
+      };
+      const double inner = x[last - 1].from(theta_);
+      const double edge =
+          find_boundary([&](const double step) { return term_at(step) < kInf; }, inner, x[last].from(theta_));
+      const double before = term_at(0.999 * edge);
+      term[last] = term_at(edge);
+      const bool overflow = log_loss[0] > 300 || std::abs(curve_.minus(Point{theta_, edge}, 0)) > 1e150;
+      if (!overflow || term[last] > before - 1e-6) return false;
+      landmarks[middle + last] = {theta_, edge};
+    } else if (--last; term[last] > term[last - 1]) {
+      return false;
+    }
+    const double top = *std::max_element(term.begin(), term.begin() + static_cast<std::ptrdiff_t>(last) + 1);
+    while (middle + last >= usual && term[last - 1] < top - 50 && term[last] <= term[last - 1]) --last;
+    landmarks.resize(middle + last + 1);
+    if (side < 0) std::reverse(landmarks.begin(), landmarks.end());
+    return true;
+  }
+
+  const ContinuousModel& model_;
+  const Loss& loss_;
+  const Rule& rule_;
+  Piecewise& curve_;
+  double theta_ = 0;
+  Block truth_{};
+  double center_ = 0;
+  std::vector<Point> roots_;
+};
+
+}  // namespace
+
+std::unique_ptr<Expectation> integrate_over_line(const Problem& problem, const ContinuousModel& model,
+                                                 const Rule& rule) {
+  return std::make_unique<LineExpectation>(problem, model, rule);
+}
+
+}  // namespace minimaxr

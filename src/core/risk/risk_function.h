@@ -1,0 +1,50 @@
+// A rule's risk as a function of theta, with what a search needs to know of its shape.
+#pragma once
+
+#include "core/risk/expectation.h"
+
+namespace minimaxr {
+
+// A theta at which the risk is not smooth.
+struct Break {
+  double theta;
+  double gap;  // for a jump, how far to step aside to be clear of any tie; else 0
+};
+
+// Where a risk function has detail.
+struct Terrain {
+  std::vector<double> anchors;  // there may be detail as narrow as the standard error near these
+  std::vector<double> points;   // these are needed in any case
+  bool everywhere = false;      // there may be such detail anywhere
+  double reach = kInf;          // how far beyond the anchors the risk can be computed, in standard errors
+  bool searched = false;        // detail may have been missed, as it rests on samples of a user's code
+
+  void merge(const Terrain& other);
+};
+
+class RiskFunction {
+ public:
+  RiskFunction(const Problem& problem, Rule rule);
+
+  Estimate operator()(double theta) { return at(theta, false).risk; }
+  Moments at(double theta, bool with_moments);
+  std::vector<Moments> curve(const std::vector<double>& theta);
+  bool exact() const { return expectation_->exact(); }
+  const Rule& rule() const { return *rule_; }
+
+  // Looks at the rule up to `reach` standard errors from where its description points.
+  Terrain terrain(double reach);
+  // Adds the breaks in a bounded range. Returns false if there are too many to visit.
+  bool find_breaks(const Interval& range, std::vector<Break>& breaks);
+
+ private:
+  Moments weighted(double theta, double truth, double weight, bool with_moments);
+  double weight_at(double theta) const;
+  Estimate limit_at(double theta);
+
+  const Problem* problem_;
+  std::unique_ptr<Rule> rule_;
+  std::unique_ptr<Expectation> expectation_;
+};
+
+}  // namespace minimaxr

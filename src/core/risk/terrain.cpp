@@ -1,0 +1,91 @@
+// Where a risk function has detail: wherever the rule, the estimand or the weight has.
+#include "core/risk/count_table.h"
+#include "core/risk/risk_function.h"
+
+namespace minimaxr {
+namespace {
+
+// A function with more pieces than this on one side of 0 is taken to go on like that.
+constexpr std::size_t kMostPieces = 1500;
+
+// Adds the places where a function breaks or bends sharply, from 0 outward to `reach` standard errors past
+// its hints. With `values_too` its constant values are added as well: a rule does best at those.
+void survey(Piecewise& curve, const Problem& problem, const double reach, const bool values_too,
+            Terrain& terrain) {
+  const double resolution = problem.model->resolution();
+  const Interval& space = problem.space.range;
+  const double margin = kRungs.back() * resolution;
+  Interval wanted{space.clamp(0), space.clamp(0)};
+  for (const double hint : curve.sampling().hints) wanted.cover(hint);
+  wanted = {std::isfinite(space.lower) ? space.lower - margin : wanted.lower - reach * resolution,
+            std::isfinite(space.upper) ? space.upper + margin : wanted.upper + reach * resolution};
+  const Interval range = curve.sampled() ? wanted.meet(curve.sampling().domain) : Interval{};
+
+  for (const double side : {1.0, -1.0}) {
+    double at = range.clamp(problem.space.range.clamp(0));
+    if (side < 0) at = std::nextafter(at, -kInf);
+    for (std::size_t count = 0; range.contains(at) && std::isfinite(at) && at < curve.sampling().domain.upper;
+         ++count) {
+      const Piece& piece = curve.piece_at({at, 0});
+      const Interval span = piece.span;
+      if (count == kMostPieces) {
+        terrain.reach = std::min(terrain.reach, 64.0);
+        break;
+      }
+      if (curve.breaks_at_start(piece) || piece.singular()) terrain.anchors.push_back(span.lower);
+      if (curve.sampled() && !piece.straight()) {
+        if (span.width() < std::min(8 * resolution, curve.tile(at).width()))
+          terrain.anchors.push_back(span.middle());
+        if (span.width() > 1e-3 * resolution) {
+          for (const double share : {0.125, 0.375, 0.625, 0.875})
+            terrain.points.push_back(span.lower + share * span.width());
+        }
+      }
+      if (values_too && piece.straight() && std::isfinite(piece.coefficients[0])) {
+        // Where the rule's line crosses the truth.
+        const double inside =
+            Interval{span.lower, span.upper}.clamp(piece.flat() ? piece.coefficients[0] : piece.center);
+        const double excess = piece.form == Piece::Form::residual ? piece.coefficients[1] * piece.scale
+                                                                  : piece.end_derivatives(true)[0] - 1;
+        const double crossing =
+            piece.flat() ? piece.coefficients[0] : inside - piece.minus(Point{inside, 0}, inside) / excess;
+        if (std::abs(excess) > (curve.sampled() ? 1e-9 : 0) && (piece.flat() || span.contains(crossing)))
+          terrain.anchors.push_back(crossing);
+      }
+      at = side > 0 ? span.upper : std::nextafter(span.lower, -kInf);
+    }
+  }
+}
+
+}  // namespace
+
+void Terrain::merge(const Terrain& other) {
+  append(anchors, other.anchors);
+  append(points, other.points);
+  everywhere |= other.everywhere;
+  reach = std::min(reach, other.reach);
+  searched |= other.searched;
+}
+
+Terrain RiskFunction::terrain(const double reach) {
+  const Problem& problem = *problem_;
+  const Rule::Source source = rule_->source;
+  Terrain terrain;
+  terrain.reach = std::min(reach, source == Rule::Source::formula ? kInf
+                                  : source == Rule::Source::user  ? 0x1p36
+                                                                  : 0x1p24);
+  if (rule_->outline) {
+    terrain.searched = source == Rule::Source::user;
+    survey(*rule_->outline, problem, terrain.reach, problem.estimand->identity(), terrain);
+  } else {
+    terrain.everywhere = problem.model->statistic_range().upper <= kEveryCountUpTo;
+    terrain.searched = !terrain.everywhere && source == Rule::Source::user;
+  }
+  if (!problem.estimand->identity())
+    survey(problem.estimand->curve(), problem, terrain.reach, false, terrain);
+  if (problem.weight) survey(problem.weight->factor->curve(), problem, terrain.reach, false, terrain);
+  terrain.searched |= problem.loss->traits().opaque || (problem.opaque() && !exact());
+  return terrain;
+}
+
+}  // namespace minimaxr

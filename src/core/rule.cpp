@@ -1,0 +1,104 @@
+#include "core/rule.h"
+
+#include "core/numerics/solve.h"
+
+namespace minimaxr {
+namespace {
+
+double likeliest_point(const Model& model, const std::vector<double>& points, const double statistic) {
+  // The likelihood is unimodal, so only the two points around its peak compete. The smaller wins a tie.
+  const auto above = std::lower_bound(points.begin(), points.end(), model.mle(statistic));
+  if (above == points.begin()) return points.front();
+  if (above == points.end()) return points.back();
+  const FactorPtr likelihood = model.likelihood(statistic);
+  const double lower = likelihood->log_value(*(above - 1));
+  const double upper = likelihood->log_value(*above);
+  return upper > lower && !(upper - lower <= 8 * kTie * std::abs(upper)) ? *above : *(above - 1);
+}
+
+Rule estimand_rule(const Problem& problem, const Function& theta_of, const Function& finish) {
+  const auto f = [=](const std::vector<double>& statistics) {
+    std::vector<double> theta(statistics.size());
+    std::transform(statistics.begin(), statistics.end(), theta.begin(), theta_of);
+    std::vector<double> values = problem.estimand->at(theta);
+    std::transform(values.begin(), values.end(), values.begin(), finish);
+    return Values{values};
+  };
+  std::vector<double> hints = problem.estimand->curve().sampling().hints;
+  append(hints, problem.space.points);
+  for (const double end : {problem.space.range.lower, problem.space.range.upper}) {
+    if (std::isfinite(end)) hints.push_back(end);
+  }
+  return sampled_rule(problem, f, Rule::Source::user, hints);
+}
+
+}  // namespace
+
+Failure Rule::undefined(const double statistic) const {
+  return {"The rule `" + name +
+              "` returns NA or NaN for data that can occur (statistic = " + shown(statistic) + ").",
+          "It must give an estimate for every possible sample."};
+}
+
+Rule straight_rule(const Problem& problem, const std::vector<Segment>& segments) {
+  std::vector<Piece> pieces;
+  for (std::size_t i = 0; i < segments.size(); ++i) {
+    const Segment& s = segments[i];
+    const Interval span{s.from, i + 1 < segments.size() ? segments[i + 1].from : kInf};
+    pieces.push_back(Piece::line(span, s.pivot, s.value, s.slope, s.excess));
+  }
+  const auto at = [segments, model = problem.model](const std::vector<double>& statistics) {
+    Values estimates{statistics};
+    for (double& value : estimates.values) {
+      const double mle = model->mle(value);
+      const Segment& s = *std::find_if(segments.rbegin(), segments.rend() - 1, [&](const Segment& segment) {
+        return mle - segment.from > (segment.closed ? -kTie : kTie) * std::abs(segment.from) ||
+               (segment.closed && mle == segment.from);
+      });
+      value = s.slope == 0 ? s.value : s.value + s.slope * (mle - s.pivot);
+    }
+    return estimates;
+  };
+  const auto curve = std::make_shared<Piecewise>(pieces);
+  return {Rule::Source::formula, at, curve, curve};
+}
+
+Rule sampled_rule(const Problem& problem, const BatchFunction& f, const Rule::Source source,
+                  std::vector<double> hints) {
+  const Model& model = *problem.model;
+  if (dynamic_cast<const LatticeModel*>(&model) != nullptr) return {source, f, nullptr, nullptr};
+  const bool opaque = source == Rule::Source::user;
+  Sampling sampling{model.statistic_range(), model.resolution(), true, opaque, false, std::move(hints)};
+  const auto outline = std::make_shared<Piecewise>(f, sampling);
+  sampling.doubling = false;
+  return {source, f, opaque ? std::make_shared<Piecewise>(f, sampling) : outline, outline};
+}
+
+Rule likeliest_rule(const Problem& problem) {
+  const Space& space = problem.space;
+  if (problem.estimand->identity() && space.points.empty()) {
+    std::vector<Segment> segments;
+    const Interval natural = problem.model->natural_space();
+    const bool cut_below = space.range.lower > natural.lower;
+    if (cut_below) segments.push_back({-kInf, 0, space.range.lower, 0, -1, true});
+    segments.push_back({cut_below ? space.range.lower : -kInf, 0, 0, 1, 0, true});
+    if (space.range.upper < natural.upper)
+      segments.push_back({space.range.upper, 0, space.range.upper, 0, -1, true});
+    return straight_rule(problem, segments);
+  }
+  const auto theta_of = [space, model = problem.model](const double statistic) {
+    return space.points.empty() ? space.range.clamp(model->mle(statistic))
+                                : likeliest_point(*model, space.points, statistic);
+  };
+  return estimand_rule(problem, theta_of, [](const double value) { return value; });
+}
+
+Rule linear_rule(const Problem& problem, const double slope, const double intercept) {
+  if (problem.estimand->identity() || slope == 0)
+    return straight_rule(problem, {{-kInf, 0, intercept, slope, slope - 1, true}});
+  return estimand_rule(
+      problem, [model = problem.model](const double statistic) { return model->mle(statistic); },
+      [=](const double value) { return intercept + slope * value; });
+}
+
+}  // namespace minimaxr

@@ -1,0 +1,171 @@
+#include "core/search/comparison.h"
+
+#include <map>
+
+#include "core/numerics/solve.h"
+#include "core/search/sites.h"
+
+namespace minimaxr {
+namespace {
+
+using Risks = std::vector<Estimate>;  // one for each rule
+using Leaders = std::vector<std::size_t>;
+
+double difference(const double a, const double b) { return a == b ? 0 : a - b; }
+
+// Those of the candidates that no rule is surely below.
+Leaders leaders(const Risks& risks, const Leaders& candidates) {
+  Leaders kept;
+  for (const std::size_t rule : candidates) {
+    if (std::none_of(risks.begin(), risks.end(),
+                     [&](const Estimate& other) { return other.below(risks[rule]); }))
+      kept.push_back(rule);
+  }
+  return kept;
+}
+
+class Comparer {
+ public:
+  Comparer(const Problem& problem, std::vector<RiskFunction>& risks)
+      : problem_(problem), risks_(risks), everyone_(risks.size()) {
+    for (std::size_t i = 0; i < risks.size(); ++i) everyone_[i] = i;
+  }
+
+  Comparison run() {
+    Terrain terrain;
+    for (RiskFunction& risk : risks_) terrain.merge(risk.terrain(kInf));
+    const Grid grid = lay_grid(problem_, terrain, problem_.space.range);
+    Comparison result;
+    if (!problem_.space.points.empty()) {
+      for (const double theta : grid.theta)
+        result.stretches.push_back({{theta, theta}, leaders(visit(theta, theta), everyone_)});
+    } else {
+      std::vector<Break> breaks;
+      bool complete = true;
+      for (RiskFunction& risk : risks_) complete = complete && risk.find_breaks(grid.inner, breaks);
+      if (!complete) breaks.clear();
+      explore(lay_sites(grid.theta, breaks));
+      result.stretches = sweep();
+      result.searched = terrain.searched || !complete;
+    }
+    result.beats.assign(risks_.size(), std::vector<bool>(risks_.size()));
+    for (const auto& [theta, seen] : seen_) {
+      for (const std::size_t a : everyone_) {
+        for (const std::size_t b : everyone_) {
+          if (seen.risks[a].below(seen.risks[b])) result.beats[a][b] = true;
+        }
+      }
+    }
+    return result;
+  }
+
+ private:
+  struct Seen {
+    double place;
+    Risks risks;
+  };
+  using Cursor = std::map<double, Seen>::const_iterator;
+
+  const Risks& visit(const double theta, const double place) {
+    Seen seen{place, {}};
+    for (RiskFunction& risk : risks_) seen.risks.push_back(risk(theta));
+    return seen_.emplace(theta, std::move(seen)).first->second.risks;
+  }
+
+  double lead(const std::size_t a, const std::size_t b, const double theta) {
+    return difference(risks_[a](theta).value, risks_[b](theta).value);
+  }
+
+  // Visits the sites, and then the places between them where two risks come close enough to cross twice.
+  void explore(const std::vector<Site>& sites) {
+    std::vector<const Risks*> at;
+    for (const Site& site : sites) {
+      problem_.progress(static_cast<double>(at.size()) / static_cast<double>(sites.size()));
+      at.push_back(&visit(site.theta, site.place));
+    }
+    std::vector<double> gaps(sites.size());
+    for (const std::size_t a : everyone_) {
+      for (const std::size_t b : everyone_) {
+        if (a == b) continue;
+        for (std::size_t i = 0; i < sites.size(); ++i) {
+          const Risks& risks = *at[i];
+          gaps[i] = difference(risks[a].value, risks[b].value) - 4 * (risks[a].error + risks[b].error);
+        }
+        for (const Hump& hump : find_humps(sites, gaps)) {
+          const auto shows = [&](const auto& entry) {
+            return entry.second.risks[b].below(entry.second.risks[a]);
+          };
+          if (hump.ceiling <= 0 ||
+              std::any_of(seen_.find(hump.range.lower), seen_.upper_bound(hump.range.upper), shows))
+            continue;
+          const double top =
+              find_minimum([&](const double theta) { return -lead(a, b, theta); }, hump.range).x;
+          visit(top, top);
+        }
+      }
+    }
+  }
+
+  // A stretch lasts while some rule has led at every theta of it.
+  std::vector<Comparison::Stretch> sweep() {
+    std::vector<Comparison::Stretch> stretches;
+    auto start = seen_.cbegin();
+    double from = problem_.space.range.lower;
+    Leaders ahead = leaders(start->second.risks, everyone_);
+    for (auto next = std::next(start); next != seen_.cend(); ++next) {
+      if (Leaders still = leaders(next->second.risks, ahead); !still.empty()) {
+        ahead = std::move(still);
+        continue;
+      }
+      const Leaders after = leaders(next->second.risks, everyone_);
+      const double crossing = find_crossing(ahead.front(), after.front(), start, next);
+      const auto previous = std::prev(next);
+      if (previous->first < crossing && crossing < next->first &&
+          next->second.place != previous->second.place) {
+        // A third rule may be lower still where the two meet.
+        const Risks& there = visit(crossing, crossing);
+        if (leaders(there, {ahead.front(), after.front()}).empty()) {
+          next = previous;
+          continue;
+        }
+      }
+      stretches.push_back({{from, std::max(from, crossing)}, ahead});
+      from = std::max(from, crossing);
+      ahead = after;
+      start = next;
+    }
+    stretches.push_back({{from, problem_.space.range.upper}, ahead});
+    return stretches;
+  }
+
+  double find_crossing(const std::size_t old, const std::size_t successor, const Cursor start,
+                       const Cursor next) {
+    const auto gap = [&](const Cursor at) {
+      return difference(at->second.risks[old].value, at->second.risks[successor].value);
+    };
+    auto before = std::prev(next);
+    if (before->second.place == next->second.place) return next->second.place;
+    while (before != start && gap(before) > 0) --before;
+    if (gap(before) >= 0) return before->second.place;
+    const auto after = std::next(before);
+    // An infinite risk at one end is usually infinite right up to the other.
+    const double inset = 1e-12 * (after->first - before->first);
+    const Function f = [&](const double theta) { return lead(old, successor, theta); };
+    if (gap(after) == kInf && f(before->first + inset) == kInf) return before->second.place;
+    if (gap(before) == -kInf && f(after->first - inset) == -kInf) return after->second.place;
+    return find_root(f, {before->first, gap(before)}, {after->first, gap(after)}, 1e-3 * inset);
+  }
+
+  const Problem& problem_;
+  std::vector<RiskFunction>& risks_;
+  Leaders everyone_;
+  std::map<double, Seen> seen_;
+};
+
+}  // namespace
+
+Comparison compare(const Problem& problem, std::vector<RiskFunction>& risks) {
+  return Comparer(problem, risks).run();
+}
+
+}  // namespace minimaxr

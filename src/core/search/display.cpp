@@ -1,0 +1,103 @@
+#include "core/search/display.h"
+
+#include "core/search/sites.h"
+
+namespace minimaxr {
+namespace {
+
+constexpr std::size_t kEvenPoints = 201;
+constexpr std::size_t kMostBreaks = 500;
+constexpr std::size_t kMostPoints = 3000;
+// The share of a curve's height by which a chord may miss it.
+constexpr double kVisible = 0.002;
+
+// Adds those of the candidates at which the curve is visibly off the chords between the points so far.
+void add_detail(RiskFunction& risk, std::vector<double> candidates, std::vector<double>& theta) {
+  std::map<double, double> known;
+  Interval height{0, 0};
+  const auto value = [&](const double at) {
+    const auto [entry, fresh] = known.emplace(at, 0);
+    if (fresh) entry->second = risk(at).value;
+    if (std::isfinite(entry->second)) height.cover(entry->second);
+    return entry->second;
+  };
+  for (const double at : theta) value(at);
+  for (const double at : candidates) value(at);
+  for (int round = 0; round < 5 && !candidates.empty() && theta.size() < kMostPoints; ++round) {
+    std::vector<double> added;
+    for (const double at : candidates) {
+      const auto above = std::upper_bound(theta.begin(), theta.end(), at);
+      if (above == theta.begin() || above == theta.end()) continue;
+      const double share = (at - *(above - 1)) / (*above - *(above - 1));
+      const double chord = (1 - share) * value(*(above - 1)) + share * value(*above);
+      if (std::isfinite(chord) && std::abs(value(at) - chord) > kVisible * height.width())
+        added.push_back(at);
+    }
+    append(theta, added);
+    sort_unique(theta);
+    candidates.clear();
+    for (const double at : added) {
+      const auto here = std::lower_bound(theta.begin(), theta.end(), at);
+      append(candidates, {Interval{*(here - 1), at}.middle(), Interval{at, *(here + 1)}.middle()});
+    }
+    sort_unique(candidates);
+  }
+}
+
+}  // namespace
+
+Terrain display_terrain(std::vector<RiskFunction>& risks) {
+  Terrain terrain;
+  for (RiskFunction& risk : risks)
+    terrain.merge(risk.terrain(risk.rule().source == Rule::Source::user ? 4096 : 32));
+  return terrain;
+}
+
+Interval display_range(const Problem& problem, const Terrain& terrain, const std::vector<double>& also) {
+  const Interval& space = problem.space.range;
+  if (space.bounded()) return space;
+  Interval range = Interval::none();
+  for (const std::vector<double>* const places : {&terrain.anchors, &also}) {
+    for (const double theta : *places) range.cover(space.clamp(theta));
+  }
+  for (const double end : {space.lower, space.upper}) {
+    if (std::isfinite(end)) range.cover(end);
+  }
+  if (!range.bounded()) range = {0, 0};
+  const double margin = std::max(4 * problem.model->resolution(), range.width() / 4);
+  // Round ends give round thetas.
+  const double unit = std::pow(10, std::floor(std::log10(margin)));
+  return space.meet(
+      {unit * std::floor((range.lower - margin) / unit), unit * std::ceil((range.upper + margin) / unit)});
+}
+
+std::vector<double> display_grid(const Problem& problem, std::vector<RiskFunction>& risks,
+                                 const std::vector<double>& also) {
+  if (!problem.space.points.empty()) return problem.space.points;
+  const Terrain terrain = display_terrain(risks);
+  const Interval range = display_range(problem, terrain, also);
+
+  std::vector<double> theta(kEvenPoints, range.upper);
+  for (std::size_t i = 0; i + 1 < kEvenPoints; ++i) {
+    const double steps = kEvenPoints - 1;
+    const auto step = static_cast<double>(i);
+    theta[i] =
+        i == 0 ? range.lower : range.clamp((range.lower * (steps - step) + range.upper * step) / steps);
+  }
+  std::vector<Break> breaks;
+  const bool complete = std::all_of(risks.begin(), risks.end(),
+                                    [&](RiskFunction& risk) { return risk.find_breaks(range, breaks); });
+  if (complete && !breaks.empty() && breaks.size() <= kMostBreaks) {
+    const std::vector<Site> sites = lay_sites(theta, breaks);
+    theta.clear();
+    for (const Site& site : sites) theta.push_back(site.theta);
+  }
+  const Model& model = *problem.model;
+  const bool fine = model.stabilise(range.upper) - model.stabilise(range.lower) < kEvenPoints / 8.0;
+  if (fine && !problem.opaque()) return theta;
+  const std::vector<double> candidates = lay_grid(problem, terrain, range).theta;
+  for (RiskFunction& risk : risks) add_detail(risk, candidates, theta);
+  return theta;
+}
+
+}  // namespace minimaxr

@@ -1,0 +1,228 @@
+#include "core/search/maximum.h"
+
+#include "core/numerics/solve.h"
+#include "core/search/sites.h"
+
+namespace minimaxr {
+namespace {
+
+// Of two equal risks, prefers one that is attained, then the one nearer 0.
+void keep_higher(Maximum& best, const Estimate& risk, const double theta, const bool attained) {
+  best.least = std::min(best.least, risk.value);
+  const bool tie = !best.risk.below(risk) && !risk.below(best.risk);
+  const bool wins = tie ? (attained != best.attained ? attained : std::abs(theta) < std::abs(best.theta))
+                        : best.risk.below(risk);
+  if (!wins) return;
+  best.risk = risk;
+  best.theta = theta;
+  best.attained = attained;
+}
+
+void keep_higher(Maximum& best, const Maximum& other) {
+  keep_higher(best, other.risk, other.theta, other.attained);
+  best.least = std::min(best.least, other.least);
+}
+
+class MaximumSearch {
+ public:
+  MaximumSearch(const Problem& problem, RiskFunction& risk) : problem_(problem), risk_(risk) {}
+
+  Maximum run() {
+    const Interval& space = problem_.space.range;
+    const Terrain terrain = risk_.terrain(kInf);
+    const Grid grid = lay_grid(problem_, terrain, space);
+    Maximum best;
+    if (!problem_.space.points.empty()) {
+      for (const double theta : grid.theta) keep_higher(best, risk_(theta), theta, true);
+      return best;
+    }
+    std::vector<Break> breaks;
+    const bool complete = risk_.find_breaks(grid.inner, breaks);
+    if (complete || !space.bounded()) {
+      best = climb(lay_sites(grid.theta, breaks));
+      if (!space.bounded()) weigh_infinity(grid, best);
+    } else {
+      best = zoom(grid.theta);
+    }
+    if (best.risk.value == kInf && best.attained) check_overflow(best);
+    best.searched = terrain.searched || !complete;
+    return best;
+  }
+
+ private:
+  Maximum climb(std::vector<Site> sites) {
+    sites_ = std::move(sites);
+    risks_.clear();
+    std::vector<double> values;
+    for (const Site& site : sites_) {
+      problem_.progress(static_cast<double>(values.size()) / static_cast<double>(sites_.size()));
+      risks_.push_back(risk_(site.theta));
+      values.push_back(risks_.back().value);
+    }
+    // The best site is the one that is surely highest; noise far out must not win.
+    double floor = -kInf;
+    for (const Estimate& risk : risks_) floor = std::max(floor, risk.value - risk.error);
+    Maximum best;
+    std::size_t top = 0;
+    for (std::size_t i = 0; i < sites_.size(); ++i) {
+      best.least = std::min(best.least, values[i] + risks_[i].error);
+      if (values[i] + risks_[i].error < floor ||
+          (values[i] - floor > 1e-9 * std::abs(floor) && risks_[i].error > 0))
+        continue;
+      if (values[i] < floor - 1e-9 * std::abs(floor)) continue;
+      const double before = best.theta;
+      keep_higher(best, risks_[i], sites_[i].place, !sites_[i].beside() || is_reached(i));
+      if (best.theta != before || best.risk.value == values[i]) top = i;
+    }
+    if (std::isnan(best.theta)) {
+      top = static_cast<std::size_t>(
+          std::find_if(risks_.begin(), risks_.end(),
+                       [&](const Estimate& r) { return r.value - r.error == floor; }) -
+          risks_.begin());
+      keep_higher(best, risks_[top], sites_[top].place, !sites_[top].beside());
+    }
+    if (!best.attained && std::isfinite(best.risk.value)) {
+      // The site lies a little way from the jump, so go the rest of the way along its tangent.
+      best.risk.value = 2 * best.risk.value - risk_(2 * sites_[top].theta - sites_[top].place).value;
+    }
+
+    std::vector<Hump> humps = find_humps(sites_, values);
+    std::sort(humps.begin(), humps.end(), [](const Hump& a, const Hump& b) { return a.ceiling > b.ceiling; });
+    for (const Hump& hump : humps) {
+      if (!(hump.ceiling > best.risk.value + 2 * best.risk.error)) break;
+      const Function depth = [&](const double theta) { return -risk_(theta).value; };
+      Evaluated found = find_minimum(depth, hump.range);
+      // A user's loss may jump at a place that is not known, and then the top must be pinned down closely.
+      for (double width = 1e-7 * hump.range.width();
+           problem_.loss->traits().opaque && width > kEpsilon * std::abs(found.x) &&
+           width > 1e-15 * hump.range.width();
+           width *= 1e-7) {
+        const Evaluated closer = find_minimum(depth, hump.range.meet({found.x - width, found.x + width}));
+        if (closer.y < found.y) found = closer;
+      }
+      const Estimate risk = risk_(found.x);
+      const bool refines = hump.range.surrounds(best.theta) && risk.value > best.risk.value &&
+                           risk.error < 10 * best.risk.error;
+      if (refines) best.risk.value = -kInf;
+      if (refines || best.risk.below(risk)) keep_higher(best, risk, found.x, true);
+    }
+    return best;
+  }
+
+  // Whether the risk at a jump itself is as high as beside it, given the slope on that side.
+  bool is_reached(const std::size_t i) const {
+    const bool right = sites_[i].theta > sites_[i].place;
+    const std::size_t jump = right ? i - 1 : i + 1;
+    const std::size_t inner = right ? i + 1 : i - 1;
+    const double slope = (risks_[inner].value - risks_[i].value) / (sites_[inner].theta - sites_[i].theta);
+    const double drift = std::abs(4 * slope * (sites_[i].theta - sites_[i].place));
+    return risks_[jump].value + risks_[jump].error + risks_[i].error + drift >= risks_[i].value;
+  }
+
+  // Compares the best finite theta with the limits at infinite ends.
+  void weigh_infinity(const Grid& grid, Maximum& best) const {
+    const Interval& space = problem_.space.range;
+    for (const double end : {space.upper, space.lower}) {
+      if (std::isfinite(end) || best.risk.value == kInf) continue;
+      std::vector<std::size_t> inward(sites_.size());
+      for (std::size_t i = 0; i < inward.size(); ++i) inward[i] = end > 0 ? inward.size() - 1 - i : i;
+      std::vector<Estimate> approach;
+      for (auto i = inward.begin(); !grid.inner.contains(sites_[*i].theta); ++i)
+        approach.insert(approach.begin(), risks_[*i]);
+      if (approach.empty()) continue;
+      const Estimate limit = limit_of(approach);
+      if (std::isinf(limit.error) || limit.below(best.risk)) continue;
+      // A risk that equals its limit from some corner on has reached it. Otherwise it has merely run out of
+      // digits.
+      const auto lower = std::find_if(inward.begin(), inward.end(),
+                                      [&](const std::size_t i) { return risks_[i].below(limit); });
+      const bool level = lower == inward.end() || (lower != inward.begin() && sites_[*(lower - 1)].corner &&
+                                                   lower - 1 != inward.begin());
+      if (!level && (best.attained || best.risk.below(limit))) {
+        best.risk = best.risk.below(limit) || limit.error < best.risk.error
+                        ? limit
+                        : Estimate{limit.value, best.risk.error};
+        best.theta = end;
+        best.attained = false;
+      }
+    }
+  }
+
+  // An Inf far out may be an overflow of a risk that is finite everywhere and grows without bound.
+  void check_overflow(Maximum& best) {
+    if (problem_.space.range.bounded()) return;
+    const double end = best.theta > problem_.space.range.clamp(0) ? kInf : -kInf;
+    double finite = kNaN;
+    for (std::size_t i = 0; i < sites_.size(); ++i) {
+      const bool nearer =
+          std::isnan(finite) || std::abs(sites_[i].theta - best.theta) < std::abs(finite - best.theta);
+      if (std::isfinite(risks_[i].value) && nearer) finite = sites_[i].theta;
+    }
+    if (std::isnan(finite)) return;
+    const double edge = find_boundary([&](const double theta) { return std::isfinite(risk_(theta).value); },
+                                      finite, best.theta);
+    if (risk_(edge).value < 1e100) return;
+    best.attained = false;
+    best.theta =
+        problem_.space.range.clamp(finite == best.theta ? end : std::copysign(kInf, best.theta - finite));
+  }
+
+  // The top of the few ripples around one theta.
+  Maximum ripple(const double theta) {
+    const double resolution = problem_.model->resolution();
+    std::vector<Break> breaks;
+    Interval window;
+    for (double half = 4 * square(resolution); breaks.size() < 3 && half < 4 * resolution; half *= 4) {
+      breaks.clear();
+      window = problem_.space.range.meet({theta - half, theta + half});
+      if (!risk_.find_breaks(window, breaks)) break;
+    }
+    return climb(lay_sites({window.lower, window.upper}, breaks));
+  }
+
+  // With too many breaks to visit, the tops of the ripples form a smooth envelope. This closes in on its
+  // highest humps until few enough breaks are left.
+  Maximum zoom(const std::vector<double>& theta, const std::size_t beam = 4) {
+    constexpr std::size_t kZoomPoints = 17;
+    constexpr std::size_t kFewBreaks = 100;
+    std::vector<Maximum> tops;
+    Maximum best;
+    for (const double at : theta) {
+      tops.push_back(ripple(at));
+      keep_higher(best, tops.back());
+    }
+    std::vector<std::size_t> humps;
+    for (std::size_t i = 0; i < theta.size(); ++i) {
+      const auto above = [&](const std::size_t j) {
+        return j >= theta.size() || tops[i].risk.value >= tops[j].risk.value;
+      };
+      if (above(i - 1) && above(i + 1)) humps.push_back(i);
+    }
+    std::sort(humps.begin(), humps.end(), [&](const std::size_t a, const std::size_t b) {
+      return tops[a].risk.value > tops[b].risk.value;
+    });
+    humps.resize(std::min(humps.size(), std::isfinite(best.risk.value) ? beam : 0));
+    for (const std::size_t i : humps) {
+      const Interval range{theta[std::max<std::size_t>(i, 1) - 1], theta[std::min(i + 1, theta.size() - 1)]};
+      const std::vector<double> finer = even_points(*problem_.model, range, kZoomPoints);
+      std::vector<Break> breaks;
+      const bool narrow = range.width() < kFewBreaks * 4 * square(problem_.model->resolution());
+      const bool last = narrow && (risk_.find_breaks(range, breaks) || range.width() < 1e-12);
+      keep_higher(best, last ? climb(lay_sites(finer, breaks)) : zoom(finer, 1));
+    }
+    return best;
+  }
+
+  const Problem& problem_;
+  RiskFunction& risk_;
+  std::vector<Site> sites_;
+  std::vector<Estimate> risks_;
+};
+
+}  // namespace
+
+Maximum find_maximum(const Problem& problem, RiskFunction& risk) {
+  return MaximumSearch(problem, risk).run();
+}
+
+}  // namespace minimaxr

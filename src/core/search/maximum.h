@@ -1,0 +1,18 @@
+// The global maximum of a risk function.
+#pragma once
+
+#include "core/risk/risk_function.h"
+
+namespace minimaxr {
+
+struct Maximum {
+  Estimate risk{-kInf, 0};
+  double theta = kNaN;
+  bool attained = true;
+  bool searched = false;
+  double least = kInf;  // the smallest risk that was seen on the way
+};
+
+Maximum find_maximum(const Problem& problem, RiskFunction& risk);
+
+}  // namespace minimaxr

@@ -1,0 +1,40 @@
+// Where to look at a risk function so that nothing is missed.
+//
+// A risk is an average over the data, so away from its breaks it has no detail narrower than the standard
+// error. Sites lie closer than that wherever the rule gives cause, and ever wider apart elsewhere.
+#pragma once
+
+#include "core/risk/risk_function.h"
+
+namespace minimaxr {
+
+struct Site {
+  double theta;
+  double place;         // `theta`, or the jump that it lies just beside
+  bool corner = false;  // the risk may not be smooth here
+
+  bool beside() const { return theta != place; }
+};
+
+struct Grid {
+  Interval inner;             // the space, or for an unbounded one the part that holds all detail
+  std::vector<double> theta;  // ascending. Outside `inner`, each is twice as far out as the one before.
+};
+
+Grid lay_grid(const Problem& problem, const Terrain& terrain, const Interval& range);
+
+// The grid with the breaks worked in, and a site between any two of those.
+std::vector<Site> lay_sites(const std::vector<double>& grid, std::vector<Break> breaks);
+
+// A stretch in which a function may rise above its values at the sites, to no more than `ceiling`.
+struct Hump {
+  Interval range;
+  double ceiling;
+};
+
+std::vector<Hump> find_humps(const std::vector<Site>& sites, const std::vector<double>& values);
+
+// `count` points from end to end, evenly spaced in standard errors.
+std::vector<double> even_points(const Model& model, const Interval& range, std::size_t count);
+
+}  // namespace minimaxr

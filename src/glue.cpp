@@ -1,0 +1,88 @@
+#include "glue.h"
+
+#include <chrono>
+
+namespace minimaxr {
+namespace {
+
+// Lets the user interrupt, and after two seconds hands R the share that is done.
+Progress read_progress(const Rcpp::Function& report) {
+  using Clock = std::chrono::steady_clock;
+  struct State {
+    Clock::time_point start = Clock::now();
+    Clock::time_point last = start;
+    double share = kNaN;
+  };
+  return [report, state = std::make_shared<State>()](const double share) {
+    if (!std::isnan(share)) state->share = share;
+    const Clock::time_point now = Clock::now();
+    if (now - state->last < std::chrono::milliseconds(100)) return;
+    state->last = now;
+    Rcpp::unwindProtect([] {
+      R_CheckUserInterrupt();
+      return R_NilValue;
+    });
+    if (now - state->start > std::chrono::seconds(2)) report(state->share);
+  };
+}
+
+}  // namespace
+
+std::vector<double> numbers(const Rcpp::List& spec, const char* const name) {
+  const SEXP value = spec[name];
+  return Rf_isNull(value) ? std::vector<double>() : Rcpp::as<std::vector<double>>(value);
+}
+
+Interval interval(const Rcpp::List& spec, const char* const name) {
+  const std::vector<double> ends = numbers(spec, name);
+  return {ends.at(0), ends.at(1)};
+}
+
+BatchFunction batch_function(const Rcpp::List& spec, const char* const name) {
+  return [f = Rcpp::Function(spec[name])](const std::vector<double>& x) {
+    return Values{Rcpp::as<std::vector<double>>(f(x))};
+  };
+}
+
+Space read_space(const Rcpp::List& spec) { return {interval(spec, "range"), numbers(spec, "points")}; }
+
+Problem read_problem(const Rcpp::List& spec) {
+  const Rcpp::List model = spec["model"];
+  Problem problem{read_model(model), read_space(model["space"]),      std::make_shared<Estimand>(), nullptr,
+                  std::nullopt,      read_progress(spec["progress"]), flag(spec, "shortcuts")};
+  const Interval natural = problem.model->natural_space();
+  if (const SEXP code = spec["estimand"]; !Rf_isNull(code)) {
+    problem.estimand = std::make_shared<Estimand>(
+        batch_function(code, "fn"),
+        Sampling{natural, problem.model->resolution(), true, true, false, numbers(code, "hints")});
+  }
+  if (const SEXP code = spec["weight"]; !Rf_isNull(code)) {
+    problem.weight = {
+        batch_function(code, "fn"),
+        std::make_shared<SampledFactor>(batch_function(code, "log_fn"),
+                                        problem.space.points.empty() ? problem.space.range : natural,
+                                        numbers(code, "hints"), false)};
+  }
+  problem.loss = read_loss(spec["core_loss"], problem);
+  return problem;
+}
+
+BayesRule read_bayes_rule(const Rcpp::List& spec, const Problem& problem) {
+  const SEXP own = spec["problem"];
+  Problem solved = Rf_isNull(own) ? problem : read_problem(own);
+  solved.progress = problem.progress;
+  return {solved, read_prior(spec["prior"])};
+}
+
+std::vector<RiskFunction> read_risks(const Rcpp::List& rules, const Problem& problem) {
+  std::vector<RiskFunction> risks;
+  for (const SEXP rule : rules) risks.emplace_back(problem, read_rule(rule, problem));
+  return risks;
+}
+
+Rcpp::List wrap_estimates(const std::vector<Estimate>& estimates) {
+  return Rcpp::List::create(Rcpp::_["value"] = column(estimates, [](const Estimate& e) { return e.value; }),
+                            Rcpp::_["error"] = column(estimates, [](const Estimate& e) { return e.error; }));
+}
+
+}  // namespace minimaxr

@@ -1,0 +1,36 @@
+// Conversions between the lists that R builds and the objects of the core.
+#pragma once
+
+#include <Rcpp/Lightest>
+
+#include "core/bayes/bayes_rule.h"
+#include "core/risk/risk_function.h"
+
+namespace minimaxr {
+
+inline double number(const Rcpp::List& spec, const char* const name) { return Rcpp::as<double>(spec[name]); }
+inline bool flag(const Rcpp::List& spec, const char* const name) { return Rcpp::as<bool>(spec[name]); }
+std::vector<double> numbers(const Rcpp::List& spec, const char* name);
+Interval interval(const Rcpp::List& spec, const char* name);
+BatchFunction batch_function(const Rcpp::List& spec, const char* name);
+
+std::shared_ptr<const Model> read_model(const Rcpp::List& spec);
+Space read_space(const Rcpp::List& spec);
+std::shared_ptr<const Loss> read_loss(const Rcpp::List& spec, const Problem& problem);
+Measure read_prior(const Rcpp::List& spec);
+Problem read_problem(const Rcpp::List& spec);
+BayesRule read_bayes_rule(const Rcpp::List& spec, const Problem& problem);
+Rule read_rule(const Rcpp::List& spec, const Problem& problem);
+std::vector<RiskFunction> read_risks(const Rcpp::List& rules, const Problem& problem);
+
+// One field of each row, as an R vector.
+template <class Vector = Rcpp::NumericVector, class Row, class F>
+Vector column(const std::vector<Row>& rows, const F& field) {
+  Vector out(Rcpp::no_init(static_cast<R_xlen_t>(rows.size())));
+  std::transform(rows.begin(), rows.end(), out.begin(), field);
+  return out;
+}
+
+Rcpp::List wrap_estimates(const std::vector<Estimate>& estimates);
+
+}  // namespace minimaxr

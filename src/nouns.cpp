@@ -1,0 +1,150 @@
+// The registry: each kind of model, loss, prior and rule that R can name, and how it is built.
+#include <map>
+
+#include "core/losses/custom.h"
+#include "core/losses/deviation.h"
+#include "core/losses/kl.h"
+#include "core/losses/linear.h"
+#include "core/losses/linex.h"
+#include "core/losses/power.h"
+#include "core/losses/predictive.h"
+#include "core/losses/zero_one.h"
+#include "core/models/binomial.h"
+#include "core/models/normal.h"
+#include "core/priors/flat.h"
+#include "glue.h"
+
+namespace minimaxr {
+namespace {
+
+using Spec = const Rcpp::List&;
+using ModelPtr = std::shared_ptr<const Model>;
+using LossPtr = std::shared_ptr<const Loss>;
+using std::make_shared;
+
+template <class Reader>
+Reader lookup(const std::map<std::string, Reader>& readers, Spec spec) {
+  return readers.at(Rcpp::as<std::string>(spec["kind"]));
+}
+
+LossPtr read_custom_loss(Spec spec, const Problem& problem) {
+  const auto f = [fn = Rcpp::Function(spec["fn"])](const std::vector<double>& truth,
+                                                   const std::vector<double>& estimate) {
+    return Rcpp::as<std::vector<double>>(fn(truth, estimate));
+  };
+  const bool searchable = problem.estimand && problem.space.points.empty();
+  return make_shared<CustomLoss>(f, searchable ? problem.estimand->range(problem.space) : Interval{},
+                                 searchable ? problem.model->resolution() : 0, numbers(spec, "hints"));
+}
+
+Measure read_discrete_prior(Spec spec) {
+  const std::vector<double> points = numbers(spec, "points");
+  const std::vector<double> weights = numbers(spec, "weights");
+  Measure prior;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (weights[i] > 0) prior.atoms.push_back({points[i], std::log(weights[i])});
+  }
+  return prior;
+}
+
+Measure read_mixture_prior(Spec spec) {
+  const Rcpp::List priors = spec["priors"];
+  const std::vector<double> weights = numbers(spec, "weights");
+  Measure mixture;
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    if (weights[i] == 0) continue;
+    Measure component = read_prior(priors[static_cast<R_xlen_t>(i)]);
+    component.log_scale -= proper(component, "A mixture").log_mass();
+    mixture.add(component, std::log(weights[i]));
+  }
+  return mixture;
+}
+
+Measure read_updated_prior(Spec spec) {
+  Measure prior = read_prior(spec["prior"]);
+  for (const SEXP entry : Rcpp::List(spec["updates"])) {
+    const Rcpp::List update(entry);
+    const Rcpp::List model = update["model"];
+    prior = prior.within(read_space(model["space"]))
+                .times(read_model(model)->likelihood(number(update, "statistic")));
+  }
+  return prior;
+}
+
+Rule read_straight_rule(Spec spec, const Problem& problem) {
+  const Rcpp::NumericMatrix table = spec["segments"];
+  std::vector<Segment> segments;
+  segments.reserve(static_cast<std::size_t>(table.nrow()));
+  for (int i = 0; i < table.nrow(); ++i)
+    segments.push_back({table(i, 0), table(i, 1), table(i, 2), table(i, 3), table(i, 4), table(i, 5) != 0});
+  return straight_rule(problem, segments);
+}
+
+}  // namespace
+
+ModelPtr read_model(Spec spec) {
+  static const std::map<std::string, ModelPtr (*)(Spec)> readers{
+      {"binomial", [](Spec s) -> ModelPtr { return make_shared<BinomialModel>(number(s, "n")); }},
+      {"normal",
+       [](Spec s) -> ModelPtr { return make_shared<NormalModel>(number(s, "n"), number(s, "sd")); }},
+  };
+  return lookup(readers, spec)(spec);
+}
+
+LossPtr read_loss(Spec spec, const Problem& problem) {
+  using P = const Problem&;
+  static const std::map<std::string, LossPtr (*)(Spec, P)> readers{
+      {"squared", [](Spec, P) -> LossPtr { return make_shared<SquaredLoss>(); }},
+      {"power", [](Spec s, P) -> LossPtr { return make_shared<PowerLoss>(number(s, "p")); }},
+      {"linear",
+       [](Spec s, P) -> LossPtr { return make_shared<LinearLoss>(number(s, "under"), number(s, "over")); }},
+      {"zero_one", [](Spec, P) -> LossPtr { return make_shared<ZeroOneLoss>(); }},
+      {"deviation", [](Spec s, P) -> LossPtr { return make_shared<DeviationLoss>(number(s, "c")); }},
+      {"linex", [](Spec s, P) -> LossPtr { return make_shared<LinexLoss>(number(s, "a")); }},
+      {"kl", [](Spec, P p) -> LossPtr { return make_shared<KlLoss>(p.model); }},
+      {"predictive",
+       [](Spec s, P p) -> LossPtr { return make_shared<PredictiveLoss>(read_loss(s["loss"], p), *p.model); }},
+      {"custom", read_custom_loss},
+  };
+  return lookup(readers, spec)(spec, problem);
+}
+
+Measure read_prior(Spec spec) {
+  static const std::map<std::string, Measure (*)(Spec)> readers{
+      {"beta",
+       [](Spec s) {
+         return Measure::of(make_shared<BetaDensity>(number(s, "shape1"), number(s, "shape2")));
+       }},
+      {"normal",
+       [](Spec s) { return Measure::of(make_shared<NormalDensity>(number(s, "mean"), number(s, "sd"))); }},
+      {"flat", [](Spec s) { return Measure::of(make_shared<FlatDensity>(interval(s, "support"))); }},
+      {"density",
+       [](Spec s) {
+         return Measure::of(make_shared<SampledFactor>(batch_function(s, "log_fn"), interval(s, "support"),
+                                                       numbers(s, "hints"), flag(s, "underflows")));
+       }},
+      {"discrete", read_discrete_prior},
+      {"mixture", read_mixture_prior},
+      {"updated", read_updated_prior},
+  };
+  return lookup(readers, spec)(spec);
+}
+
+Rule read_rule(Spec spec, const Problem& problem) {
+  using P = const Problem&;
+  static const std::map<std::string, Rule (*)(Spec, P)> readers{
+      {"straight", read_straight_rule},
+      {"likeliest", [](Spec, P p) { return likeliest_rule(p); }},
+      {"linear", [](Spec s, P p) { return linear_rule(p, number(s, "slope"), number(s, "intercept")); }},
+      {"code",
+       [](Spec s, P p) {
+         return sampled_rule(p, batch_function(s, "fn"), Rule::Source::user, numbers(s, "hints"));
+       }},
+      {"bayes", [](Spec s, P p) { return read_bayes_rule(s, p).rule(); }},
+  };
+  Rule rule = lookup(readers, spec)(spec, problem);
+  rule.name = Rcpp::as<std::string>(spec["name"]);
+  return rule;
+}
+
+}  // namespace minimaxr

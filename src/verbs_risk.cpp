@@ -1,0 +1,122 @@
+// Entry points for risks and the searches over them.
+#include "core/bayes/bayes_risk.h"
+#include "core/search/comparison.h"
+#include "core/search/display.h"
+#include "core/search/maximum.h"
+#include "glue.h"
+
+using namespace minimaxr;
+using Rcpp::_;
+
+namespace {
+
+Rcpp::LogicalVector exactness(const std::vector<RiskFunction>& risks) {
+  return column<Rcpp::LogicalVector>(risks, [](const RiskFunction& risk) { return risk.exact(); });
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_risk_curve(const Rcpp::List& spec, const Rcpp::List& rules, std::vector<double> theta,
+                           const std::vector<double>& shown) {
+  const Problem problem = read_problem(spec);
+  std::vector<RiskFunction> risks = read_risks(rules, problem);
+  if (theta.empty()) theta = display_grid(problem, risks, shown);
+  std::vector<Moments> rows;
+  for (RiskFunction& risk : risks) {
+    const std::vector<Moments> curve = risk.curve(theta);
+    rows.insert(rows.end(), curve.begin(), curve.end());
+  }
+  return Rcpp::List::create(
+      _["theta"] = theta, _["exact"] = exactness(risks),
+      _["risk"] = column(rows, [](const Moments& m) { return m.risk.value; }),
+      _["error"] = column(rows, [](const Moments& m) { return m.risk.error; }),
+      _["bias"] = column(rows, [](const Moments& m) { return std::isnan(m.bias) ? NA_REAL : m.bias; }),
+      _["variance"] = column(rows, [](const Moments& m) { return m.variance; }));
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<double> core_display_range(const Rcpp::List& spec, const Rcpp::List& rules,
+                                       const std::vector<double>& shown) {
+  const Problem problem = read_problem(spec);
+  std::vector<RiskFunction> risks = read_risks(rules, problem);
+  const Interval range = display_range(problem, display_terrain(risks), shown);
+  return {range.lower, range.upper};
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_max_risk(const Rcpp::List& spec, const Rcpp::List& rules) {
+  const Problem problem = read_problem(spec);
+  std::vector<RiskFunction> risks = read_risks(rules, problem);
+  std::vector<Maximum> rows;
+  rows.reserve(risks.size());
+  for (RiskFunction& risk : risks) rows.push_back(find_maximum(problem, risk));
+  return Rcpp::List::create(
+      _["exact"] = exactness(risks), _["risk"] = column(rows, [](const Maximum& m) { return m.risk.value; }),
+      _["error"] = column(rows, [](const Maximum& m) { return m.risk.error; }),
+      _["least"] = column(rows, [](const Maximum& m) { return m.least; }),
+      _["theta"] = column(rows, [](const Maximum& m) { return m.theta; }),
+      _["attained"] = column<Rcpp::LogicalVector>(rows, [](const Maximum& m) { return m.attained; }),
+      _["searched"] = column<Rcpp::LogicalVector>(rows, [](const Maximum& m) { return m.searched; }));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_compare_risk(const Rcpp::List& spec, const Rcpp::List& rules) {
+  const Problem problem = read_problem(spec);
+  std::vector<RiskFunction> risks = read_risks(rules, problem);
+  const Comparison result = compare(problem, risks);
+  using Stretch = Comparison::Stretch;
+  return Rcpp::List::create(
+      _["exact"] = exactness(risks), _["searched"] = result.searched,
+      _["from"] = column(result.stretches, [](const Stretch& s) { return s.range.lower; }),
+      _["to"] = column(result.stretches, [](const Stretch& s) { return s.range.upper; }),
+      _["best"] = column<Rcpp::List>(
+          result.stretches,
+          [](const Stretch& s) { return column(s.best, [](const std::size_t i) { return i + 1; }); }),
+      _["beats"] =
+          column<Rcpp::List>(result.beats, [](const std::vector<bool>& row) { return Rcpp::wrap(row); }));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_bayes_risk(const Rcpp::List& spec, const Rcpp::List& rules, const Rcpp::List& prior) {
+  const Problem problem = read_problem(spec);
+  const Measure measure = read_prior(prior);
+  std::vector<RiskFunction> risks = read_risks(rules, problem);
+  std::vector<Estimate> rows;
+  rows.reserve(risks.size());
+  for (RiskFunction& risk : risks) rows.push_back(bayes_risk(problem, risk, measure));
+  Rcpp::List result = wrap_estimates(rows);
+  result["exact"] = measure.parts.empty() ? exactness(risks) : Rcpp::LogicalVector(rules.size());
+  return result;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_estimates(const Rcpp::List& spec, const Rcpp::List& rule,
+                          const std::vector<double>& statistic) {
+  const Problem problem = read_problem(spec);
+  std::vector<Action> actions;
+  actions.reserve(statistic.size());
+  if (Rcpp::as<std::string>(rule["kind"]) == "bayes") {
+    const BayesRule bayes = read_bayes_rule(rule, problem);
+    for (const double value : statistic) actions.push_back(bayes.at(value));
+  } else {
+    const Rule plain = read_rule(rule, problem);
+    for (const double value : plain.at(statistic).values) {
+      if (std::isnan(value)) throw plain.undefined(statistic[actions.size()]);
+      actions.push_back({value});
+    }
+  }
+  return Rcpp::List::create(
+      _["estimate"] = column(actions, [](const Action& a) { return a.value; }),
+      _["error"] = column(actions, [](const Action& a) { return a.error; }),
+      _["unique"] = column<Rcpp::LogicalVector>(actions, [](const Action& a) { return a.unique; }));
+}
+
+// Without a model, `spec` holds only the loss.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> core_loss_value(const Rcpp::List& spec, const std::vector<double>& truth,
+                                    const std::vector<double>& estimate) {
+  Problem problem;
+  if (const SEXP model = spec["model"]; !Rf_isNull(model)) problem.model = read_model(model);
+  return read_loss(spec["core_loss"], problem)->values_at(truth, estimate);
+}
