@@ -1,0 +1,32 @@
+#' Bayes risk
+#'
+#' How much does each estimator lose on average, if theta is drawn from a prior?
+#'
+#' \deqn{B(\pi, \delta) = \int R(\theta, \delta) \, \pi(d\theta)}{B(prior, delta) = the prior mean of R(theta, delta)}
+#'
+#' @inheritParams risk_curve
+#' @param prior A proper prior. If it reaches outside the model's space, it is conditioned on that space.
+#' @return A tibble with a row for each estimator: `estimator` and `bayes_risk`, then `method`, `error`, `rule`,
+#'   `prior`, `model`, `n` and `loss`, as in [risk_curve()].
+#' @examples
+#' belief <- prior_beta(2, 5)
+#' bayes_risk(model_binomial(10), list(est_mle(), est_bayes(belief)), belief)
+#' @export
+bayes_risk <- function(model, estimators, prior, loss = loss_squared()) {
+  problem <- new_problem(model, loss)
+  prior <- prior_in(check_prior(prior), model)
+  rules <- resolve_rules(estimators, problem, substitute(estimators))
+  found <- average_risks(problem, rules, prior)
+  columns <- list(
+    estimator = names(rules), bayes_risk = found$value, method = found$method, error = found$error,
+    rule = rule_texts(rules), prior = conditioned_label(prior, model)
+  )
+  new_result(columns, "bayes_risk", problem, source = new_source(problem, estimators, rules, prior = prior))
+}
+
+average_risks <- function(problem, rules, prior) {
+  found <- solve_problem(problem, core_bayes_risk, core_rules(need_exact(rules, problem)), core_prior(prior, problem$call))
+  found$method <- method_of(found$exact)
+  check_accuracy(found$value, found$error, names(rules), problem, rule_tolerances(rules))
+  found
+}

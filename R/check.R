@@ -1,0 +1,134 @@
+# Checks of arguments. Each returns the value in the plain form that the rest of the package relies on.
+
+refuse <- function(message, class = "argument", call = caller_env(), ..., .envir = parent.frame()) {
+  cli::cli_abort(message, ..., class = c(paste0("minimaxr_", class), "minimaxr_error"), call = call, .envir = .envir)
+}
+
+# A value as an error message names it.
+describe <- function(x) {
+  if (is.null(x)) {
+    "`NULL`"
+  } else if (is.factor(x)) {
+    "a factor"
+  } else if (is.atomic(x) && !is.object(x) && length(x) %in% 1:4) {
+    if (is.numeric(x) && length(x) == 1) format(unname(x), digits = 15) else deparse1(as.vector(x))
+  } else if (is.atomic(x) && !is.object(x)) {
+    sprintf("%d values of type %s", length(x), typeof(x))
+  } else if (is.function(x)) {
+    "a function"
+  } else {
+    sprintf("an object of class <%s>", class(x)[1])
+  }
+}
+
+check_number <- function(x, must = "a finite number", holds = is.finite, hint = NULL, arg = caller_arg(x),
+                         call = caller_env()) {
+  if (!(is.numeric(x) && length(x) == 1 && !is.na(x) && holds(x))) {
+    refuse(c("{.arg {arg}} must be {must}, not {describe(x)}.", i = hint), call = call)
+  }
+  as.double(x)
+}
+
+check_positive <- function(x, hint = NULL, arg = caller_arg(x), call = caller_env()) {
+  check_number(x, "a finite number above 0", function(value) value > 0 && value < Inf, hint, arg, call)
+}
+
+check_count <- function(x, limit, hint = NULL, least = 1, arg = caller_arg(x), call = caller_env()) {
+  whole <- function(value) value >= least && is_whole(value)
+  count <- round(check_number(x, paste("a whole number of at least", least), whole, hint, arg, call))
+  if (count > limit) {
+    refuse("{.arg {arg}} must be at most {number(limit)}, not {describe(x)}.", "limit", call)
+  }
+  count
+}
+
+# Allows for the rounding in, say, 0.07 * 100.
+is_whole <- function(x) is.finite(x) & abs(x - round(x)) <= 4 * .Machine$double.eps * abs(x)
+
+check_flag <- function(x, arg = caller_arg(x), call = caller_env()) {
+  if (!rlang::is_bool(x)) refuse("{.arg {arg}} must be `TRUE` or `FALSE`, not {describe(x)}.", call = call)
+  as.vector(x)
+}
+
+# Numbers as people hold them: logical, integer, named, or the one column of a data frame or matrix.
+check_numbers <- function(x, finite = TRUE, arg = caller_arg(x), call = caller_env()) {
+  values <- if (is.data.frame(x) && length(x) == 1) x[[1]] else x
+  if (is.character(values) || is.factor(values)) {
+    example <- deparse1(as.character(values[1]))
+    refuse(c(
+      "{.arg {arg}} must be numeric or logical, not {if (is.factor(values)) 'a factor' else 'text'}.",
+      i = "Say which value counts as 1, as in `{arg} == {example}`, or convert with `as.numeric(as.character())`."
+    ), call = call)
+  }
+  if (!(is.numeric(values) || is.logical(values)) || length(values) == 0 || sum(dim(values) > 1) > 1) {
+    refuse("{.arg {arg}} must be a vector of numbers, not {describe(x)}.", call = call)
+  }
+  if (anyNA(values)) {
+    refuse(c(
+      "{.arg {arg}} must have no missing values, but element {which(is.na(values))[1]} is NA.",
+      i = "Drop or replace the missing values first."
+    ), call = call)
+  }
+  values <- as.double(values)
+  if (finite) check_each(values, is.finite(values), "finite", arg = arg, call = call)
+  values
+}
+
+check_each <- function(x, holds, must, hint = NULL, arg = caller_arg(x), call = caller_env()) {
+  if (!all(holds)) {
+    refuse(c("{.arg {arg}} must be {must}, not {describe(x[!holds][1])}.", i = hint), call = call)
+  }
+  invisible(x)
+}
+
+check_interval <- function(x, arg = caller_arg(x), call = caller_env()) {
+  if (!(is.numeric(x) && length(x) == 2 && !anyNA(x) && x[1] < x[2])) {
+    refuse("{.arg {arg}} must be `c(lower, upper)` with lower below upper, not {describe(x)}.", call = call)
+  }
+  as.double(x)
+}
+
+# Returns them normalised. Equal weights are the default.
+check_weights <- function(weights, count, of, call = caller_env()) {
+  weights <- check_numbers(weights %||% rep(1, count), arg = "weights", call = call)
+  if (length(weights) != count) {
+    refuse("{.arg weights} must have one value for each of the {count} {of}, not {length(weights)}.", call = call)
+  }
+  check_each(weights, weights >= 0, "0 or more", "A weight cannot be negative.", "weights", call)
+  if (max(weights) == 0) refuse("{.arg weights} must have at least one positive value.", call = call)
+  weights / max(weights) / sum(weights / max(weights))
+}
+
+check_noun <- function(x, noun, example, arg = caller_arg(x), call = caller_env()) {
+  if (!inherits(x, paste0("minimaxr_", noun))) {
+    refuse(c(
+      "{.arg {arg}} must be a {noun}, such as {.code {example}}, not {describe(x)}.",
+      i = if (is.function(x)) "A constructor has to be called: did you leave out the parentheses?"
+    ), call = call)
+  }
+  x
+}
+
+# Arguments after `...` must be named in full.
+check_named <- function(..., .call = caller_env()) {
+  if (...length() == 0) {
+    return(invisible())
+  }
+  known <- names(formals(rlang::frame_fn(.call)))
+  named <- known[-seq_len(match("...", known))]
+  given <- rlang::names2(rlang::enexprs(...))[1]
+  refuse(c(
+    if (nzchar(given)) "There is no argument {.arg {given}}." else "An argument after the first ones has no name.",
+    i = "Name {cli::qty(named)}{?it/these} in full: {.arg {named}}."
+  ), call = .call)
+}
+
+# Two named vectors, recycled to one length. Only a single value is recycled.
+check_paired <- function(..., call = caller_env()) {
+  pair <- list(...)
+  sizes <- lengths(pair)
+  if (!all(sizes %in% c(1, max(sizes)))) {
+    refuse("{.arg {names(pair)}} must have the same length, not {sizes[[1]]} and {sizes[[2]]}.", call = call)
+  }
+  lapply(pair, rep_len, max(sizes))
+}

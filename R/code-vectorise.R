@@ -1,0 +1,124 @@
+# Code that is written for one value at a time must give the right answer on a batch. Where every step of it is known
+# to work element by element, it is rewritten to do so. Anything else is called once for each value.
+
+density_functions <- c(
+  "dnorm", "dcauchy", "dt", "dlogis", "dexp", "dgamma", "dbeta", "dunif", "dlnorm", "dweibull", "dchisq", "df"
+)
+
+elementwise_functions <- c(
+  "+", "-", "*", "/", "^", "%%", "%/%", "<", "<=", ">", ">=", "==", "!=", "!", "&", "|", "xor",
+  "abs", "sign", "sqrt", "exp", "expm1", "log", "log1p", "log2", "log10", "floor", "ceiling", "trunc", "round",
+  "signif", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh",
+  "gamma", "lgamma", "digamma", "beta", "lbeta", "choose", "as.numeric", "as.double", "identity",
+  "pnorm", "qnorm", "plogis", "qlogis", "pbeta", "qbeta", "pgamma", "qgamma", "pt", "pcauchy", density_functions
+)
+
+# Each of these works on one value as its twin does on every value.
+elementwise_twins <- c(
+  `if` = "choose_each", ifelse = "choose_each", `&&` = "&", `||` = "|",
+  max = "pmax.int", pmax = "pmax.int", min = "pmin.int", pmin = "pmin.int"
+)
+
+choose_each <- function(test, yes, no) {
+  chosen <- rep_len(as.double(no), length(test))
+  taken <- which(test != 0)
+  if (length(taken) > 0) chosen[taken] <- if (length(yes) == 1) yes else yes[taken]
+  if (anyNA(test)) chosen[is.na(test)] <- NA
+  chosen
+}
+
+# The body as an expression in the variables alone, with its constants worked out; NULL if that cannot be done.
+vectorise <- function(code) {
+  known <- lapply(code$variables, as.name)
+  names(known) <- code$variables
+  vectorise_step(code$body, known, code$env, last = TRUE)
+}
+
+# `known` holds the expressions that variables and locals stand for. `last` says that the value is the result.
+vectorise_step <- function(expr, known, env, last = FALSE) {
+  if (!is.call(expr)) {
+    return(if (is.symbol(expr)) known[[as.character(expr)]] %||% scalar(peek(expr, env)) else scalar(expr))
+  }
+  name <- standard_name(expr, env) %||% ""
+  parts <- as.list(expr)[-1]
+  if (name == "{") {
+    vectorise_block(parts, known, env, last)
+  } else if (name == "(" || (name == "return" && last && length(parts) == 1)) {
+    vectorise_step(parts[[1]], known, env, last)
+  } else if (name %in% c("$", "[[", "[")) {
+    if (all(all.names(expr) %in% c("$", "[[", "[", setdiff(all.vars(expr), names(known))))) scalar(peek(expr, env))
+  } else if (name %in% elementwise_functions || name %in% names(elementwise_twins)) {
+    vectorise_call(name, lapply(parts, vectorise_step, known, env, last && name == "if"))
+  }
+}
+
+scalar <- function(value) {
+  if ((is.numeric(value) || is.logical(value)) && length(value) == 1 && !is.object(value)) as.vector(value)
+}
+
+vectorise_call <- function(name, parts) {
+  if (any(vapply(parts, is.null, NA))) {
+    return(NULL)
+  }
+  constant <- !vapply(parts, is.language, NA)
+  twin <- elementwise_twins[name]
+  if (!is.na(twin) && twin == "choose_each") {
+    if (length(parts) != 3 || !is.null(names(parts)) || identical(parts[[1]], NA)) {
+      return(NULL)
+    }
+    if (constant[1]) {
+      return(parts[[if (isTRUE(parts[[1]] != 0)) 2 else 3]])
+    }
+  }
+  # A switch such as `log` or `na.rm` takes one value for the whole batch.
+  if (!all(constant) && name %in% elementwise_functions && any(vapply(parts[-1], is_condition, NA)) && grepl("^[dpq]", name)) {
+    return(NULL)
+  }
+  rewritten <- as.call(c(as.name(if (is.na(twin)) name else twin), parts))
+  if (all(constant)) scalar(suppressWarnings(peek(rewritten, topenv()))) else rewritten
+}
+
+is_condition <- function(expr) rlang::is_call(expr, c("<", "<=", ">", ">=", "==", "!=", "!", "&", "|"))
+
+# Assignments are substituted into the last step.
+vectorise_block <- function(steps, known, env, last) {
+  # An assignment inside a larger expression would outlive its block.
+  if (length(steps) == 0 || (length(steps) > 1 && !last)) {
+    return(NULL)
+  }
+  for (step in steps[-length(steps)]) {
+    assigns <- rlang::is_call(step, c("<-", "=")) && is.symbol(step[[2]])
+    value <- if (assigns) vectorise_step(step[[3]], known, env)
+    if (is.null(value) || length(all.names(value)) > 200) {
+      return(NULL)
+    }
+    known[[as.character(step[[2]])]] <- value
+  }
+  vectorise_step(steps[[length(steps)]], known, env, last)
+}
+
+# An expression for log(abs(expr)) that holds where `expr` itself under- or overflows; NULL if none is known.
+log_of <- function(expr) {
+  if (!any(c("exp", "^", density_functions) %in% all.names(expr))) {
+    return(NULL)
+  }
+  logged <- function(part) log_of(part) %||% call("log", call("abs", part))
+  name <- as.character(expr[[1]])
+  if (name %in% density_functions) {
+    return(if (!"log" %in% names(expr)) as.call(c(as.list(expr), log = TRUE)))
+  }
+  switch(name,
+    exp = expr[[2]],
+    sqrt = call("/", logged(expr[[2]]), 2),
+    `*` = call("+", logged(expr[[2]]), logged(expr[[3]])),
+    `/` = call("-", logged(expr[[2]]), logged(expr[[3]])),
+    `^` = if (!identical(expr[[3]], 0)) call("*", expr[[3]], logged(expr[[2]])),
+    `+` = if (length(expr) == 3) call("log_of_sum", expr, logged(expr[[2]]), logged(expr[[3]])),
+    choose_each = call("choose_each", expr[[2]], logged(expr[[3]]), logged(expr[[4]]))
+  )
+}
+
+log_of_sum <- function(sum, a, b) {
+  top <- pmax.int(a, b)
+  choose_each(is.finite(top) & abs(top) > 500, top + log1p(exp(-abs(a - b))), log(abs(sum)))
+}

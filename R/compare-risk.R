@@ -1,0 +1,35 @@
+#' Which estimator is best where
+#'
+#' Splits the whole parameter space into stretches, each with the estimator whose risk is lowest there. Printing the
+#' result also says who dominates whom: one estimator dominates another if its risk is nowhere higher and somewhere
+#' lower.
+#'
+#' Risks that agree to within their errors count as equal. A rule that leads at a single point, as can happen at an
+#' end of the space or under zero-one loss, has a row with `from` equal to `to`.
+#'
+#' @inheritParams risk_curve
+#' @param estimators A list of at least two estimators. See [estimators].
+#' @return A tibble with a row for each stretch, from left to right:
+#'
+#'   * `from`, `to`.
+#'   * `best`: the estimator's label. Rules that tie throughout are joined by `" = "`.
+#'   * `searched`, as in [max_risk()].
+#'   * `method`, `model`, `n` and `loss`, as in [risk_curve()].
+#' @examples
+#' compare_risk(model_normal(), list(mle = est_mle(), three = est_constant(3)))
+#' compare_risk(model_normal(space = c(-1, 1)), list(raw = est_linear(1), clipped = est_mle()))
+#' @export
+compare_risk <- function(model, estimators, loss = loss_squared()) {
+  problem <- new_problem(model, loss)
+  rules <- resolve_rules(estimators, problem, substitute(estimators))
+  if (length(rules) < 2) refuse("{.arg estimators} must be a list of at least two estimators to compare.")
+  found <- solve_problem(problem, core_compare_risk, core_rules(need_exact(rules, problem)))
+  columns <- list(
+    from = found$from, to = found$to,
+    best = vapply(found$best, function(best) paste(names(rules)[best], collapse = " = "), ""),
+    searched = found$searched, method = method_of(all(found$exact))
+  )
+  # beats[a, b]: somewhere a has a lower risk than b.
+  beats <- matrix(unlist(found$beats), length(rules), byrow = TRUE, dimnames = list(names(rules), names(rules)))
+  new_result(columns, "compare_risk", problem, source = new_source(problem, estimators, rules, beats = beats))
+}

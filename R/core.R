@@ -1,0 +1,47 @@
+# The way into the C++ core.
+
+# A model and a loss as the core reads them.
+core_problem <- function(model, loss, call) {
+  list(
+    model = model,
+    estimand = if (!is.null(model$estimand)) {
+      compile_code(read_code(model$estimand, "theta", model = model), "The estimand", call)
+    },
+    core_loss = core_loss(loss, model, call),
+    weight = core_weight(loss, model, call),
+    shortcuts = use_shortcuts(),
+    progress = invisible
+  )
+}
+
+# The tests turn the closed forms off, to hold them against the general path.
+use_shortcuts <- function() getOption("minimaxr.shortcuts", TRUE)
+
+# What every verb starts from.
+new_problem <- function(model, loss, call = caller_env()) {
+  check_model(model, call)
+  check_loss(loss, call = call)
+  list(model = model, loss = loss, spec = core_problem(model, loss, call), call = call)
+}
+
+# Calls an entry point with a progress bar, and reports its failures as errors of the user's call.
+run_core <- function(entry, spec, ..., call) {
+  frame <- environment()
+  bar <- NULL
+  spec$progress <- function(share) {
+    bar <<- bar %||% cli::cli_progress_bar("Computing", total = if (is.na(share)) NA else 1000, .envir = frame)
+    cli::cli_progress_update(id = bar, set = if (!is.na(share)) min(999, 1000 * share), force = TRUE, .envir = frame)
+  }
+  withCallingHandlers(
+    entry(spec, ...),
+    # The core tries users' code at values that may never matter. A NaN that does matter becomes an error.
+    simpleWarning = function(w) invokeRestart("muffleWarning"),
+    `minimaxr::Failure` = function(e) {
+      lines <- strsplit(conditionMessage(e), "\n", fixed = TRUE)[[1]]
+      last <- length(lines)
+      refuse(c("{paste(lines[-last], collapse = ' ')}", i = "{lines[last]}"), "problem", call)
+    }
+  )
+}
+
+solve_problem <- function(problem, entry, ...) run_core(entry, problem$spec, ..., call = problem$call)

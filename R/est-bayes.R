@@ -1,0 +1,46 @@
+#' The Bayes rule of a prior
+#'
+#' For each data set, the estimate with the least posterior risk. No rule has a lower Bayes risk under that prior.
+#'
+#' It is the posterior mean of the estimand under squared and Kullback-Leibler loss, the median under absolute loss, a
+#' quantile under linear loss and the mode under zero-one loss. Under any other loss the posterior risk is minimised
+#' globally.
+#'
+#' * A prior that reaches outside the model's space is conditioned on that space.
+#' * Where a whole interval of estimates is best, the rule takes its midpoint. Among separate ones it takes the
+#'   smallest. [estimates()] marks both with `unique = FALSE`.
+#' * For data that the prior makes impossible, it takes the prior's own best estimate.
+#' * An improper prior is fine, but an improper posterior is an error.
+#'
+#' @param prior A prior, such as [prior_beta()].
+#' @param loss The loss that the rule is built for. By default, that of the call in which it is used.
+#' @inherit est_mle return
+#' @family estimators
+#' @examples
+#' coin <- model_binomial(10)
+#' estimates(coin, est_bayes(prior_beta(2, 2)), x = 4)
+#' estimates(coin, est_bayes(prior_beta(2, 2)), x = 4, loss = loss_absolute())
+#' @export
+est_bayes <- function(prior, loss = NULL) {
+  check_prior(prior)
+  if (!is.null(loss)) check_loss(loss)
+  label <- paste0("Bayes, ", prior$label, if (!is.null(loss)) paste0(", ", loss$label, " loss"))
+  new_estimator("bayes", label, prior = prior, loss = loss)
+}
+
+#' @export
+as_rule.minimaxr_estimator_bayes <- function(estimator, problem, name) {
+  model <- problem$model
+  loss <- estimator$loss %||% problem$loss
+  own <- if (!is.null(estimator$loss)) core_problem(model, loss, problem$call)
+  prior <- prior_in(estimator$prior, model)
+  text <- paste0(loss$summary, if (startsWith(loss$summary, "Bayes")) paste0(" for ", loss$label, " loss"), ", ", conditioned_label(prior, model))
+  plain <- use_shortcuts() && !is_restricted(model) && is.null(model$estimand)
+  line <- if (plain) conjugate_rule(model, prior, loss)
+  if (!is.null(line)) {
+    return(straight_rule(text, line, shown = prior_landmarks(prior)))
+  }
+  new_rule(text, list(kind = "bayes", prior = core_prior(prior, problem$call), problem = own),
+    shown = prior_landmarks(prior), tolerance = if (is.na(loss$convex)) 1e-5 else 1e-9
+  )
+}

@@ -1,0 +1,116 @@
+#' Estimators
+#'
+#' Wherever a verb takes `estimators`, give one of these or a list of them. Names in the list become labels.
+#'
+#' * A built-in: [est_mle()], [est_constant()], [est_linear()], [est_soft_threshold()], [est_hard_threshold()],
+#'   [est_bayes()] or [est_minimax()].
+#' * A one-sided formula in `x`, or a function of it. `x` is the data as the model describes them, and `n` is the
+#'   model's `n`, in a function's body too. Code for one sample at a time, with `if` and `max()`, is fine.
+#'
+#' @section Exact or simulated:
+#' Your rule is computed exactly if `x` is one value, or if each `x` in it is the sole argument of `length()` or of a
+#' function that the model declares sufficient, such as `sum()` and `mean()`. That is read from the code and never
+#' guessed from trial values. Any other rule is simulated, as is one that draws random numbers, and the `method`
+#' column says so.
+#'
+#' @section What is refused:
+#' * `mean()`, `median()`, `var()`, `sd()` or `length()` of a binomial count. Write `x / n`.
+#' * A result that is not one number, such as `~ x / n` on Bernoulli data.
+#' * A rule that reads `theta`, which no estimator can know.
+#' * A rule that returns `NA` for data that can occur.
+#'
+#' @examples
+#' rules <- list(
+#'   share = mean,
+#'   laplace = ~ (sum(x) + 1) / (n + 2),
+#'   floor = function(x) max(mean(x), 0.1)
+#' )
+#' max_risk(model_bernoulli(10), rules)
+#' @name estimators
+NULL
+
+new_estimator <- function(class, label, ...) new_noun(list(label = label, ...), "estimator", class)
+
+#' @export
+format.minimaxr_estimator <- function(x, ...) paste("Estimator:", x$label)
+
+# What an estimator becomes in one problem: see new_rule().
+as_rule <- function(estimator, problem, name) UseMethod("as_rule")
+
+# `text` says what the rule is. `core` is the rule as the core reads it, or NULL if it must be simulated with `fn`, a
+# function of one sample. `shown` are thetas that a default plot should cover. `tolerance` is the promised accuracy.
+new_rule <- function(text, core = NULL, fn = NULL, shown = NULL, tolerance = 1e-9) {
+  list(text = text, core = core, fn = fn, shown = shown, tolerance = tolerance)
+}
+
+# One straight stretch of a rule in the unrestricted MLE, which starts at `from` and holds it if `closed`.
+segment <- function(from = -Inf, pivot = 0, value = 0, slope = 0, excess = slope - 1, closed = TRUE) {
+  cbind(from, pivot, value, slope, excess, closed)
+}
+
+straight_rule <- function(text, ..., shown = NULL) {
+  new_rule(text, list(kind = "straight", segments = rbind(...)), shown = shown)
+}
+
+is_estimator <- function(x) inherits(x, c("minimaxr_estimator", "formula")) || is.function(x)
+
+as_estimator_list <- function(estimators, call) {
+  listed <- if (is_estimator(estimators)) list(estimators) else estimators
+  plain <- is.list(listed) && !is.object(listed) && length(listed) > 0
+  if (!plain || !all(vapply(listed, is_estimator, NA))) {
+    wrong <- if (plain) listed[[Position(Negate(is_estimator), listed)]] else estimators
+    refuse(c(
+      "{.arg estimators} must be an estimator or a list of them, not {describe(wrong)}.",
+      i = if (inherits(wrong, "minimaxr_prior")) {
+        "For a prior's Bayes rule, use {.fn est_bayes}."
+      } else {
+        "Use a built-in such as `est_mle()` or `est_constant(0.5)`, a formula such as `~ mean(x)`, or a function."
+      }
+    ), call = call)
+  }
+  listed
+}
+
+# A list of rules, named by their labels. `expr` is how the caller wrote the estimators, which names functions.
+resolve_rules <- function(estimators, problem, expr = NULL) {
+  estimators <- as_estimator_list(estimators, problem$call)
+  written <- if (is.symbol(expr) && length(estimators) == 1) list(expr) else if (rlang::is_call(expr, c("list", "c"))) as.list(expr)[-1]
+  labels <- names(estimators) %||% character(length(estimators))
+  for (i in which(is.na(labels) | !nzchar(labels))) {
+    named <- is.function(estimators[[i]]) && length(written) == length(estimators) && is.symbol(written[[i]])
+    labels[i] <- if (named) as.character(written[[i]]) else estimator_label(estimators[[i]], problem$call)
+  }
+  if (anyDuplicated(labels)) labels <- make.unique(labels, " #")
+  rules <- vector("list", length(labels))
+  names(rules) <- labels
+  for (i in seq_along(rules)) {
+    rules[[i]] <- as_rule(estimators[[i]], problem, labels[i])
+    if (!is.null(rules[[i]]$core)) rules[[i]]$core$name <- labels[i]
+  }
+  rules
+}
+
+estimator_label <- function(estimator, call) {
+  if (inherits(estimator, "minimaxr_estimator")) {
+    return(estimator$label)
+  }
+  code_text(read_code(estimator, "x", "estimators", call)$body, 40)
+}
+
+rule_texts <- function(rules) vapply(rules, `[[`, "", "text", USE.NAMES = FALSE)
+
+rule_tolerances <- function(rules) vapply(rules, `[[`, 0, "tolerance", USE.NAMES = FALSE)
+
+core_rules <- function(rules) lapply(rules, `[[`, "core")
+
+is_simulated <- function(rules) vapply(rules, function(rule) is.null(rule$core), NA, USE.NAMES = FALSE)
+
+need_exact <- function(rules, problem) {
+  if (any(is_simulated(rules))) {
+    refuse(c(
+      "The rule {.code {names(rules)[is_simulated(rules)][1]}} can only be simulated, as it is random or reads more than the sufficient statistic.",
+      i = "Use {.fn risk_curve} for it."
+    ), call = problem$call)
+  }
+  rules
+}

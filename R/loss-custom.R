@@ -1,0 +1,34 @@
+#' Your own loss
+#'
+#' Any loss that you can write as a function of the truth and the estimate. It may be written for one pair at a time,
+#' with `if` and `max()`.
+#'
+#' The function is sampled to find its kinks and jumps, so maxima and crossings are marked `searched`. Its Bayes
+#' action is the global minimiser of the posterior risk, to about 1e-6.
+#'
+#' @param fn A function `fn(theta, estimate)` that returns one number, or a formula in those two names. Its first
+#'   argument is the true value of the estimand.
+#' @inherit loss_squared return
+#' @family losses
+#' @examples
+#' huber <- function(theta, estimate) {
+#'   error <- abs(estimate - theta)
+#'   if (error < 1) error^2 / 2 else error - 1 / 2
+#' }
+#' risk_curve(model_normal(), est_linear(0.5), loss_custom(huber), theta = 0:2)
+#' @export
+loss_custom <- function(fn) {
+  code <- read_code(fn, c("theta", "estimate"), "fn")
+  if (identical(code$variables, c("estimate", "theta"))) {
+    refuse("{.arg fn} must take the truth first: write `function(theta, estimate)`.")
+  }
+  name <- substitute(fn)
+  new_loss("custom", if (is.symbol(name)) as.character(name) else code_text(code$body, 40),
+    fn = fn, formula = if (is.symbol(name)) code_text(code$body), convex = NA, of_error = FALSE
+  )
+}
+
+#' @export
+core_loss.minimaxr_loss_custom <- function(loss, model, call) {
+  c(list(kind = "custom"), compile_code(read_code(loss$fn, c("theta", "estimate"), model = model), "The loss", call))
+}

@@ -1,0 +1,23 @@
+#' Kullback-Leibler loss
+#'
+#' How far is the estimated distribution from the true one?
+#'
+#' \deqn{L(\theta, a) = E_\theta \log \frac{p_\theta(X)}{p_a(X)}}{L(theta, a) = E log(p_theta(X) / p_a(X))}
+#'
+#' Here \eqn{X} is one observation, or one trial of a binomial. The loss is `Inf` for an estimate outside the natural
+#' space, or one that rules out something possible. It needs the default estimand.
+#'
+#' @inherit loss_squared return
+#' @family losses
+#' @examples
+#' risk_curve(model_binomial(10), list(est_mle(), ~ (x + 1) / (n + 2)), loss_kl(), theta = c(0, 0.3))
+#' @export
+loss_kl <- function() {
+  new_loss("kl", "Kullback-Leibler", formula = "KL(p_theta, p_estimate)", summary = "posterior mean", of_error = FALSE)
+}
+
+#' @export
+core_loss.minimaxr_loss_kl <- function(loss, model, call) {
+  need_plain_model(model, "loss_kl", call)
+  loss
+}

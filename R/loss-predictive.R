@@ -1,0 +1,32 @@
+#' Loss in predicting a new observation
+#'
+#' How well does the estimate predict the next observation \eqn{Y}, rather than the parameter?
+#'
+#' \deqn{L(\theta, a) = E_\theta \, \ell(Y, a)}{L(theta, a) = E loss(Y, a)}
+#'
+#' For coin tosses, \eqn{Y} is one new trial. With [loss_zero_one()] this is the classification loss, and a Bayes rule
+#' names 0 or 1. With [loss_squared()] it is the squared prediction error. It needs the default estimand.
+#'
+#' @param loss The loss \eqn{\ell}{l}, whose truth is the new observation.
+#' @inherit loss_squared return
+#' @family losses
+#' @examples
+#' estimates(model_bernoulli(5), est_bayes(prior_beta(1, 1)), loss = loss_predictive(loss_zero_one()))
+#' @export
+loss_predictive <- function(loss) {
+  check_loss(loss)
+  new_loss("predictive", paste("predictive", loss$label),
+    loss = loss, summary = if (loss$kind == "squared") loss$summary else "Bayes prediction", convex = loss$convex,
+    of_error = loss$of_error, symmetric = FALSE
+  )
+}
+
+#' @export
+core_loss.minimaxr_loss_predictive <- function(loss, model, call) {
+  need_plain_model(model, "loss_predictive", call)
+  inner <- core_loss(loss$loss, model, call)
+  if (inner$kind %in% c("kl", "predictive")) {
+    refuse("{.fn loss_predictive} needs a loss between two values, not the {loss$loss$label} loss.", call = call)
+  }
+  list(kind = "predictive", loss = inner)
+}

@@ -1,0 +1,60 @@
+# `kind` names the loss in the core, and `summary` its Bayes action. A loss is `of_error` if it depends on nothing but
+# estimate - truth, and `symmetric` if it also grows with the size of that alone.
+new_loss <- function(kind, label, ..., summary = "Bayes action", convex = TRUE, of_error = TRUE, symmetric = FALSE) {
+  fields <- list(
+    kind = kind, label = label, summary = summary, convex = convex, of_error = of_error, symmetric = symmetric, ...
+  )
+  new_noun(fields, "loss", kind)
+}
+
+check_loss <- function(loss, arg = "loss", call = caller_env()) check_noun(loss, "loss", "loss_squared()", arg, call)
+
+#' @export
+format.minimaxr_loss <- function(x, ...) paste0("Loss: ", x$label, if (!is.null(x$formula)) paste0(", ", x$formula))
+
+# The loss as the core reads it, without any weight. `model` is NULL where there is none.
+core_loss <- function(loss, model, call) UseMethod("core_loss")
+
+#' @export
+core_loss.minimaxr_loss <- function(loss, model, call) loss
+
+# The formulas of all the weights in a loss.
+loss_weights <- function(loss) c(if (!is.null(loss[["loss"]])) loss_weights(loss[["loss"]]), loss[["weight"]])
+
+# For losses that are defined by the model's own distributions.
+need_plain_model <- function(model, fn, call) {
+  if (is.null(model)) refuse("{.fn {fn}} depends on the model, so {.arg model} is needed.", call = call)
+  if (!is.null(model$estimand)) {
+    refuse(c(
+      "{.fn {fn}} needs the default {.arg estimand}, `~ theta`.",
+      i = "It compares distributions, which a function of theta need not determine."
+    ), call = call)
+  }
+}
+
+#' The value of a loss
+#'
+#' What does it cost to report `estimate` when the parameter is `theta`?
+#'
+#' @param loss A loss, such as [loss_squared()].
+#' @param theta,estimate Numeric vectors of the same length, or one of them a single number.
+#' @param model A model. It supplies the estimand, and the distributions for [loss_kl()] and [loss_predictive()].
+#' @return A numeric vector with one loss for each pair.
+#' @examples
+#' loss_value(loss_linear(under = 10, over = 1), theta = 1, estimate = c(0, 1, 2))
+#' loss_value(loss_kl(), 0.3, 0.6, model_bernoulli(1))
+#' @export
+loss_value <- function(loss, theta, estimate, model = NULL) {
+  call <- environment()
+  check_loss(loss)
+  theta <- if (is.null(model)) check_numbers(theta) else check_theta(theta, check_model(model)$space)
+  estimate <- check_numbers(estimate, finite = FALSE)
+  pairs <- check_paired(theta = theta, estimate = estimate)
+  theta <- pairs$theta
+  spec <- core_problem(model, loss, call)
+  truth <- if (is.null(spec$estimand)) theta else spec$estimand$fn(theta)
+  check_each(theta, !is.na(truth), "where the estimand is defined")
+  value <- run_core(core_loss_value, spec, truth, pairs$estimate, call = call)
+  weight <- if (is.null(spec$weight)) 1 else spec$weight$fn(theta)
+  ifelse(value == 0 | weight %in% 0, 0, value * weight)
+}

@@ -1,0 +1,40 @@
+#' Maximum risk
+#'
+#' How bad can each estimator be, and where?
+#'
+#' \deqn{\sup_\theta R(\theta, \delta)}{sup R(theta, delta) over theta}
+#'
+#' The maximum is global over the model's space. It counts end points, one-sided limits at jumps, and limits at
+#' infinity.
+#'
+#' @inheritParams risk_curve
+#' @return A tibble with a row for each estimator:
+#'
+#'   * `estimator`, `max_risk`.
+#'   * `theta`: where the maximum lies or is approached. Of several places, the one nearest 0.
+#'   * `attained`: `FALSE` if the value is only approached. An infinite maximum is attained only if the risk is
+#'     infinite at some theta.
+#'   * `searched`: `TRUE` if the answer rests on samples of your own code, or if the risk has too many kinks to visit
+#'     them all.
+#'   * `method`, `error`, `rule`, `model`, `n` and `loss`, as in [risk_curve()].
+#' @examples
+#' max_risk(model_binomial(10), list(est_mle(), est_minimax()))
+#' max_risk(model_normal(), est_soft_threshold(1.5))
+#' @export
+max_risk <- function(model, estimators, loss = loss_squared()) {
+  problem <- new_problem(model, loss)
+  rules <- resolve_rules(estimators, problem, substitute(estimators))
+  found <- find_maxima(problem, rules)
+  columns <- list(
+    estimator = names(rules), max_risk = found$risk, theta = found$theta, attained = found$attained,
+    searched = found$searched, method = found$method, error = found$error, rule = rule_texts(rules)
+  )
+  new_result(columns, "max_risk", problem, source = new_source(problem, estimators, rules))
+}
+
+find_maxima <- function(problem, rules) {
+  found <- solve_problem(problem, core_max_risk, core_rules(need_exact(rules, problem)))
+  found$method <- method_of(found$exact)
+  check_accuracy(found$risk, found$error, names(rules), problem, rule_tolerances(rules))
+  found
+}

@@ -1,0 +1,70 @@
+#' Bounds on the minimax risk
+#'
+#' Is this estimator minimax? Any prior gives a lower bound on the minimax risk, and any estimator an upper bound:
+#'
+#' \deqn{B(\pi, \delta_\pi) \le \inf_{\delta'} \sup_\theta R(\theta, \delta') \le \sup_\theta R(\theta, \delta).}{
+#'   Bayes risk of the prior's Bayes rule <= minimax risk <= maximum risk of the estimator.}
+#'
+#' If the two meet, the estimator is minimax and the prior is least favourable. That happens in particular when a
+#' Bayes rule has constant risk. Printing the result says in words what has been proved.
+#'
+#' @inheritParams risk_curve
+#' @param prior A proper prior or a list of them, whose names become labels. For an unbounded normal mean,
+#'   [prior_flat()] stands for the limit of ever wider normal priors.
+#' @return A tibble with a row for each estimator and prior:
+#'
+#'   * `estimator`, `prior`, `lower`, `upper`.
+#'   * `is_minimax`: `TRUE` if the bounds of this row meet to a relative 1e-8, `FALSE` if another listed estimator has
+#'     a lower maximum risk, and otherwise `NA`.
+#'   * `constant_risk`: whether the estimator's risk is the same everywhere, to a relative 1e-8.
+#'   * `searched`, as in [max_risk()], then `method`, `error`, `rule`, `model`, `n` and `loss`, as in [risk_curve()].
+#' @examples
+#' minimax_bounds(model_binomial(16), list(mle = ~ x / n, shrunk = ~ (x + 2) / (n + 4)), prior_beta(2, 2))
+#' minimax_bounds(model_normal(4), est_mle(), list(prior_normal(0, 2), prior_flat()))
+#' @export
+minimax_bounds <- function(model, estimators, prior, loss = loss_squared()) {
+  problem <- new_problem(model, loss)
+  rules <- resolve_rules(estimators, problem, substitute(estimators))
+  priors <- if (is.list(prior) && !is.object(prior) && length(prior) > 0) prior else list(prior)
+  priors <- lapply(priors, function(each) prior_in(check_prior(each, call = problem$call), model))
+  labels <- ifelse(nzchar(rlang::names2(priors)), rlang::names2(priors), vapply(priors, conditioned_label, "", model))
+  lows <- lapply(priors, least_bayes_risk, problem)
+  highs <- find_maxima(problem, rules)
+
+  by_rule <- function(values) rep(values, each = length(priors))
+  by_prior <- function(name) rep(unlist(lapply(lows, `[[`, name), use.names = FALSE), length(rules))
+  close <- function(low, high) low == high | (is.finite(high) & high - low <= 1e-8 * abs(high))
+  lower <- by_prior("value")
+  upper <- by_rule(highs$risk)
+  columns <- list(
+    estimator = by_rule(names(rules)), prior = make.unique(unname(labels), " #"), lower = lower, upper = upper,
+    is_minimax = ifelse(close(lower, upper), TRUE, ifelse(close(min(upper), upper), NA, FALSE)),
+    constant_risk = by_rule(close(highs$least, highs$risk)), searched = by_rule(highs$searched),
+    method = ifelse(by_rule(highs$method) == "exact", by_prior("method"), by_rule(highs$method)),
+    error = pmax(by_prior("error"), by_rule(highs$error)), rule = by_rule(rule_texts(rules))
+  )
+  new_result(columns, "minimax_bounds", problem, source = new_source(problem, estimators, rules))
+}
+
+least_bayes_risk <- function(prior, problem) {
+  if (prior$kind == "flat" && any(is.infinite(prior$support))) {
+    return(flat_limit(problem))
+  }
+  average_risks(problem, resolve_rules(est_bayes(prior), problem), prior)
+}
+
+# Under ever wider priors the Bayes risk tends to the constant risk of the flat prior's rule on the whole line.
+flat_limit <- function(problem) {
+  model <- problem$model
+  model$space <- space_interval(model$natural)
+  known <- if (is.null(model$estimand)) known_minimax(model, problem$loss)
+  if (is.null(known) || known$prior$kind != "flat") {
+    refuse(c(
+      "The flat prior is improper, and its limit is known only for estimating a mean under a loss of the error.",
+      i = "Use a list of ever wider proper priors."
+    ), "problem", problem$call)
+  }
+  whole <- new_problem(model, problem$loss, problem$call)
+  curve <- exact_curves(whole, resolve_rules(known$estimator, whole), 0, NULL)
+  list(value = curve$risk, error = curve$error, method = curve$method)
+}

@@ -1,0 +1,97 @@
+#' A normal mean
+#'
+#' How well can a mean be estimated from `n` normal values with a known standard deviation?
+#'
+#' \deqn{X_1, \ldots, X_n \sim N(\theta, \sigma^2)}{X1, ..., Xn ~ N(theta, sd^2)}
+#'
+#' The sufficient statistic is the sample mean. Risks are computed by quadrature for every rule when `n = 1`, and
+#' otherwise for rules that read `x` only through `mean(x)`, `sum(x)` and `length(x)`.
+#'
+#' @param n The sample size, up to 1e15.
+#' @param sd The standard deviation of one value: not its variance, and not the standard error of the mean.
+#' @inheritParams model
+#' @inherit model return
+#' @examples
+#' risk_curve(model_normal(4, sd = 3), mean, theta = 0)
+#' max_risk(model_normal(space = c(-1, 1)), est_mle())
+#' @export
+model_normal <- function(n = 1, ..., sd = 1, space = NULL, estimand = ~theta) {
+  check_named(...)
+  n <- check_count(n, 1e15, "`n` is the sample size. The mean is `theta`.")
+  sd <- check_positive(sd, "`sd` is the standard deviation of one value.")
+  label <- paste0("N(theta, ", variance_text(sd), ")")
+  new_model("normal", "normal", label, n, c(-Inf, Inf), space, estimand, statistic = "mean", sd = sd)
+}
+
+variance_text <- function(sd) if (sd == 1) "1" else paste0(number(sd), "^2")
+
+#' @export
+data_text.minimaxr_model_normal <- function(model) sample_text(model$n, model$label)
+
+#' @export
+check_data.minimaxr_model_normal <- function(model, x, call) check_sample(x, model$n, call)
+
+#' @export
+statistic_of.minimaxr_model_normal <- function(model, x) mean(x)
+
+#' @export
+check_statistic.minimaxr_model_normal <- function(model, statistic, arg, call) statistic
+
+#' @export
+typical_statistics.minimaxr_model_normal <- function(model, theta) {
+  ends <- range(theta) + c(-3, 3) * model$sd / sqrt(model$n)
+  seq(ends[1], ends[2], length.out = 401)
+}
+
+#' @export
+sufficiency.minimaxr_model_normal <- function(model) {
+  n <- model$n
+  list(single = n == 1, calls = list(mean = quote(.statistic), sum = call("*", quote(.statistic), n), length = n))
+}
+
+#' @export
+draw_samples.minimaxr_model_normal <- function(model, theta, reps) {
+  matrix(stats::rnorm(model$n * reps, theta, model$sd), model$n)
+}
+
+#' @export
+jeffreys_prior.minimaxr_model_normal <- function(model) prior_flat()
+
+# The weights that the posterior mean gives to the sample mean and to the prior mean.
+normal_weights <- function(model, prior) {
+  if (prior$kind == "normal") {
+    ratio <- model$n * (prior$sd / model$sd)^2
+    c(1 / (1 + 1 / ratio), 1 / (1 + ratio))
+  } else if (prior$kind == "flat" && all(is.infinite(prior$support))) {
+    c(1, 0)
+  }
+}
+
+#' @export
+conjugate_posterior.minimaxr_model_normal <- function(model, prior, statistic) {
+  weights <- normal_weights(model, prior)
+  if (!is.null(weights)) {
+    prior_normal(sum(weights * c(statistic, prior$mean %||% 0)), model$sd * sqrt(weights[1] / model$n))
+  }
+}
+
+#' @export
+conjugate_rule.minimaxr_model_normal <- function(model, prior, loss) {
+  weights <- normal_weights(model, prior)
+  if (!is.null(weights) && (loss$symmetric || loss$summary == "posterior mean")) {
+    center <- prior$mean %||% 0
+    segment(pivot = center, value = center, slope = weights[1], excess = -weights[2])
+  }
+}
+
+# On an unbounded space, the flat prior's rule is minimax under any loss of the error: it has constant risk on the
+# line, and that is the limit of the Bayes risks of ever wider priors.
+#' @export
+known_minimax.minimaxr_model_normal <- function(model, loss) {
+  unbounded <- is.infinite(model$space$range)
+  if ((loss$symmetric || loss$kind == "kl") && any(unbounded)) {
+    list(estimator = est_mle(), prior = prior_flat())
+  } else if (loss$of_error && all(unbounded)) {
+    list(estimator = est_bayes(prior_flat(), loss), prior = prior_flat())
+  }
+}

@@ -1,0 +1,109 @@
+#' Arguments that all models share
+#'
+#' @param ... Must be empty, so that the arguments after it are named in full.
+#' @param space The values that theta can take: `c(lower, upper)` or [space_points()]. The default is all that the
+#'   model allows.
+#' @param estimand What is to be estimated, as a formula in `theta`. Losses, the bias, the MLE and Bayes rules all
+#'   refer to it.
+#' @return A model: a plain list with a class, for the first argument of [risk_curve()] and the other verbs.
+#' @name model
+#' @keywords internal
+NULL
+
+# `kind` names the model in the core. `label` leaves n out, so that results for several n share it.
+new_model <- function(class, kind, label, n, natural, space, estimand, ..., call = caller_env()) {
+  space <- check_space(space, natural, call)
+  identity <- rlang::is_formula(estimand, lhs = FALSE) && identical(estimand[[2]], quote(theta))
+  if (!identity) read_code(estimand, "theta", "estimand", call)
+  fields <- list(
+    kind = kind, label = label, n = n, natural = natural, space = space, estimand = if (!identity) estimand, ...
+  )
+  new_noun(fields, "model", class)
+}
+
+check_model <- function(model, call = caller_env()) check_noun(model, "model", "model_binomial(10)", "model", call)
+
+is_restricted <- function(model) !is.null(model$space$points) || !identical(model$space$range, model$natural)
+
+estimand_text <- function(model) {
+  if (!is.null(model$estimand)) paste0(", estimating ", code_text(read_code(model$estimand, "theta")$body))
+}
+
+model_label <- function(model) {
+  paste0(model$label, if (is_restricted(model)) paste(", theta in", format(model$space)), estimand_text(model))
+}
+
+#' @export
+format.minimaxr_model <- function(x, ...) paste0(data_text(x), ", theta in ", format(x$space), estimand_text(x))
+
+sample_text <- function(n, distribution) paste(if (n == 1) "X ~" else sprintf("X1, ..., X%.0f ~", n), distribution)
+
+check_sample <- function(x, n, call) {
+  x <- check_numbers(x, arg = "x", call = call)
+  if (length(x) != n) {
+    refuse(c(
+      "{.arg x} must have the model's length n = {number(n)}, not {length(x)}.",
+      i = "Give the whole sample as {.arg x}, or its sufficient statistic as {.arg statistic}."
+    ), call = call)
+  }
+  x
+}
+
+# The statistics that a verb was given, as data or directly; NULL if neither.
+given_statistic <- function(model, x, statistic, call = caller_env()) {
+  if (!is.null(x) && !is.null(statistic)) refuse("Give {.arg x} or {.arg statistic}, not both.", call = call)
+  if (!is.null(x)) {
+    statistic_of(model, check_data(model, x, call))
+  } else if (!is.null(statistic)) {
+    check_statistic(model, check_numbers(statistic, call = call), "statistic", call)
+  }
+}
+
+need_statistic <- function(model, x, statistic, call = caller_env()) {
+  given_statistic(model, x, statistic, call) %||%
+    refuse("Give the data as {.arg x}, or their sufficient statistic as {.arg statistic}.", call = call)
+}
+
+# What a model must define ----
+
+# How the data are distributed, in textbook notation.
+data_text <- function(model) UseMethod("data_text")
+
+# The data in plain form, or an error.
+check_data <- function(model, x, call) UseMethod("check_data")
+
+statistic_of <- function(model, x) UseMethod("statistic_of")
+
+check_statistic <- function(model, statistic, arg, call) UseMethod("check_statistic")
+
+# Values of the statistic at which to tabulate a rule, given the thetas of interest.
+typical_statistics <- function(model, theta) UseMethod("typical_statistics")
+
+# How a rule may read `x` and still be exact. `single` says that x is the statistic itself. `calls` gives, for each
+# sufficient function of x, an expression in `.statistic`. `refused` gives the advice for functions that mislead.
+sufficiency <- function(model) UseMethod("sufficiency")
+
+# A matrix with one sample in each column.
+draw_samples <- function(model, theta, reps) UseMethod("draw_samples")
+
+jeffreys_prior <- function(model) UseMethod("jeffreys_prior")
+
+# Short cuts that a model may define. Each returns NULL where it knows none. ----
+
+# The posterior, as a prior of the same family.
+conjugate_posterior <- function(model, prior, statistic) UseMethod("conjugate_posterior")
+
+#' @export
+conjugate_posterior.default <- function(model, prior, statistic) NULL
+
+# The Bayes rule on the natural space, as a `segment()` of the MLE.
+conjugate_rule <- function(model, prior, loss) UseMethod("conjugate_rule")
+
+#' @export
+conjugate_rule.default <- function(model, prior, loss) NULL
+
+# A list of the minimax `estimator` and the least favourable `prior`, which is flat where only a limit exists.
+known_minimax <- function(model, loss) UseMethod("known_minimax")
+
+#' @export
+known_minimax.default <- function(model, loss) NULL

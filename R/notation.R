@@ -1,0 +1,41 @@
+# Textbook notation for labels.
+
+number <- function(x) sprintf("%.7g", x + 0)
+
+term <- function(name, ...) paste0(name, "(", paste(number(c(...)), collapse = ", "), ")")
+
+interval_text <- function(range) {
+  paste0(
+    if (range[1] > -Inf) "[" else "(", number(range[1]), ", ", number(range[2]), if (range[2] < Inf) "]" else ")"
+  )
+}
+
+# Long lists keep their first and last items.
+listing <- function(items, most = 5) {
+  if (length(items) > most) items <- c(items[seq_len(most - 2)], "...", items[length(items)])
+  paste(items, collapse = ", ")
+}
+
+code_text <- function(expr, most = 60) {
+  text <- deparse(expr, width.cutoff = 500L, nlines = 20L)
+  if (length(text) > 1) {
+    text <- gsub("([{]);|; ([}]|else)", "\\1 \\2", paste(trimws(text), collapse = "; "))
+    text <- gsub(" +", " ", text)
+  }
+  if (nchar(text) > most) paste0(substr(text, 1, most - 3), "...") else text
+}
+
+# Every noun prints as the one line that its format() method gives.
+new_noun <- function(fields, noun, class) {
+  class(fields) <- c(paste0("minimaxr_", noun, "_", class), paste0("minimaxr_", noun), "minimaxr_noun")
+  fields
+}
+
+#' @export
+format.minimaxr_noun <- function(x, ...) x$label
+
+#' @export
+print.minimaxr_noun <- function(x, ...) {
+  writeLines(format(x))
+  invisible(x)
+}

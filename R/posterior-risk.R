@@ -1,0 +1,37 @@
+#' Posterior risk
+#'
+#' Given the data, how much does one expect to lose by reporting each estimate?
+#'
+#' \deqn{r(a \mid x) = \int L(\theta, a) \, \pi(d\theta \mid x)}{r(a | x) = the posterior mean of L(theta, a)}
+#'
+#' The Bayes rule reports the estimate that minimises this. Averaged over [marginal_density()], a rule's posterior
+#' risk is its [bayes_risk()].
+#'
+#' @inheritParams posterior_dist
+#' @inheritParams risk_curve
+#' @param estimate The estimates to assess. The default is a curve around the Bayes action.
+#' @param statistic In place of `x`, any number of values of the sufficient statistic.
+#' @return A tibble with a row for each statistic and estimate: `statistic`, `estimate` and `posterior_risk`; `bayes`,
+#'   which marks the Bayes action on a default curve; then `method`, `error`, `prior`, `model`, `n` and `loss`, as in
+#'   [risk_curve()].
+#' @examples
+#' posterior_risk(model_binomial(10), prior_beta(1, 1), x = 4, estimate = c(0.4, 5 / 12))
+#' @export
+posterior_risk <- function(model, prior, x = NULL, estimate = NULL, loss = loss_squared(), ..., statistic = NULL) {
+  check_named(...)
+  problem <- new_problem(model, loss)
+  prior <- prior_in(check_prior(prior), model)
+  statistic <- need_statistic(model, x, statistic)
+  estimate <- if (is.null(estimate)) numeric() else check_numbers(estimate)
+  spec <- core_prior(prior, problem$call)
+  curves <- lapply(statistic, function(value) solve_problem(problem, core_posterior_risk, spec, value, estimate))
+  field <- function(name) unlist(lapply(curves, function(curve) rep_len(curve[[name]], length(curve$estimate))))
+  label <- conditioned_label(prior, model)
+  check_accuracy(field("value"), field("error"), label, problem)
+  columns <- list(
+    statistic = rep(statistic, lengths(lapply(curves, `[[`, "estimate"))), estimate = field("estimate"),
+    posterior_risk = field("value"), bayes = (field("estimate") == field("best")) %in% TRUE,
+    method = method_of(field("exact")), error = field("error"), prior = label
+  )
+  new_result(columns, "posterior_risk", problem, source = list(model = model))
+}

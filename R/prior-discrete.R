@@ -1,0 +1,27 @@
+#' A discrete prior
+#'
+#' A belief that theta is one of a few values. One point alone is a point mass, such as the spike of a spike-and-slab
+#' [prior_mixture()].
+#'
+#' @param points The values. The weights of repeated ones are added.
+#' @param weights Their relative weights, at least 0. They are normalised, and equal by default.
+#' @inherit prior_beta return
+#' @family priors
+#' @examples
+#' estimates(model_normal(), est_bayes(prior_discrete(c(-1, 1), c(1, 1))), statistic = -2:2)
+#' @export
+prior_discrete <- function(points, weights = NULL) {
+  given <- check_numbers(points)
+  weights <- check_weights(weights, length(given), "points")
+  points <- sort(unique(given))
+  weights <- as.vector(rowsum(weights, match(given, points)))
+  label <- paste0("{", listing(sprintf("%.5g: %.3g", points + 0, weights), 4), "}")
+  new_prior("discrete", label, range(points[weights > 0]), points = points, weights = weights)
+}
+
+#' @export
+update_prior.minimaxr_prior_discrete <- function(prior, problem, statistic) {
+  shape <- core_prior_shape(core_prior(updated_prior(prior, problem$model, statistic), problem$call), numeric())
+  # A weight that underflows could not be revived by later data, so it stays on the log scale.
+  if (min(shape$weights) > 1e-290) prior_discrete(shape$points, shape$weights)
+}

@@ -1,0 +1,18 @@
+# A posterior that belongs to no named family: the first prior, and each model and statistic seen since.
+
+updated_prior <- function(prior, model, statistic) {
+  updates <- list(list(model = model, statistic = statistic))
+  support <- c(max(prior$support[1], model$space$range[1]), min(prior$support[2], model$space$range[2]))
+  if (prior$kind == "updated") {
+    updates <- c(prior$updates, updates)
+    prior <- prior$prior
+  }
+  seen <- if (length(updates) == 1) paste(model$statistic, "=", number(statistic)) else paste(length(updates), "samples")
+  label <- paste0("posterior of ", conditioned_label(prior, model), " given ", seen)
+  new_prior("updated", label, support, prior = prior, updates = updates)
+}
+
+#' @export
+core_prior.minimaxr_prior_updated <- function(prior, call) {
+  list(kind = "updated", prior = core_prior(prior$prior, call), updates = prior$updates)
+}

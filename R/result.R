@@ -1,0 +1,37 @@
+# The tibbles that the verbs return.
+
+# `columns` come first. The `model`, `n` and `loss` of the problem follow, so that results stack. `source` holds what
+# a plot needs to draw more than the rows themselves.
+new_result <- function(columns, class, problem, loss = TRUE, source = NULL) {
+  size <- length(columns[[1]])
+  columns$model <- model_label(problem$model)
+  columns$n <- problem$model$n
+  if (loss) columns$loss <- problem$loss$label
+  short <- lengths(columns) != size
+  columns[short] <- lapply(columns[short], rep_len, size)
+  attributes(columns) <- list(
+    names = names(columns), row.names = .set_row_names(size), source = source,
+    class = c(paste0("minimaxr_", class), "minimaxr_result", "tbl_df", "tbl", "data.frame")
+  )
+  columns
+}
+
+method_of <- function(exact) c("quadrature", "exact")[exact + 1]
+
+# Warns of numbers that fall short of the promised accuracy.
+check_accuracy <- function(value, error, labels, problem, tolerance = 1e-9) {
+  rough <- error > tolerance * abs(value) & error > 1e-300
+  if (any(rough)) {
+    worst <- max(error[rough] / abs(value[rough]))
+    cli::cli_warn(c(
+      "Some results for {.code {unique(rep_len(labels, length(rough))[rough])}} are less accurate than usual.",
+      i = "The relative error may reach {signif(worst, 1)}. See the {.field error} column."
+    ), class = "minimaxr_accuracy", call = problem$call)
+  }
+}
+
+# The arguments that give a result's risk curves again.
+new_source <- function(problem, estimators, rules, ...) {
+  estimators <- rlang::set_names(as_estimator_list(estimators, problem$call), names(rules))
+  list(model = problem$model, estimators = estimators, loss = problem$loss, ...)
+}

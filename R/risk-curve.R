@@ -1,0 +1,53 @@
+#' Risk functions
+#'
+#' How much does each estimator lose on average, at each value of the parameter?
+#'
+#' \deqn{R(\theta, \delta) = E_\theta \, L(\theta, \delta(X))}{R(theta, delta) = E L(theta, delta(X))}
+#'
+#' Under squared loss this is the mean squared error, `bias^2 + variance`.
+#'
+#' @param model A model, such as [model_binomial()] or [model_normal()].
+#' @param estimators An estimator or a list of them. See [estimators].
+#' @param loss A loss, such as [loss_squared()].
+#' @param theta The parameter values. The default covers a bounded space, or the part of an unbounded one where
+#'   something happens, and adds points at corners, on both sides of jumps and across narrow spikes.
+#' @param ... Must be empty.
+#' @param reps The number of samples for a rule that has to be simulated. Results follow [set.seed()].
+#' @return A tibble with a row for each estimator and theta:
+#'
+#'   * `estimator`, `theta`, `risk`.
+#'   * `bias` and `variance` of the estimate, whatever the loss. A bias that does not exist is `NA`.
+#'   * `method`: `"exact"`, `"quadrature"` or `"simulation"`.
+#'   * `error`: an estimate of the risk's absolute error; its standard error if it was simulated.
+#'   * `rule`, `model`, `n` and `loss` describe the problem, so that results stack with [rbind()] and still plot.
+#' @seealso [minimaxr-package] for what the numbers promise.
+#' @examples
+#' coin <- model_binomial(10)
+#' rules <- list(mle = ~ x / n, minimax = est_minimax())
+#' risk_curve(coin, rules, theta = c(0.1, 0.5))
+#' @export
+risk_curve <- function(model, estimators, loss = loss_squared(), theta = NULL, ..., reps = 10000) {
+  check_named(...)
+  problem <- new_problem(model, loss)
+  rules <- resolve_rules(estimators, problem, substitute(estimators))
+  reps <- check_reps(reps)
+  if (!is.null(theta)) theta <- check_theta(theta, model$space)
+  simulated <- is_simulated(rules)
+  exact <- exact_curves(problem, rules[!simulated], theta, unlist(lapply(rules, `[[`, "shown")))
+  theta <- exact$theta
+  rows <- exact[c("risk", "bias", "variance", "method", "error")]
+  if (any(simulated)) {
+    position <- order(rep(order(simulated), each = length(theta)))
+    rows <- Map(function(a, b) c(a, b)[position], rows, simulated_curves(problem, rules[simulated], theta, reps)[names(rows)])
+  }
+  each <- function(values) rep(values, each = length(theta))
+  new_result(c(list(estimator = each(names(rules)), theta = theta), rows, list(rule = each(rule_texts(rules)))), "risk_curve", problem)
+}
+
+exact_curves <- function(problem, rules, theta, shown) {
+  curves <- solve_problem(problem, core_risk_curve, core_rules(rules), theta %||% numeric(), shown %||% numeric())
+  each <- function(values) rep(values, each = length(curves$theta))
+  curves$method <- each(method_of(curves$exact))
+  check_accuracy(curves$risk, curves$error, each(names(rules)), problem, each(rule_tolerances(rules)))
+  curves
+}

@@ -1,0 +1,28 @@
+# Monte Carlo risks, for rules that are random or read more than the sufficient statistic.
+
+check_reps <- function(reps, call = caller_env()) check_count(reps, 1e7, "`reps` counts the simulated samples.", 2, call = call)
+
+apply_rule <- function(rule, name, samples, call) {
+  what <- paste0("The rule `", name, "`")
+  run <- with_context(function() lapply(seq_len(ncol(samples)), function(j) rule$fn(samples[, j])), what, call)
+  estimates <- one_number_each(run(), what, call, "`x` is the whole sample here. Did you mean `mean(x)` or `sum(x)`?")
+  if (anyNA(estimates)) {
+    refuse(c("{what} returns NA for data that can occur.", i = "It must give an estimate for every possible sample."), "code", call)
+  }
+  estimates
+}
+
+simulated_curves <- function(problem, rules, theta, reps) {
+  model <- problem$model
+  truth <- if (is.null(problem$spec$estimand)) theta else problem$spec$estimand$fn(theta)
+  rows <- Map(function(rule, name) {
+    vapply(seq_along(theta), function(i) {
+      estimates <- apply_rule(rule, name, draw_samples(model, theta[i], reps), problem$call)
+      losses <- loss_value(problem$loss, theta[i], estimates, model)
+      error <- if (all(is.finite(losses))) stats::sd(losses) / sqrt(reps) else 0
+      c(mean(losses), error, mean(estimates) - truth[i], stats::var(estimates))
+    }, numeric(4))
+  }, rules, names(rules))
+  rows <- do.call(cbind, rows)
+  list(risk = rows[1, ], error = rows[2, ], bias = rows[3, ], variance = rows[4, ], method = rep("simulation", ncol(rows)))
+}

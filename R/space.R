@@ -1,0 +1,56 @@
+#' A parameter space of finitely many points
+#'
+#' For a model's `space`, when theta is known to be one of a few values, as in a classification problem or a test of
+#' one simple hypothesis against another. An interval is given as `c(lower, upper)` instead.
+#'
+#' @param values The values that theta can take.
+#' @return A space, for the `space` argument of a model.
+#' @examples
+#' model_normal(space = space_points(c(0, 2)))
+#' @export
+space_points <- function(values) {
+  points <- sort(unique(check_numbers(values)))
+  new_noun(list(range = range(points), points = points), "space", "points")
+}
+
+space_interval <- function(range) new_noun(list(range = range, points = NULL), "space", "interval")
+
+#' @export
+format.minimaxr_space <- function(x, ...) {
+  if (is.null(x$points)) interval_text(x$range) else paste0("{", listing(number(x$points)), "}")
+}
+
+check_space <- function(space, natural, call = caller_env()) {
+  if (is.null(space)) {
+    return(space_interval(natural))
+  }
+  if (!inherits(space, "minimaxr_space")) {
+    if (is.numeric(space) && length(space) != 2) {
+      refuse(c(
+        "{.arg space} must be `c(lower, upper)`, not {describe(space)}.",
+        i = "For finitely many values, use {.fn space_points}."
+      ), call = call)
+    }
+    space <- space_interval(check_interval(space, call = call))
+  }
+  if (space$range[1] < natural[1] || space$range[2] > natural[2]) {
+    refuse("{.arg space} must lie within {interval_text(natural)}, not be {format(space)}.", call = call)
+  }
+  space
+}
+
+# A theta that misses the space only by rounding, as seq() can make it, is moved onto it.
+check_theta <- function(theta, space, call = caller_env()) {
+  theta <- check_numbers(theta, arg = "theta", call = call)
+  nearest <- if (is.null(space$points)) {
+    pmin.int(pmax.int(theta, space$range[1]), space$range[2])
+  } else {
+    points <- space$points
+    points[findInterval(theta, (points[-1] + points[-length(points)]) / 2) + 1]
+  }
+  slack <- 4 * .Machine$double.eps * max(abs(theta))
+  check_each(theta, abs(nearest - theta) <= slack, paste("in the model's space", format(space)),
+    "Choose other values, or give the model a wider `space`.", "theta", call
+  )
+  nearest
+}
