@@ -25,7 +25,8 @@ bayes_risk <- function(model, estimators, prior, loss = loss_squared()) {
 }
 
 average_risks <- function(problem, rules, prior) {
-  found <- solve_problem(problem, core_bayes_risk, core_rules(need_exact(rules, problem)), core_prior(prior, problem$call))
+  need_exact(rules, problem)
+  found <- solve_problem(problem, core_bayes_risk, core_rules(rules), core_prior(prior, problem$call))
   found$method <- method_of(found$exact)
   check_accuracy(found$value, found$error, names(rules), problem, rule_tolerances(rules))
   found

@@ -10,14 +10,22 @@ describe <- function(x) {
     "`NULL`"
   } else if (is.factor(x)) {
     "a factor"
-  } else if (is.atomic(x) && !is.object(x) && length(x) %in% 1:4) {
-    if (is.numeric(x) && length(x) == 1) format(unname(x), digits = 15) else deparse1(as.vector(x))
-  } else if (is.atomic(x) && !is.object(x)) {
-    sprintf("%d values of type %s", length(x), typeof(x))
   } else if (is.function(x)) {
     "a function"
+  } else if (is.atomic(x) && !is.object(x)) {
+    describe_values(as.vector(x))
   } else {
     sprintf("an object of class <%s>", class(x)[1])
+  }
+}
+
+describe_values <- function(x) {
+  if (!length(x) %in% 1:4) {
+    sprintf("%d values of type %s", length(x), typeof(x))
+  } else if (is.numeric(x) && length(x) == 1) {
+    format(x, digits = 15)
+  } else {
+    deparse1(x)
   }
 }
 
@@ -53,13 +61,7 @@ check_flag <- function(x, arg = caller_arg(x), call = caller_env()) {
 # Numbers as people hold them: logical, integer, named, or the one column of a data frame or matrix.
 check_numbers <- function(x, finite = TRUE, arg = caller_arg(x), call = caller_env()) {
   values <- if (is.data.frame(x) && length(x) == 1) x[[1]] else x
-  if (is.character(values) || is.factor(values)) {
-    example <- deparse1(as.character(values[1]))
-    refuse(c(
-      "{.arg {arg}} must be numeric or logical, not {if (is.factor(values)) 'a factor' else 'text'}.",
-      i = "Say which value counts as 1, as in `{arg} == {example}`, or convert with `as.numeric(as.character())`."
-    ), call = call)
-  }
+  check_not_text(values, arg, call)
   if (!(is.numeric(values) || is.logical(values)) || length(values) == 0 || sum(dim(values) > 1) > 1) {
     refuse("{.arg {arg}} must be a vector of numbers, not {describe(x)}.", call = call)
   }
@@ -72,6 +74,16 @@ check_numbers <- function(x, finite = TRUE, arg = caller_arg(x), call = caller_e
   values <- as.double(values)
   if (finite) check_each(values, is.finite(values), "finite", arg = arg, call = call)
   values
+}
+
+check_not_text <- function(x, arg, call) {
+  if (is.character(x) || is.factor(x)) {
+    refuse(c(
+      "{.arg {arg}} must be numeric or logical, not {if (is.factor(x)) 'a factor' else 'text'}.",
+      i = "Say which value counts as 1, as in `{arg} == {deparse1(as.character(x[1]))}`.",
+      i = "For numbers that are held as text, use `as.numeric(as.character({arg}))`."
+    ), call = call)
+  }
 }
 
 check_each <- function(x, holds, must, hint = NULL, arg = caller_arg(x), call = caller_env()) {
@@ -114,13 +126,16 @@ check_named <- function(..., .call = caller_env()) {
   if (...length() == 0) {
     return(invisible())
   }
-  known <- names(formals(rlang::frame_fn(.call)))
-  named <- known[-seq_len(match("...", known))]
   given <- rlang::names2(rlang::enexprs(...))[1]
   refuse(c(
     if (nzchar(given)) "There is no argument {.arg {given}}." else "An argument after the first ones has no name.",
-    i = "Name {cli::qty(named)}{?it/these} in full: {.arg {named}}."
+    i = "These are named in full: {.arg {after_dots(.call)}}."
   ), call = .call)
+}
+
+after_dots <- function(frame) {
+  arguments <- names(formals(rlang::frame_fn(frame)))
+  arguments[-seq_len(match("...", arguments))]
 }
 
 # Two named vectors, recycled to one length. Only a single value is recycled.

@@ -36,9 +36,9 @@ with_context <- function(fn, what, call) {
 
 one_number_each <- function(results, what, call, advice = NULL) {
   values <- unlist(results, use.names = FALSE)
-  if (any(lengths(results) != 1)) {
-    size <- lengths(results)[lengths(results) != 1][1]
-    refuse(c("{what} must return a single number, not a result of length {size}.", i = advice), "code", call)
+  wrong <- lengths(results)[lengths(results) != 1]
+  if (length(wrong) > 0) {
+    refuse(c("{what} must return a single number, not a result of length {wrong[1]}.", i = advice), "code", call)
   }
   if (!(is.numeric(values) || is.logical(values))) {
     refuse("{what} must return a number, not {describe(Find(Negate(is.numeric), results))}.", "code", call)
@@ -51,8 +51,8 @@ compile_positive <- function(code, what, call) {
   compiled <- compile_code(code, what, call)
   fn <- function(theta) {
     value <- compiled$fn(theta)
-    if (any(value < 0, na.rm = TRUE)) {
-      i <- which(value < 0)[1]
+    i <- match(TRUE, value < 0)
+    if (!is.na(i)) {
       refuse("{what} must not be negative, but is {number(value[i])} at theta = {number(theta[i])}.", "code", call)
     }
     value

@@ -5,12 +5,16 @@ density_functions <- c(
   "dnorm", "dcauchy", "dt", "dlogis", "dexp", "dgamma", "dbeta", "dunif", "dlnorm", "dweibull", "dchisq", "df"
 )
 
+distribution_functions <- c(
+  density_functions, "pnorm", "qnorm", "plogis", "qlogis", "pbeta", "qbeta", "pgamma", "qgamma", "pt", "pcauchy"
+)
+
 elementwise_functions <- c(
   "+", "-", "*", "/", "^", "%%", "%/%", "<", "<=", ">", ">=", "==", "!=", "!", "&", "|", "xor",
   "abs", "sign", "sqrt", "exp", "expm1", "log", "log1p", "log2", "log10", "floor", "ceiling", "trunc", "round",
   "signif", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh",
   "gamma", "lgamma", "digamma", "beta", "lbeta", "choose", "as.numeric", "as.double", "identity",
-  "pnorm", "qnorm", "plogis", "qlogis", "pbeta", "qbeta", "pgamma", "qgamma", "pt", "pcauchy", density_functions
+  distribution_functions
 )
 
 # Each of these works on one value as its twin does on every value.
@@ -36,21 +40,24 @@ vectorise <- function(code) {
 
 # `known` holds the expressions that variables and locals stand for. `last` says that the value is the result.
 vectorise_step <- function(expr, known, env, last = FALSE) {
+  if (is.symbol(expr)) {
+    return(known[[as.character(expr)]] %||% scalar(peek(expr, env)))
+  }
   if (!is.call(expr)) {
-    return(if (is.symbol(expr)) known[[as.character(expr)]] %||% scalar(peek(expr, env)) else scalar(expr))
+    return(scalar(expr))
   }
   name <- standard_name(expr, env) %||% ""
   parts <- as.list(expr)[-1]
-  if (name == "{") {
+  if (name %in% c("{", "(", if (last) "return")) {
     vectorise_block(parts, known, env, last)
-  } else if (name == "(" || (name == "return" && last && length(parts) == 1)) {
-    vectorise_step(parts[[1]], known, env, last)
-  } else if (name %in% c("$", "[[", "[")) {
-    if (all(all.names(expr) %in% c("$", "[[", "[", setdiff(all.vars(expr), names(known))))) scalar(peek(expr, env))
-  } else if (name %in% elementwise_functions || name %in% names(elementwise_twins)) {
-    vectorise_call(name, lapply(parts, vectorise_step, known, env, last && name == "if"))
+  } else if (name %in% selectors) {
+    if (all(all.names(expr) %in% c(selectors, setdiff(all.vars(expr), names(known))))) scalar(peek(expr, env))
+  } else if (name %in% c(elementwise_functions, names(elementwise_twins))) {
+    vectorise_call(name, lapply(parts, vectorise_step, known, env, last & name == "if"))
   }
 }
+
+selectors <- c("$", "[[", "[")
 
 scalar <- function(value) {
   if ((is.numeric(value) || is.logical(value)) && length(value) == 1 && !is.object(value)) as.vector(value)
@@ -60,22 +67,25 @@ vectorise_call <- function(name, parts) {
   if (any(vapply(parts, is.null, NA))) {
     return(NULL)
   }
-  constant <- !vapply(parts, is.language, NA)
-  twin <- elementwise_twins[name]
-  if (!is.na(twin) && twin == "choose_each") {
-    if (length(parts) != 3 || !is.null(names(parts)) || identical(parts[[1]], NA)) {
-      return(NULL)
-    }
-    if (constant[1]) {
-      return(parts[[if (isTRUE(parts[[1]] != 0)) 2 else 3]])
-    }
+  if (name %in% c("if", "ifelse")) {
+    return(vectorise_choice(parts))
   }
-  # A switch such as `log` or `na.rm` takes one value for the whole batch.
-  if (!all(constant) && name %in% elementwise_functions && any(vapply(parts[-1], is_condition, NA)) && grepl("^[dpq]", name)) {
+  # A switch such as `lower.tail` takes one value for the whole batch.
+  if (name %in% distribution_functions && any(vapply(parts[-1], is_condition, NA))) {
     return(NULL)
   }
-  rewritten <- as.call(c(as.name(if (is.na(twin)) name else twin), parts))
-  if (all(constant)) scalar(suppressWarnings(peek(rewritten, topenv()))) else rewritten
+  rewritten <- as.call(c(as.name(if (name %in% names(elementwise_twins)) elementwise_twins[[name]] else name), parts))
+  if (any(vapply(parts, is.language, NA))) rewritten else scalar(suppressWarnings(peek(rewritten, topenv())))
+}
+
+vectorise_choice <- function(parts) {
+  if (length(parts) != 3 || !is.null(names(parts))) {
+    NULL
+  } else if (is.language(parts[[1]])) {
+    as.call(c(quote(choose_each), parts))
+  } else if (!is.na(parts[[1]])) {
+    parts[[if (parts[[1]]) 2 else 3]]
+  }
 }
 
 is_condition <- function(expr) rlang::is_call(expr, c("<", "<=", ">", ">=", "==", "!=", "!", "&", "|"))

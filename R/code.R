@@ -6,14 +6,15 @@ read_code <- function(code, variables, arg = "code", call = caller_env(), model 
   if (rlang::is_formula(code, lhs = FALSE)) {
     read <- list(body = code[[2]], variables = variables, env = environment(code) %||% globalenv())
   } else if (!is.function(code)) {
-    example <- paste0("function(", paste(variables, collapse = ", "), ")")
-    refuse("{.arg {arg}} must be a one-sided formula or a {.code {example}}, not {describe(code)}.", call = call)
+    refuse("{.arg {arg}} must be a one-sided formula or a function of {.var {variables}}, not {describe(code)}.",
+      call = call
+    )
   } else if (is_users_own(code, length(variables))) {
     read <- read_function(code, variables, arg, call)
   } else {
-    name <- known_name(code)
-    body <- as.call(c(as.name(name %||% "f"), lapply(variables, as.name)))
-    read <- list(body = body, variables = variables, env = list2env(rlang::set_names(list(code), name %||% "f"), parent = baseenv()))
+    name <- known_name(code) %||% "f"
+    env <- list2env(rlang::set_names(list(code), name), parent = baseenv())
+    read <- list(body = as.call(lapply(c(name, variables), as.name)), variables = variables, env = env)
   }
   if (!is.null(model)) {
     read$env <- new.env(FALSE, read$env)
@@ -89,17 +90,16 @@ read_names <- function(expr) {
   unlist(lapply(parts, function(part) if (!missing(part)) read_names(part)))
 }
 
+free_names <- function(code) setdiff(read_names(code$body), c(code$variables, local_names(code$body)))
+
 # The code and every function of the user's own that it names, at any depth, as a list of `body` and `env`.
 reachable_code <- function(code) {
   found <- list(code[c("body", "env")])
   i <- 1
   while (i <= length(found) && i <= 50) {
-    for (name in unique(all.names(found[[i]]$body))) {
-      fn <- get0(name, found[[i]]$env, mode = "function")
-      if (is.null(fn) || is.primitive(fn) || isNamespace(environment(fn))) next
-      entry <- list(body = body(fn), env = environment(fn))
-      if (!any(vapply(found, identical, NA, entry))) found <- c(found, list(entry))
-    }
+    named <- mget(unique(all.names(found[[i]]$body)), found[[i]]$env, "function", list(NULL), inherits = TRUE)
+    own <- Filter(function(fn) typeof(fn) == "closure" && !isNamespace(environment(fn)), named)
+    found <- unique(c(found, lapply(own, function(fn) list(body = body(fn), env = environment(fn)))))
     i <- i + 1
   }
   found

@@ -37,9 +37,9 @@ run_core <- function(entry, spec, ..., call) {
     # The core tries users' code at values that may never matter. A NaN that does matter becomes an error.
     simpleWarning = function(w) invokeRestart("muffleWarning"),
     `minimaxr::Failure` = function(e) {
-      lines <- strsplit(conditionMessage(e), "\n", fixed = TRUE)[[1]]
-      last <- length(lines)
-      refuse(c("{paste(lines[-last], collapse = ' ')}", i = "{lines[last]}"), "problem", call)
+      # The last line is the advice.
+      message <- gsub("([{}])", "\\1\\1", conditionMessage(e))
+      refuse(c(sub("\n[^\n]*$", "", message), i = sub("^.*\n", "", message)), "problem", call)
     }
   )
 }

@@ -3,17 +3,9 @@
 #' @export
 as_rule.default <- function(estimator, problem, name) {
   model <- problem$model
-  if (is.function(estimator) && identical(topenv(environment(estimator) %||% baseenv()), topenv()) && is_constructor(estimator)) {
-    refuse("The estimator {.code {name}} is a constructor that was not called: add the parentheses.", call = problem$call)
-  }
   code <- read_code(estimator, "x", "estimators", problem$call, model)
   what <- paste0("The rule `", name, "`")
-  if ("theta" %in% all.vars(code$body) && "theta" %in% setdiff(read_names(code$body), c(code$variables, local_names(code$body)))) {
-    refuse(c(
-      "{what} reads {.var theta}, which an estimator cannot know.",
-      i = "Write it in terms of the data {.var x}. If {.var theta} is a constant of yours, rename it."
-    ), "code", problem$call)
-  }
+  check_rule_code(estimator, code, what, problem$call)
   text <- code_text(code$body)
   reduced <- reduce_to_statistic(code, sufficiency(model), what, problem$call)
   compiled <- if (!is.null(reduced)) compile_code(reduced, what, problem$call)
@@ -26,36 +18,53 @@ as_rule.default <- function(estimator, problem, name) {
   new_rule(text, list(kind = "code", fn = fn, hints = hints))
 }
 
-is_constructor <- function(fn) any(c("new_estimator", "threshold_estimator") %in% all.names(body(fn)))
+check_rule_code <- function(estimator, code, what, call) {
+  if (typeof(estimator) == "closure" && identical(environment(estimator), topenv())) {
+    refuse("{what} is a constructor that was not called: add the parentheses.", call = call)
+  }
+  if ("theta" %in% all.vars(code$body) && "theta" %in% free_names(code)) {
+    refuse(c(
+      "{what} reads {.var theta}, which an estimator cannot know.",
+      i = "Write it in terms of the data {.var x}. If {.var theta} is a constant of yours, rename it."
+    ), "code", call)
+  }
+}
+
+# These can reach the data without naming them.
+indirect_functions <- c("get", "get0", "mget", "eval", "evalq", "environment", "assign", "sys.frame", "parent.frame")
 
 # The code as a function of the sufficient statistic, or NULL if it reads the data in any other way.
 reduce_to_statistic <- function(code, sufficiency, what, call) {
-  x <- as.name(code$variables)
-  mentioned <- all.names(code$body)
-  indirect <- any(c("get", "get0", "mget", "eval", "evalq", "environment", "assign", "sys.frame", "parent.frame") %in% mentioned)
-  relevant <- any(c(names(sufficiency$calls), names(sufficiency$refused)) %in% mentioned)
-  locals <- if (relevant) local_names(code$body)
-  replace <- function(expr) {
-    if (length(expr) == 2 && identical(expr[[2]], x)) {
-      name <- standard_name(expr, code$env) %||% ""
-      if (name %in% names(sufficiency$refused) && !name %in% locals) {
+  variable <- if (sufficiency$single) code$variables else ".statistic"
+  wanted <- c(names(sufficiency$calls), names(sufficiency$refused))
+  if (any(wanted %in% all.names(code$body))) {
+    code$body <- replace_data_calls(code, wanted, function(name, expr) {
+      if (name %in% names(sufficiency$refused)) {
         refuse(c("{what} takes {.fn {name}} of a single count.", i = sufficiency$refused[[name]]), "code", call)
       }
-      if (name %in% names(sufficiency$calls) && !name %in% locals) {
-        return(do.call(substitute, list(sufficiency$calls[[name]], list(.statistic = if (sufficiency$single) x else quote(.statistic)))))
-      }
+      if (length(expr) == 2) do.call(substitute, list(sufficiency$calls[[name]], list(.statistic = as.name(variable))))
+    })
+  }
+  if (sufficiency$single || !any(c(code$variables, indirect_functions) %in% all.names(code$body))) {
+    list(body = code$body, variables = variable, env = code$env)
+  }
+}
+
+# The body, in which each call of a `wanted` standard function on the data has become `replace(name, call)`, unless
+# that is NULL.
+replace_data_calls <- function(code, wanted, replace) {
+  locals <- local_names(code$body)
+  x <- as.name(code$variables)
+  visit <- function(expr) {
+    name <- if (length(expr) > 1 && identical(expr[[2]], x)) standard_name(expr, code$env)
+    replacement <- if (isTRUE(name %in% wanted & !name %in% locals)) replace(name, expr)
+    if (!is.null(replacement)) {
+      return(replacement)
     }
-    if (length(expr) > 2 && identical(expr[[2]], x) && isTRUE(standard_name(expr, code$env) %in% setdiff(names(sufficiency$refused), locals))) {
-      return(replace(expr[1:2]))
-    }
-    for (i in seq_along(expr)) if (is.call(expr[[i]])) expr[[i]] <- replace(expr[[i]])
+    for (i in which(vapply(expr, is.call, NA))) expr[[i]] <- visit(expr[[i]])
     expr
   }
-  if (relevant && is.call(code$body) && !code$variables %in% locals) code$body <- replace(code$body)
-  if (sufficiency$single) {
-    return(code)
-  }
-  if (!indirect && !code$variables %in% all.names(code$body)) list(body = code$body, variables = ".statistic", env = code$env)
+  if (is.call(code$body) && !code$variables %in% locals) visit(code$body) else code$body
 }
 
 random_functions <- c(
@@ -71,10 +80,11 @@ draws_random_numbers <- function(code, fn, model) {
   if (any(vapply(reachable_code(code), calls, NA))) {
     return(TRUE)
   }
-  statistics <- typical_statistics(model, pmin.int(pmax.int(0, model$space$range[1]), model$space$range[2]))
+  statistics <- typical_statistics(model, nearest_in(model$space$range, 0))
+  trial <- statistics[unique(round(seq(1, length(statistics), length.out = 25)))]
   before <- random_state()
   # A failure at one of these values is reported later, if such data can occur.
-  peek(quote(suppressWarnings(fn(statistics[unique(round(seq(1, length(statistics), length.out = 25)))]))), environment())
+  suppressWarnings(peek(as.call(list(fn, trial)), emptyenv()))
   !identical(before, random_state())
 }
 

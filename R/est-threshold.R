@@ -16,7 +16,7 @@ est_soft_threshold <- function(lambda) threshold_estimator("soft", lambda)
 est_hard_threshold <- function(lambda) threshold_estimator("hard", lambda)
 
 threshold_estimator <- function(type, lambda, call = caller_env()) {
-  lambda <- check_number(lambda, "a finite number of at least 0", function(value) value >= 0 && value < Inf, call = call)
+  lambda <- check_number(lambda, "a finite number of at least 0", function(x) x >= 0 && x < Inf, call = call)
   new_estimator("threshold", paste(type, "threshold", number(lambda)), lambda = lambda, soft = type == "soft")
 }
 

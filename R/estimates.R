@@ -44,10 +44,12 @@ rule_estimates <- function(problem, rule, name, x, statistic) {
     ), call = problem$call)
   }
   samples <- if (is.null(x)) matrix(statistic, 1) else matrix(check_data(model, x, problem$call))
-  list(estimate = apply_rule(rule, name, samples, problem$call), error = numeric(ncol(samples)), unique = rep(TRUE, ncol(samples)))
+  estimate <- apply_rule(rule, name, samples, problem$call)
+  list(estimate = estimate, error = numeric(length(estimate)), unique = rep(TRUE, length(estimate)))
 }
 
 tabulated_statistics <- function(problem, rules) {
   shown <- unlist(lapply(rules, `[[`, "shown")) %||% numeric()
-  typical_statistics(problem$model, solve_problem(problem, core_display_range, core_rules(rules[!is_simulated(rules)]), shown))
+  theta <- solve_problem(problem, core_display_range, core_rules(rules[!is_simulated(rules)]), shown)
+  typical_statistics(problem$model, theta)
 }

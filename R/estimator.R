@@ -74,13 +74,7 @@ as_estimator_list <- function(estimators, call) {
 # A list of rules, named by their labels. `expr` is how the caller wrote the estimators, which names functions.
 resolve_rules <- function(estimators, problem, expr = NULL) {
   estimators <- as_estimator_list(estimators, problem$call)
-  written <- if (is.symbol(expr) && length(estimators) == 1) list(expr) else if (rlang::is_call(expr, c("list", "c"))) as.list(expr)[-1]
-  labels <- names(estimators) %||% character(length(estimators))
-  for (i in which(is.na(labels) | !nzchar(labels))) {
-    named <- is.function(estimators[[i]]) && length(written) == length(estimators) && is.symbol(written[[i]])
-    labels[i] <- if (named) as.character(written[[i]]) else estimator_label(estimators[[i]], problem$call)
-  }
-  if (anyDuplicated(labels)) labels <- make.unique(labels, " #")
+  labels <- label_estimators(estimators, expr, problem$call)
   rules <- vector("list", length(labels))
   names(rules) <- labels
   for (i in seq_along(rules)) {
@@ -90,11 +84,23 @@ resolve_rules <- function(estimators, problem, expr = NULL) {
   rules
 }
 
-estimator_label <- function(estimator, call) {
-  if (inherits(estimator, "minimaxr_estimator")) {
-    return(estimator$label)
+label_estimators <- function(estimators, expr, call) {
+  labels <- names(estimators) %||% character(length(estimators))
+  for (i in which(is.na(labels) | !nzchar(labels))) {
+    written <- if (rlang::is_call(expr, c("list", "c"))) as.list(expr)[-1] else list(expr)
+    labels[i] <- estimator_label(estimators[[i]], if (length(written) == length(labels)) written[[i]], call)
   }
-  code_text(read_code(estimator, "x", "estimators", call)$body, 40)
+  make.unique(labels, " #")
+}
+
+estimator_label <- function(estimator, written, call) {
+  if (inherits(estimator, "minimaxr_estimator")) {
+    estimator$label
+  } else if (is.function(estimator) && is.symbol(written)) {
+    as.character(written)
+  } else {
+    code_text(read_code(estimator, "x", "estimators", call)$body, 40)
+  }
 }
 
 rule_texts <- function(rules) vapply(rules, `[[`, "", "text", USE.NAMES = FALSE)
@@ -108,7 +114,7 @@ is_simulated <- function(rules) vapply(rules, function(rule) is.null(rule$core),
 need_exact <- function(rules, problem) {
   if (any(is_simulated(rules))) {
     refuse(c(
-      "The rule {.code {names(rules)[is_simulated(rules)][1]}} can only be simulated, as it is random or reads more than the sufficient statistic.",
+      "The rule {.code {names(rules)[is_simulated(rules)][1]}} can only be simulated.",
       i = "Use {.fn risk_curve} for it."
     ), call = problem$call)
   }

@@ -18,7 +18,8 @@ marginal_density <- function(model, prior, statistic = NULL) {
   problem <- new_problem(model, loss_squared())
   prior <- prior_in(check_prior(prior), model)
   spec <- core_prior(prior, problem$call)
-  statistic <- given_statistic(model, NULL, statistic) %||% typical_statistics(model, solve_problem(problem, core_prior_bulk, spec))
+  statistic <- given_statistic(model, NULL, statistic) %||%
+    typical_statistics(model, solve_problem(problem, core_prior_bulk, spec))
   log_density <- solve_problem(problem, core_log_marginal, spec, statistic, TRUE)
   density <- exp(log_density)
   exact <- prior$kind == "discrete"

@@ -24,11 +24,15 @@ posterior_dist <- function(model, prior, x = NULL, ..., statistic = NULL) {
   prior <- prior_in(check_prior(prior), model)
   statistic <- need_statistic(model, x, statistic)
   if (length(statistic) != 1) {
-    refuse(c("{.arg statistic} must be one value, not {length(statistic)}.", i = "For several samples, update once for each."))
+    refuse(c(
+      "{.arg statistic} must be one value, not {length(statistic)}.",
+      i = "For several samples, update once for each."
+    ))
   }
   prior$source <- NULL
   solve_problem(problem, core_check_posterior, core_prior(prior, problem$call), statistic)
-  posterior <- (if (use_shortcuts()) update_prior(prior, problem, statistic)) %||% updated_prior(prior, model, statistic)
+  named <- if (use_shortcuts()) update_prior(prior, problem, statistic)
+  posterior <- named %||% updated_prior(prior, model, statistic)
   # For the plot of prior, likelihood and posterior.
   posterior$source <- list(model = model, prior = prior, statistic = statistic)
   posterior

@@ -21,11 +21,11 @@ prior_density <- function(density, support, ..., log = FALSE) {
   check_named(...)
   code <- read_code(density, "theta", "density")
   support <- check_interval(support)
-  text <- code_text(code$body, 40)
-  label <- paste0(if (check_flag(log)) "log ", "density ", text, if (any(is.finite(support))) paste(" on", interval_text(support)))
+  where <- if (any(is.finite(support))) paste(" on", interval_text(support))
+  label <- paste0(if (check_flag(log)) "log ", "density ", code_text(code$body, 40), where)
   prior <- new_prior("density", label, support, density = density, log = log)
   # A first look finds the commonest faults at once.
-  ends <- pmin.int(pmax.int(pmin.int(pmax.int(0, support[1]), support[2]) + c(-8, 8), support[1]), support[2])
+  ends <- nearest_in(support, nearest_in(support, 0) + c(-8, 8))
   trial <- ends[1] + diff(ends) * (1:16 - 0.4142) / 16
   logs <- suppressWarnings(core_prior(prior, environment())$log_fn(trial))
   if (anyNA(logs)) {

@@ -18,7 +18,7 @@
 #' @export
 prior_uniform <- function(min, max) {
   min <- check_number(min, hint = "For the whole line, use `prior_flat()`.")
-  max <- check_number(max, paste("a finite number above `min` =", number(min)), function(value) value > min && value < Inf)
+  max <- check_number(max, paste("a finite number above `min` =", number(min)), function(x) x > min && x < Inf)
   new_prior("flat", term("Uniform", min, max), c(min, max), class = "uniform")
 }
 
@@ -47,5 +47,8 @@ prior_in.minimaxr_prior_jeffreys <- function(prior, model) prior_in(jeffreys_pri
 
 #' @export
 core_prior.minimaxr_prior_jeffreys <- function(prior, call) {
-  refuse(c("The Jeffreys prior depends on a model.", i = "Use it in a verb that takes one, such as {.fn posterior_dist}."), call = call)
+  refuse(c(
+    "The Jeffreys prior depends on a model.",
+    i = "Use it in a verb that takes one, such as {.fn posterior_dist}."
+  ), call = call)
 }

@@ -25,7 +25,9 @@ prior_mixture <- function(priors, weights = NULL) {
 }
 
 #' @export
-prior_in.minimaxr_prior_mixture <- function(prior, model) prior_mixture(lapply(prior$priors, prior_in, model), prior$weights)
+prior_in.minimaxr_prior_mixture <- function(prior, model) {
+  prior_mixture(lapply(prior$priors, prior_in, model), prior$weights)
+}
 
 #' @export
 core_prior.minimaxr_prior_mixture <- function(prior, call) {

@@ -18,7 +18,9 @@
 #' @name prior_summaries
 NULL
 
-summarise_prior <- function(prior, entry, ..., call = caller_env()) run_core(entry, core_prior(prior, call), ..., call = call)
+summarise_prior <- function(prior, entry, ..., call = caller_env()) {
+  run_core(entry, core_prior(prior, call), ..., call = call)
+}
 
 #' @rdname prior_summaries
 #' @export

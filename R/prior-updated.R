@@ -7,7 +7,8 @@ updated_prior <- function(prior, model, statistic) {
     updates <- c(prior$updates, updates)
     prior <- prior$prior
   }
-  seen <- if (length(updates) == 1) paste(model$statistic, "=", number(statistic)) else paste(length(updates), "samples")
+  count <- length(updates)
+  seen <- if (count == 1) paste(model$statistic, "=", number(statistic)) else paste(count, "samples")
   label <- paste0("posterior of ", conditioned_label(prior, model), " given ", seen)
   new_prior("updated", label, support, prior = prior, updates = updates)
 }

@@ -22,10 +22,9 @@ method_of <- function(exact) c("quadrature", "exact")[exact + 1]
 check_accuracy <- function(value, error, labels, problem, tolerance = 1e-9) {
   rough <- error > tolerance * abs(value) & error > 1e-300
   if (any(rough)) {
-    worst <- max(error[rough] / abs(value[rough]))
     cli::cli_warn(c(
       "Some results for {.code {unique(rep_len(labels, length(rough))[rough])}} are less accurate than usual.",
-      i = "The relative error may reach {signif(worst, 1)}. See the {.field error} column."
+      i = "The relative error may reach {signif(max((error / abs(value))[rough]), 1)}. See the {.field error} column."
     ), class = "minimaxr_accuracy", call = problem$call)
   }
 }

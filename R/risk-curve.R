@@ -38,10 +38,12 @@ risk_curve <- function(model, estimators, loss = loss_squared(), theta = NULL, .
   rows <- exact[c("risk", "bias", "variance", "method", "error")]
   if (any(simulated)) {
     position <- order(rep(order(simulated), each = length(theta)))
-    rows <- Map(function(a, b) c(a, b)[position], rows, simulated_curves(problem, rules[simulated], theta, reps)[names(rows)])
+    drawn <- simulated_curves(problem, rules[simulated], theta, reps)
+    rows <- Map(function(a, b) c(a, b)[position], rows, drawn[names(rows)])
   }
   each <- function(values) rep(values, each = length(theta))
-  new_result(c(list(estimator = each(names(rules)), theta = theta), rows, list(rule = each(rule_texts(rules)))), "risk_curve", problem)
+  columns <- c(list(estimator = each(names(rules)), theta = theta), rows, list(rule = each(rule_texts(rules))))
+  new_result(columns, "risk_curve", problem)
 }
 
 exact_curves <- function(problem, rules, theta, shown) {

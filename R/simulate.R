@@ -1,13 +1,18 @@
 # Monte Carlo risks, for rules that are random or read more than the sufficient statistic.
 
-check_reps <- function(reps, call = caller_env()) check_count(reps, 1e7, "`reps` counts the simulated samples.", 2, call = call)
+check_reps <- function(reps, call = caller_env()) {
+  check_count(reps, 1e7, "`reps` counts the simulated samples.", 2, call = call)
+}
 
 apply_rule <- function(rule, name, samples, call) {
   what <- paste0("The rule `", name, "`")
   run <- with_context(function() lapply(seq_len(ncol(samples)), function(j) rule$fn(samples[, j])), what, call)
   estimates <- one_number_each(run(), what, call, "`x` is the whole sample here. Did you mean `mean(x)` or `sum(x)`?")
   if (anyNA(estimates)) {
-    refuse(c("{what} returns NA for data that can occur.", i = "It must give an estimate for every possible sample."), "code", call)
+    refuse(c(
+      "{what} returns NA for data that can occur.",
+      i = "It must give an estimate for every possible sample."
+    ), "code", call)
   }
   estimates
 }
@@ -24,5 +29,6 @@ simulated_curves <- function(problem, rules, theta, reps) {
     }, numeric(4))
   }, rules, names(rules))
   rows <- do.call(cbind, rows)
-  list(risk = rows[1, ], error = rows[2, ], bias = rows[3, ], variance = rows[4, ], method = rep("simulation", ncol(rows)))
+  method <- rep("simulation", ncol(rows))
+  list(risk = rows[1, ], error = rows[2, ], bias = rows[3, ], variance = rows[4, ], method = method)
 }

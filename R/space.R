@@ -39,11 +39,13 @@ check_space <- function(space, natural, call = caller_env()) {
   space
 }
 
+nearest_in <- function(range, x) pmin.int(pmax.int(x, range[1]), range[2])
+
 # A theta that misses the space only by rounding, as seq() can make it, is moved onto it.
 check_theta <- function(theta, space, call = caller_env()) {
   theta <- check_numbers(theta, arg = "theta", call = call)
   nearest <- if (is.null(space$points)) {
-    pmin.int(pmax.int(theta, space$range[1]), space$range[2])
+    nearest_in(space$range, theta)
   } else {
     points <- space$points
     points[findInterval(theta, (points[-1] + points[-length(points)]) / 2) + 1]
