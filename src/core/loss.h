@@ -31,11 +31,14 @@ inline double error_of(const double truth, const double estimate) {
 
 // The loss is not smooth where error = offset + slope * truth.
 struct Kink {
-  enum class Kind { corner, cusp, jump };
+  enum class Kind { corner, root, cusp, jump };
   Kind kind = Kind::corner;
   double offset = 0;
   double slope = 0;
 
+  Cut cut_at(const Point& place) const {
+    return {place, kind == Kind::root ? Cut::Kind::root : kind == Kind::cusp ? Cut::Kind::power : Cut::Kind::plain};
+  }
   double error_at(const double truth) const { return slope == 0 ? offset : offset + slope * truth; }
   // The error there, given the estimate; not finite if the kink does not move with the truth.
   double error_for(const double estimate) const {

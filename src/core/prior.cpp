@@ -2,10 +2,14 @@
 
 namespace minimaxr {
 
-Measure Measure::times(const FactorPtr& factor) const {
+Measure Measure::times(const FactorPtr& factor, const bool shortcuts) const {
   Measure product{{}, {}, log_scale};
   for (Part part : parts) {
-    part.factors.push_back(factor);
+    if (const FactorPtr merged = shortcuts ? part.factors.back()->times(*factor) : nullptr) {
+      part.factors.back() = merged;
+    } else {
+      part.factors.push_back(factor);
+    }
     part.support = part.support.meet(factor->support());
     if (part.support.width() > 0) product.parts.push_back(std::move(part));
   }

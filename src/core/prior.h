@@ -27,6 +27,8 @@ class Factor {
   virtual Block log_ratio(const Nodes& theta, double reference, bool rough) const = 0;
   virtual std::vector<Peak> peaks() const { return {}; }
   virtual void find_cuts(const Point&, const Point&, std::vector<Cut>&) const {}
+  // Short cut: the product as one factor, where the two are conjugate.
+  virtual std::shared_ptr<const Factor> times(const Factor&) const { return nullptr; }
   // The relative error of the values near `theta`. Throws if they cannot be trusted at all.
   virtual double accuracy(double) const { return 0; }
 };
@@ -55,7 +57,7 @@ struct Measure {
   double log_scale = 0;  // common to all, and kept apart because it can be huge
 
   static Measure of(const FactorPtr& density) { return {{}, {{{density}, density->support()}}}; }
-  Measure times(const FactorPtr& factor) const;
+  Measure times(const FactorPtr& factor, bool shortcuts = true) const;
   Measure within(const Space& space) const;
   void add(const Measure& other, double log_weight);
 };

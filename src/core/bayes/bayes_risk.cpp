@@ -131,7 +131,7 @@ Estimate bayes_risk(const Problem& problem, RiskFunction& risk, const Measure& p
   const bool kinked = std::any_of(traits.kinks.begin(), traits.kinks.end(),
                                   [](const Kink& kink) { return kink.slope != -1; });
   const bool cusps = std::any_of(traits.kinks.begin(), traits.kinks.end(),
-                                 [](const Kink& kink) { return kink.kind == Kink::Kind::cusp; });
+                                 [](const Kink& kink) { return kink.cut_at({}).kind != Cut::Kind::plain; });
   if (counts && distribution.continuous() && ((kinked && last > kKinksUpTo) || cusps || traits.opaque)) {
     return over_counts(problem, risk, kept, distribution);
   }

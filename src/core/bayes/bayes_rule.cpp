@@ -77,7 +77,7 @@ BayesRule::BayesRule(Problem problem, const Measure& prior)
 
 Action BayesRule::at(const double statistic) const {
   problem_.progress(kNaN);
-  const Measure updated = prior_.times(problem_.model->likelihood(statistic));
+  const Measure updated = prior_.times(problem_.model->likelihood(statistic), problem_.shortcuts);
   const Distribution distribution(updated);
   if (distribution.log_mass() == kInf) throw improper_posterior(statistic);
   if (distribution.log_mass() > -kInf) return best_action(updated, distribution, statistic);

@@ -80,7 +80,7 @@ Integrals Belief::expect(const Loss& loss, const double estimate, const std::siz
       if (!std::isfinite(error + estimate)) continue;
       roots.assign(of_theta() ? 1 : 0, {estimate, -error});
       if (!of_theta()) estimand_.curve().solve(estimate, -error, from, to, roots);
-      for (const Point& root : roots) cuts.push_back({root, kink.kind == Kink::Kind::cusp});
+      for (const Point& root : roots) cuts.push_back(kink.cut_at(root));
     }
   };
   return distribution_.expect(observable);

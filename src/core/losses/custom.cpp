@@ -27,7 +27,7 @@ std::vector<Kink> kinks_at(const PairFunction& f, const double truth, const Inte
     // The first entry is there for a loss that spares only an exact match.
     if (i > 0 || jump)
       kinks.push_back({jump                ? Kink::Kind::jump
-                       : edges[i].singular ? Kink::Kind::cusp
+                       : edges[i].kind != Cut::Kind::plain ? Kink::Kind::cusp
                                            : Kink::Kind::corner,
                        error});
   }

@@ -54,7 +54,8 @@ class PowerLoss final : public Loss {
  private:
   static Traits traits_of(const double p) {
     if (std::fmod(p, 2) == 0) return {};
-    return {{{p == std::round(p) || p > 4 ? Kink::Kind::corner : Kink::Kind::cusp}}};
+    const Cut::Kind kind = Cut::kind_of(p);
+    return {{{kind == Cut::Kind::plain ? Kink::Kind::corner : kind == Cut::Kind::root ? Kink::Kind::root : Kink::Kind::cusp}}};
   }
 
   // Whole and half powers are common, and far quicker than pow().

@@ -23,15 +23,23 @@ constexpr double kTie = 4 * kEpsilon;
 constexpr std::size_t kBlock = 24;
 using Block = std::array<double, kBlock>;
 
+// GCC at -O2 vectorises a loop only if told that its steps are independent. Clang checks at run time.
+#if defined(__GNUC__) && !defined(__clang__)
+#define MINIMAXR_INDEPENDENT _Pragma("GCC ivdep") _Pragma("GCC unroll 4")
+#else
+#define MINIMAXR_INDEPENDENT
+#endif
+
 template <class F>
-Block tabulate(const F& f) {
+inline Block tabulate(const F& f) {
   Block out;
+  MINIMAXR_INDEPENDENT
   for (std::size_t i = 0; i < kBlock; ++i) out[i] = f(i);
   return out;
 }
 
 template <class F>
-Block each(const Block& x, const F& f) {
+inline Block each(const Block& x, const F& f) {
   return tabulate([&](const std::size_t i) { return f(x[i]); });
 }
 
@@ -39,12 +47,14 @@ inline Block filled(const double value) {
   return tabulate([=](std::size_t) { return value; });
 }
 
-// Four running sums, because a compiler may not reorder one.
+// Pairwise, because a compiler may not reorder a running sum to vectorise it.
 template <class F>
-double sum(const F& term) {
-  std::array<double, 4> lanes{};
-  for (std::size_t i = 0; i < kBlock; i += 4) {
-    for (std::size_t j = 0; j < 4; ++j) lanes[j] += term(i + j);
+inline double sum(const F& term) {
+  constexpr std::size_t kLanes = kBlock / 6;
+  std::array<double, kLanes> lanes;
+  for (std::size_t j = 0; j < kLanes; ++j) {
+    const auto pair = [&](const std::size_t k) { return term(j + k * kLanes) + term(j + (k + 1) * kLanes); };
+    lanes[j] = pair(0) + pair(2) + pair(4);
   }
   return (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]);
 }

@@ -29,19 +29,60 @@ const Chebyshev& chebyshev() {
   return table;
 }
 
-// Clenshaw's recurrence, without the constant term.
-Block series_at(const Block& coefficients, const std::size_t terms, const Block& u) {
-  Block next{};
-  Block after{};
-  for (std::size_t k = terms - 1; k >= 1; --k) {
-    const double coefficient = coefficients[k];
-    for (std::size_t i = 0; i < kBlock; ++i) {
-      const double now = (coefficient - after[i]) + 2 * u[i] * next[i];
-      after[i] = next[i];
-      next[i] = now;
+template <std::size_t N>
+using Lanes = std::array<double, N>;
+
+template <std::size_t N, class F>
+inline Lanes<N> lanes(const F& f) {
+  Lanes<N> out;
+  MINIMAXR_INDEPENDENT
+  for (std::size_t i = 0; i < N; ++i) out[i] = f(i);
+  return out;
+}
+
+// Clenshaw's recurrence, without the constant term. Two steps a turn, so that nothing is copied.
+template <std::size_t N>
+inline Lanes<N> series_at(const Block& coefficients, const std::size_t terms, const Lanes<N>& u) {
+  const Lanes<N> twice = lanes<N>([&](const std::size_t i) { return 2 * u[i]; });
+  Lanes<N> even{};
+  Lanes<N> odd = lanes<N>([&](std::size_t) { return coefficients[(terms - 1) | 1]; });
+  for (std::size_t k = (terms - 1) | 1; k > 1; k -= 2) {
+    const double first = coefficients[k - 1];
+    const double second = coefficients[k - 2];
+    MINIMAXR_INDEPENDENT
+    for (std::size_t i = 0; i < N; ++i) {
+      even[i] = (first - even[i]) + twice[i] * odd[i];
+      odd[i] = (second - odd[i]) + twice[i] * even[i];
     }
   }
-  return tabulate([&](const std::size_t i) { return u[i] * next[i] - after[i]; });
+  return lanes<N>([&](const std::size_t i) { return u[i] * odd[i] - even[i]; });
+}
+
+// The piece less `origin`, at N points.
+template <std::size_t N>
+inline Lanes<N> evaluate(const Piece& piece, const double* const anchor, const double* const offset, const double origin) {
+  using Form = Piece::Form;
+  const double c0 = piece.coefficients[0];
+  const double c1 = piece.coefficients[1];
+  const double center = piece.center;
+  const double scale = piece.scale;
+  const double level = c0 == origin ? 0 : c0 - origin;
+  if (piece.flat()) return lanes<N>([=](std::size_t) { return level; });
+  if (piece.straight()) {
+    const double slope = c1 * scale;
+    if (piece.form == Form::series) {
+      return lanes<N>([=](const std::size_t i) { return (level + slope * (anchor[i] - center)) + slope * offset[i]; });
+    }
+    return lanes<N>([=](const std::size_t i) {
+      return ((anchor[i] - origin) + (c0 + slope * (anchor[i] - center))) + (1 + slope) * offset[i];
+    });
+  }
+  const Lanes<N> u = lanes<N>([=](const std::size_t i) { return ((anchor[i] - center) + offset[i]) * scale; });
+  if (piece.form == Form::power) return lanes<N>([&](const std::size_t i) { return c0 * std::pow(std::abs(u[i]), c1) - origin; });
+  if (piece.form == Form::logarithm) return lanes<N>([&](const std::size_t i) { return level + c1 * std::log(std::abs(u[i])); });
+  const Lanes<N> series = series_at(piece.coefficients, piece.terms, u);
+  if (piece.form == Form::series) return lanes<N>([&](const std::size_t i) { return level + series[i]; });
+  return lanes<N>([&](const std::size_t i) { return ((anchor[i] - origin) + offset[i]) + (c0 + series[i]); });
 }
 
 double largest(const Block& y) {
@@ -116,32 +157,20 @@ void Piece::trim(const double tolerance) {
 }
 
 Block Piece::minus(const Nodes& x, const double origin) const {
-  const double c0 = coefficients[0];
-  const double c1 = coefficients[1];
-  if (flat()) return filled(c0 == origin ? 0 : c0 - origin);
-  if (straight()) {
-    const double slope = c1 * scale;
-    if (form == Form::series) {
-      return tabulate([&](const std::size_t i) {
-        return ((c0 - origin) + slope * (x.anchor[i] - center)) + slope * x.offset[i];
-      });
-    }
-    return tabulate([&](const std::size_t i) {
-      return ((x.anchor[i] - origin) + (c0 + slope * (x.anchor[i] - center))) + (1 + slope) * x.offset[i];
-    });
-  }
-  const Block u = each(x.from(center), [&](const double distance) { return distance * scale; });
-  if (form == Form::power)
-    return each(u, [&](const double v) { return c0 * std::pow(std::abs(v), c1) - origin; });
-  if (form == Form::logarithm)
-    return each(u, [&](const double v) { return (c0 - origin) + c1 * std::log(std::abs(v)); });
-  const Block series = series_at(coefficients, terms, u);
-  if (form == Form::series) return each(series, [&](const double value) { return (c0 - origin) + value; });
-  const Block shift = x.from(origin);
-  return tabulate([&](const std::size_t i) { return shift[i] + (c0 + series[i]); });
+  return evaluate<kBlock>(*this, x.anchor.data(), x.offset.data(), origin);
 }
 
-double Piece::minus(const Point& x, const double origin) const { return minus(Nodes::at(x), origin)[0]; }
+double Piece::minus(const Point& x, const double origin) const { return evaluate<1>(*this, &x.anchor, &x.offset, origin)[0]; }
+
+void Piece::minus(const Nodes& x, const double origin, std::size_t first, const std::size_t end, Block& out) const {
+  constexpr std::size_t kRun = 6;
+  for (; first + 1 < end; first += kRun) {
+    const std::size_t start = std::min(first, kBlock - kRun);
+    const Lanes<kRun> values = evaluate<kRun>(*this, &x.anchor[start], &x.offset[start], origin);
+    for (std::size_t i = first; i < std::min(end, start + kRun); ++i) out[i] = values[i - start];
+  }
+  if (first < end) out[first] = minus(x[first], origin);
+}
 
 std::array<double, 2> Piece::end_derivatives(const bool upper) const {
   std::array<double, 2> derivatives{};

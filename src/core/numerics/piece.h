@@ -31,17 +31,11 @@ struct Piece {
   bool singular() const { return form == Form::power || form == Form::logarithm; }
   bool straight() const { return !singular() && terms <= 2; }
   bool holds(const Point& x) const { return x.from(span.lower) >= 0 && x.from(span.upper) < 0; }
-  bool holds_all(const Nodes& x) const {
-    const Block above = x.from(span.lower);
-    const Block below = x.from(span.upper);
-    return sum([&](const std::size_t i) {
-             return (above[i] >= 0 ? 0.0 : 1.0) + (below[i] < 0 ? 0.0 : 1.0);
-           }) == 0;
-  }
 
   // The function less `origin`.
   Block minus(const Nodes& x, double origin) const;
   double minus(const Point& x, double origin) const;
+  void minus(const Nodes& x, double origin, std::size_t first, std::size_t end, Block& out) const;
   // The first and second derivative at the lower or upper end.
   std::array<double, 2> end_derivatives(bool upper) const;
   // Adds the points between `from` and `to` at which the function less `origin` equals `level`.

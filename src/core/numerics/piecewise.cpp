@@ -128,7 +128,7 @@ void Piecewise::improve(Entry& entry) {
   if (piece.error <= entry.tolerance) {
     if (const auto misfit = find_misfit(entry)) return split(entry, *misfit);
     // What a computation leaves unresolved is at least as large as its last coefficients.
-    piece.trim(std::max(2 * piece.error, entry.tolerance / 50));
+    piece.trim(std::max(2 * piece.error, entry.tolerance / 8));
     entry.settled = true;
     return;
   }
@@ -200,20 +200,23 @@ void Piecewise::approach(const Interval& span, const double end) {
 
 Piecewise::Result Piecewise::minus(const Nodes& x, const double origin, const bool rough) {
   Result result;
-  for (std::size_t i = 0; i < kBlock;) {
-    const Piece& piece = piece_at(x[i], rough);
-    const Block values = piece.minus(x, origin);
+  for (std::size_t first = 0, end = 0; first < kBlock; first = end) {
+    const Piece& piece = piece_at(x[first], rough);
     result.error = std::max(result.error, piece.error);
     result.flat |= piece.flat();
-    if (i == 0 && piece.holds_all(x)) {
-      result.values = values;
+    if (first == 0 && piece.holds(x[kBlock - 1]) && piece.holds(x[0]) && !rough) {
+      result.values = piece.minus(x, origin);
       break;
     }
-    do {
-      result.values[i] = values[i];
-    } while (++i < kBlock && piece.holds(x[i]));
+    for (end = first + 1; end < kBlock && piece.holds(x[end]);) ++end;
+    piece.minus(x, origin, first, end, result.values);
   }
   return result;
+}
+
+Block Piecewise::at(const Block& x) {
+  const bool ordered = std::is_sorted(x.begin(), x.end()) || std::is_sorted(x.rbegin(), x.rend());
+  return ordered ? minus(Nodes::at(x), 0).values : each(x, [&](const double value) { return (*this)(value); });
 }
 
 bool Piecewise::breaks_at_start(const Piece& piece) {
@@ -245,7 +248,7 @@ bool Piecewise::breaks_at_start(const Piece& piece) {
 void Piecewise::find_edges(const Point& from, const Point& to, std::vector<Cut>& edges) {
   for_each_piece(from, to, [&](const Piece& piece) {
     const double joint = piece.span.lower;
-    if (piece.singular()) edges.push_back({{piece.center, 0}, true});
+    if (piece.singular()) edges.push_back({{piece.center, 0}, Cut::Kind::power});
     if (from.from(joint) < 0 && breaks_at_start(piece)) edges.push_back({{joint, 0}});
     return true;
   });

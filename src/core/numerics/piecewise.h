@@ -38,9 +38,11 @@ class Piecewise {
     bool flat = false;  // some node lies where the function is constant
   };
 
-  // The function less `origin`. With `rough` set, a first fit will do.
+  // The function less `origin`. With `rough` set, a first fit will do; without, the nodes must be in order.
   Result minus(const Nodes& x, double origin, bool rough = false);
   double minus(const Point& x, double origin) { return piece_at(x).minus(x, origin); }
+  // In any order.
+  Block at(const Block& x);
   double operator()(const double x) { return minus(Point{x, 0}, 0); }
 
   const Piece& piece_at(const Point& x, bool rough = false);

@@ -13,17 +13,27 @@ constexpr std::size_t kMaxRefinements = 3000;
 // How far an infinite stretch is examined before it is opened, in widths of its neighbour.
 constexpr double kFarProbe = 1e6;
 
-// A change of variable from t to x. A ray turns a power law at its far end into an exponential in t.
+// A change of variable from t to x. A parabola smooths a square root at its origin. A ray turns any power law at its far end into an exponential in t.
 struct Path {
-  enum class Kind { line, inward_ray, outward_ray };
+  enum class Kind { line, parabola, inward_ray, outward_ray };
   Kind kind;
   Point origin;
   double length;          // signed
   bool singular = false;  // the integrand vouches for a power law at the origin
 
-  double step(const double t) const {
-    if (kind == Kind::line) return length * t;
-    return length * (kind == Kind::inward_ray ? std::exp(-t) : std::expm1(t));
+  // The distances from the origin, and the logarithms of their derivatives.
+  std::array<Block, 2> steps(const Block& t) const {
+    const double log_length = std::log(std::abs(length));
+    switch (kind) {
+      case Kind::line:
+        return {each(t, [&](const double v) { return length * v; }), filled(log_length)};
+      case Kind::parabola:
+        return {each(t, [&](const double v) { return length * v * v; }), each(t, [=](const double v) { return log_length + std::log(2 * v); })};
+      case Kind::inward_ray:
+        return {each(t, [&](const double v) { return length * std::exp(-v); }), each(t, [=](const double v) { return log_length - v; })};
+      default:
+        return {each(t, [&](const double v) { return length * std::expm1(v); }), each(t, [=](const double v) { return log_length + v; })};
+    }
   }
   // Where the doubles run out.
   double last_t() const {
@@ -186,9 +196,9 @@ class Integration {
     for (std::size_t i = 0; i < cuts_.size(); ++i) {
       Cut next = cuts_[i];
       if (i + 1 < cuts_.size() && !(next.at < to.at)) {
-        cuts_.back().singular |= next.singular && !(to.at < next.at);
+        if (!(to.at < next.at)) cuts_.back().kind = std::max(cuts_.back().kind, next.kind);
       } else if (!(from.at < next.at)) {
-        from.singular |= next.singular && !(next.at < from.at);
+        if (!(next.at < from.at)) from.kind = std::max(from.kind, next.kind);
       } else {
         cover(from, next, std::abs(path.length));
         from = next;
@@ -201,10 +211,18 @@ class Integration {
     if (std::isinf(from.at.anchor)) return start_ray({Path::Kind::outward_ray, to.at, -ray_length});
     if (std::isinf(to.at.anchor)) return start_ray({Path::Kind::outward_ray, from.at, ray_length});
     const double length = to.at.from(from.at);
-    if (!from.singular && !to.singular) return add_line(from.at, to.at);
-    const double reach = from.singular && to.singular ? length / 2 : length;
-    if (from.singular) start_ray({Path::Kind::inward_ray, from.at, reach, true});
-    if (to.singular) start_ray({Path::Kind::inward_ray, to.at, -reach, true});
+    const bool left = from.kind != Cut::Kind::plain;
+    const bool right = to.kind != Cut::Kind::plain;
+    if (!left && !right) return add_line(from.at, to.at);
+    const double reach = left && right ? length / 2 : length;
+    if (left) leave(from, reach);
+    if (right) leave(to, -reach);
+  }
+
+  void leave(const Cut& singular, const double length) {
+    if (singular.kind == Cut::Kind::power) return start_ray({Path::Kind::inward_ray, singular.at, length, true});
+    Panel panel{Panel::State::open, {Path::Kind::parabola, singular.at, length}, {0, 1}};
+    evaluate(panel);
   }
 
   void add_line(const Point& from, const Point& to) {
@@ -228,17 +246,11 @@ class Integration {
     const Path& path = panel.path;
     const double width = panel.t.width();
     const Block t = each(rule_.node, [&](const double u) { return panel.t.lower + width * u; });
-    const bool line = path.kind == Path::Kind::line;
-    const Block step = line ? each(t, [&](const double v) { return path.length * v; })
-                            : each(t, [&](const double v) { return path.step(v); });
+    const std::array<Block, 2> steps = path.steps(t);
+    const Block& step = steps[0];
     Sample sample;
-    integrand_.sample(
-        {filled(path.origin.anchor), each(step, [&](const double s) { return path.origin.offset + s; })},
-        false, sample);
-    const double log_length = std::log(std::abs(path.length));
-    const double direction = line ? 0 : path.kind == Path::Kind::outward_ray ? 1 : -1;
-    const Block log_weight =
-        tabulate([&](const std::size_t i) { return sample.log_weight[i] + log_length + direction * t[i]; });
+    integrand_.sample({filled(path.origin.anchor), each(step, [&](const double s) { return path.origin.offset + s; })}, false, sample);
+    const Block log_weight = tabulate([&](const std::size_t i) { return sample.log_weight[i] + steps[1][i]; });
     const Block weight = each(log_weight, [](const double x) { return std::exp(x); });
 
     Terms terms;
@@ -275,6 +287,9 @@ class Integration {
     if (panel.state == Panel::State::closed) return open(panel);
     const Path& path = panel.path;
     if (panel.state == Panel::State::remainder) return extend_ray(path, panel.t.lower);
+    if (path.kind == Path::Kind::parabola && panel.t.lower == 0 && panel.t.upper <= 1.0 / 8) {
+      return start_ray({Path::Kind::inward_ray, path.origin, path.length * square(panel.t.upper), true});
+    }
     // Trouble that keeps to an end through four halvings is taken for a singularity there.
     if (path.kind == Path::Kind::line && panel.t.width() <= 1.0 / 16) {
       const double length = path.length * panel.t.width();

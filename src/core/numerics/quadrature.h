@@ -24,8 +24,17 @@ struct Sample {
 
 // A place where the integrand is not smooth.
 struct Cut {
+  // How it behaves beside the place: smoothly, as a smooth function of the distance's square root (over that
+  // root), or as any other power.
+  enum class Kind { plain, root, power };
+
   Point at;
-  bool singular = false;  // it behaves like a fractional or negative power here
+  Kind kind = Kind::plain;
+
+  static Kind kind_of(const double power) {
+    if (power > 4 || (power >= 0 && power == std::round(power))) return Kind::plain;
+    return power > -1 && 2 * power == std::round(2 * power) ? Kind::root : Kind::power;
+  }
 };
 
 struct Integrand {

@@ -29,9 +29,17 @@ class BetaDensity final : public Factor {
   }
 
   void find_cuts(const Point&, const Point&, std::vector<Cut>& cuts) const override {
-    const auto singular = [](const double shape) { return shape < 3 && shape != std::round(shape); };
-    if (singular(a_)) cuts.push_back({{0, 0}, true});
-    if (singular(b_)) cuts.push_back({{1, 0}, true});
+    cuts.push_back({{0, 0}, Cut::kind_of(a_ - 1)});
+    cuts.push_back({{1, 0}, Cut::kind_of(b_ - 1)});
+  }
+
+  FactorPtr times(const Factor& other) const override {
+    const auto* const beta = dynamic_cast<const BetaDensity*>(&other);
+    if (beta == nullptr || std::min(a_ + beta->a_, b_ + beta->b_) <= 1) return nullptr;
+    const BetaDensity product(a_ + (beta->a_ - 1), b_ + (beta->b_ - 1));
+    const double at = product.peaks().front().location;
+    if (!support().surrounds(at)) return nullptr;
+    return std::make_shared<BetaDensity>(product.a_, product.b_, log_value(at) + beta->log_value(at) - product.log_value(at));
   }
 
  private:

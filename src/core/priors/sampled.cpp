@@ -31,7 +31,10 @@ double SampledFactor::log_value(const double theta) const {
 }
 
 Block SampledFactor::log_ratio(const Nodes& theta, const double reference, const bool rough) const {
-  const Block ratio = curve_.minus(theta, curve_(reference), rough).values;
+  if (reference != reference_.x) reference_ = {reference, curve_(reference)};
+  const Block ratio = curve_.minus(theta, reference_.y, rough).values;
+  if (!std::isnan(sum([&](const std::size_t i) { return std::abs(ratio[i]); }))) return ratio;
+  const std::vector<Peak> known = peaks();
   return tabulate([&](const std::size_t i) {
     if (!std::isnan(ratio[i])) return ratio[i];
     // Far out, a formula may overflow to Inf * 0 or Inf / Inf. That is told from a fault by where the mass
@@ -40,7 +43,7 @@ Block SampledFactor::log_ratio(const Nodes& theta, const double reference, const
     const auto near = [&](const Peak& peak) {
       return std::abs(at - peak.location) < kRungs.back() * peak.scale;
     };
-    if (rough || std::none_of(peaks_->begin(), peaks_->end(), near)) return -kInf;
+    if (rough || std::none_of(known.begin(), known.end(), near)) return -kInf;
     throw Failure("A density or weight is NA or NaN at theta = " + shown(at) + ".",
                   "It must be a number of at least 0 on all of its support.");
   });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/numerics/piecewise.h"
+#include "core/numerics/solve.h"
 #include "core/prior.h"
 
 namespace minimaxr {
@@ -26,6 +27,7 @@ class SampledFactor final : public Factor {
 
   mutable Piecewise curve_;
   mutable std::optional<std::vector<Peak>> peaks_;
+  mutable Evaluated reference_{kNaN, kNaN};  // the latest
   bool underflows_;
 };
 

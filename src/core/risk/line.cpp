@@ -82,7 +82,7 @@ class LineExpectation final : public Expectation {
       for (const Kink& kink : loss_.traits().kinks) {
         roots_.clear();
         curve_.solve(truth_[0], kink.error_at(truth_[0]), from, to, roots_);
-        for (const Point& root : roots_) cuts.push_back({root, kink.kind == Kink::Kind::cusp});
+        for (const Point& root : roots_) cuts.push_back(kink.cut_at(root));
       }
     };
     return integrand;
