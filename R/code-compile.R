@@ -9,13 +9,22 @@ compile_code <- function(code, what, call, advice = NULL) {
     batch <- function(...) one_number_each(.mapply(each, list(...), NULL), what, call, advice)
     hints <- unlist(lapply(reachable_code(code), function(part) constants_in(part$body, part$env, code$variables)))
   } else {
-    whole <- code_function(list(body = expr, variables = code$variables, env = topenv()))
-    batch <- function(...) rep_len(as.double(whole(...)), length(..1))
-    hints <- constants_in(expr, emptyenv(), code$variables)
+    batch <- batch_function(expr, code$variables)
+    hints <- literals_in(expr)
   }
   hints <- unique(abs(as.double(hints[is.finite(hints)])))
   hints <- hints[hints > 1e-30 & hints < 1e30 & seq_along(hints) <= 50]
   list(fn = if (is.null(expr)) with_context(batch, what, call) else batch, hints = c(hints, -hints), expr = expr)
+}
+
+# By eval(), because R would spend longer compiling a new closure than running it.
+batch_function <- function(expr, variables) {
+  namespace <- topenv()
+  function(...) {
+    values <- list(...)
+    names(values) <- variables
+    rep_len(as.double(eval(expr, values, namespace)), length(..1))
+  }
 }
 
 code_function <- function(code) {
@@ -58,7 +67,7 @@ compile_positive <- function(code, what, call) {
     value
   }
   log_expr <- log_of(compiled$expr)
-  far_log <- if (!is.null(log_expr)) code_function(list(body = log_expr, variables = code$variables, env = topenv()))
+  far_log <- if (!is.null(log_expr)) batch_function(log_expr, code$variables)
   log_fn <- function(theta) {
     logs <- log(fn(theta))
     if (is.null(far_log) || (!anyNA(logs) && max(abs(logs)) < 600)) {

@@ -23,6 +23,8 @@ elementwise_twins <- c(
   max = "pmax.int", pmax = "pmax.int", min = "pmin.int", pmin = "pmin.int"
 )
 
+elementwise_names <- c(elementwise_functions, names(elementwise_twins))
+
 choose_each <- function(test, yes, no) {
   chosen <- rep_len(as.double(no), length(test))
   taken <- which(test != 0)
@@ -35,47 +37,51 @@ choose_each <- function(test, yes, no) {
 vectorise <- function(code) {
   known <- lapply(code$variables, as.name)
   names(known) <- code$variables
-  vectorise_step(code$body, known, code$env, last = TRUE)
+  # A constant that fails may sit in a branch that is never taken.
+  tryCatch(vectorise_step(code$body, known, code$env, last = TRUE), error = function(e) NULL, warning = function(w) NULL)
 }
 
 # `known` holds the expressions that variables and locals stand for. `last` says that the value is the result.
 vectorise_step <- function(expr, known, env, last = FALSE) {
   if (is.symbol(expr)) {
-    return(known[[as.character(expr)]] %||% scalar(peek(expr, env)))
+    return(known[[as.character(expr)]] %||% scalar(eval(expr, env)))
   }
   if (!is.call(expr)) {
     return(scalar(expr))
   }
   name <- standard_name(expr, env) %||% ""
-  parts <- as.list(expr)[-1]
-  if (name %in% c("{", "(", if (last) "return")) {
-    vectorise_block(parts, known, env, last)
-  } else if (name %in% selectors) {
-    if (all(all.names(expr) %in% c(selectors, setdiff(all.vars(expr), names(known))))) scalar(peek(expr, env))
-  } else if (name %in% c(elementwise_functions, names(elementwise_twins))) {
+  parts <- as.vector(expr, "list")[-1]
+  if (any(name == elementwise_names)) {
     vectorise_call(name, lapply(parts, vectorise_step, known, env, last & name == "if"))
+  } else if (any(name == c("{", "(", if (last) "return"))) {
+    vectorise_block(parts, known, env, last)
+  } else if (any(name == selectors)) {
+    if (all(all.names(expr) %in% c(selectors, setdiff(all.vars(expr), names(known))))) scalar(eval(expr, env))
   }
 }
 
 selectors <- c("$", "[[", "[")
+
+literals_in <- function(expr) if (is.call(expr)) unlist(lapply(expr, literals_in)) else if (is.numeric(expr)) expr
 
 scalar <- function(value) {
   if ((is.numeric(value) || is.logical(value)) && length(value) == 1 && !is.object(value)) as.vector(value)
 }
 
 vectorise_call <- function(name, parts) {
-  if (any(vapply(parts, is.null, NA))) {
+  if (any(lengths(parts) == 0)) {
     return(NULL)
   }
-  if (name %in% c("if", "ifelse")) {
+  if (name == "if" || name == "ifelse") {
     return(vectorise_choice(parts))
   }
   # A switch such as `lower.tail` takes one value for the whole batch.
-  if (name %in% distribution_functions && any(vapply(parts[-1], is_condition, NA))) {
+  if (any(name == distribution_functions) && any(vapply(parts[-1], is_condition, NA))) {
     return(NULL)
   }
-  rewritten <- as.call(c(as.name(if (name %in% names(elementwise_twins)) elementwise_twins[[name]] else name), parts))
-  if (any(vapply(parts, is.language, NA))) rewritten else scalar(suppressWarnings(peek(rewritten, topenv())))
+  twin <- elementwise_twins[name]
+  rewritten <- as.call(c(as.name(if (is.na(twin)) name else twin), parts))
+  if (length(all.vars(rewritten)) > 0) rewritten else scalar(eval(rewritten, topenv()))
 }
 
 vectorise_choice <- function(parts) {

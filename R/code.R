@@ -49,7 +49,7 @@ read_function <- function(fn, variables, arg, call) {
 }
 
 # The functions that code analysis knows by name.
-standard_function <- function(name) get0(name, asNamespace("stats"), mode = "function")
+standard_function <- function(name) get0(name, environment(stats::median), mode = "function")
 
 known_name <- function(fn) {
   names <- c("mean", "median", "sum", "length", "var", "sd", "min", "max", "colMeans", elementwise_functions)
@@ -61,7 +61,7 @@ standard_name <- function(expr, env) {
   head <- expr[[1]]
   if (is.symbol(head)) {
     name <- as.character(head)
-    standard <- standard_function(name)
+    standard <- baseenv()[[name]] %||% standard_function(name)
     if (!is.null(standard) && identical(get0(name, env, mode = "function"), standard)) name
   } else if (rlang::is_call(head, "::") && as.character(head[[2]]) %in% c("base", "stats")) {
     as.character(head[[3]])

@@ -17,7 +17,7 @@ listing <- function(items, most = 5) {
 }
 
 code_text <- function(expr, most = 60) {
-  text <- deparse(expr, width.cutoff = 500L, nlines = 20L)
+  text <- deparse(expr, width.cutoff = 500L, backtick = TRUE, control = NULL, nlines = 20L)
   if (length(text) > 1) {
     text <- gsub("([{]);|; ([}]|else)", "\\1 \\2", paste(trimws(text), collapse = "; "))
     text <- gsub(" +", " ", text)

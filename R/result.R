@@ -18,12 +18,16 @@ new_result <- function(columns, class, problem, loss = TRUE, source = NULL) {
 
 method_of <- function(exact) c("quadrature", "exact")[exact + 1]
 
-# Warns of numbers that fall short of the promised accuracy.
+# As rep(each =), in a third of the time.
+repeat_each <- function(values, times) rep.int(values, rep.int(times, length(values)))
+
+# Warns of numbers that fall short of the promised accuracy. Each label and tolerance covers an equal run of them.
 check_accuracy <- function(value, error, labels, problem, tolerance = 1e-9) {
-  rough <- error > tolerance * abs(value) & error > 1e-300
+  run <- length(value) / max(1, length(labels))
+  rough <- error > (if (length(tolerance) > 1) repeat_each(tolerance, run) else tolerance) * abs(value) + 1e-300
   if (any(rough)) {
     cli::cli_warn(c(
-      "Some results for {.code {unique(rep_len(labels, length(rough))[rough])}} are less accurate than usual.",
+      "Some results for {.code {unique(repeat_each(labels, run)[rough])}} are less accurate than usual.",
       i = "The relative error may reach {signif(max((error / abs(value))[rough]), 1)}. See the {.field error} column."
     ), class = "minimaxr_accuracy", call = problem$call)
   }

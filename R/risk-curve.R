@@ -41,15 +41,14 @@ risk_curve <- function(model, estimators, loss = loss_squared(), theta = NULL, .
     drawn <- simulated_curves(problem, rules[simulated], theta, reps)
     rows <- Map(function(a, b) c(a, b)[position], rows, drawn[names(rows)])
   }
-  each <- function(values) rep(values, each = length(theta))
+  each <- function(values) repeat_each(values, length(theta))
   columns <- c(list(estimator = each(names(rules)), theta = theta), rows, list(rule = each(rule_texts(rules))))
   new_result(columns, "risk_curve", problem)
 }
 
 exact_curves <- function(problem, rules, theta, shown) {
   curves <- solve_problem(problem, core_risk_curve, core_rules(rules), theta %||% numeric(), shown %||% numeric())
-  each <- function(values) rep(values, each = length(curves$theta))
-  curves$method <- each(method_of(curves$exact))
-  check_accuracy(curves$risk, curves$error, each(names(rules)), problem, each(rule_tolerances(rules)))
+  curves$method <- repeat_each(method_of(curves$exact), length(curves$theta))
+  check_accuracy(curves$risk, curves$error, names(rules), problem, rule_tolerances(rules))
   curves
 }

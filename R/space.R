@@ -44,6 +44,9 @@ nearest_in <- function(range, x) pmin.int(pmax.int(x, range[1]), range[2])
 # A theta that misses the space only by rounding, as seq() can make it, is moved onto it.
 check_theta <- function(theta, space, call = caller_env()) {
   theta <- check_numbers(theta, arg = "theta", call = call)
+  if (is.null(space$points) && min(theta) >= space$range[1] && max(theta) <= space$range[2]) {
+    return(theta)
+  }
   nearest <- if (is.null(space$points)) {
     nearest_in(space$range, theta)
   } else {

@@ -23,6 +23,7 @@ Rcpp::List core_risk_curve(const Rcpp::List& spec, const Rcpp::List& rules, std:
   std::vector<RiskFunction> risks = read_risks(rules, problem);
   if (theta.empty()) theta = display_grid(problem, risks, shown);
   std::vector<Moments> rows;
+  rows.reserve(risks.size() * theta.size());
   for (RiskFunction& risk : risks) {
     const std::vector<Moments> curve = risk.curve(theta);
     rows.insert(rows.end(), curve.begin(), curve.end());

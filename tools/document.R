@@ -14,3 +14,8 @@ if (packageVersion("roxygen2") != pinned) {
 # Sourcing R/ needs no compiler. roxygen2 goes first because compileAttributes() reads NAMESPACE.
 roxygen2::roxygenise(load_code = "source")
 Rcpp::compileAttributes()
+
+# No Eigen type crosses into R, and this header is slow to compile.
+glue <- readLines("src/RcppExports.cpp")
+glue <- sub("<Rcpp.h>", "<Rcpp/Lightest>", glue[glue != "#include <RcppEigen.h>"], fixed = TRUE)
+writeLines(glue, "src/RcppExports.cpp")

@@ -15,7 +15,7 @@ struct Peak {
 
 // Distances from a peak, in its scale, that cut a bell curve into stretches fit for one quadrature rule each.
 // The last is where a normal density underflows.
-constexpr std::array<double, 6> kRungs{3.1, 7.7, 12, 18, 27, 39};
+constexpr std::array<double, 6> kRungs{3.5, 7.9, 12, 18, 27, 39};
 
 class Factor {
  public:

@@ -63,7 +63,10 @@ inline double dot(const Block& a, const Block& b) {
   return sum([&](const std::size_t i) { return a[i] * b[i]; });
 }
 
-inline double square(const double x) { return x * x; }
+// exp() of each, several at a time.
+Block exponentials(const Block& x);
+
+inline constexpr auto square = [](const double x) { return x * x; };
 
 inline void sort_unique(std::vector<double>& values) {
   std::sort(values.begin(), values.end());

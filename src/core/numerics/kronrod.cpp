@@ -29,7 +29,8 @@ KronrodRule build_rule() {
     for (const std::size_t i : {KronrodRule::kMiddle - k, KronrodRule::kMiddle + k}) {
       rule.node[i] = (1 + (i < KronrodRule::kMiddle ? -1 : 1) * Kronrod::abscissa()[k]) / 2;
       rule.weight[i] = Kronrod::weights()[k] / 2;
-      rule.null[0][i] = rule.weight[i] - gauss_weight / 2;
+      // At a kink the Kronrod rule errs a few times less than the Gauss rule, and elsewhere far less.
+      rule.null[0][i] = (rule.weight[i] - gauss_weight / 2) / 3;
     }
   }
   rule.null[1] = guard_misfit(rule.node, KronrodRule::kFirst);

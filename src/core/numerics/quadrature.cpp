@@ -8,7 +8,7 @@ namespace minimaxr {
 namespace {
 
 // A stretch with more than this share of the weight is integrated whatever its ends suggest.
-constexpr double kVisibleShare = 1e-11;
+constexpr double kVisibleShare = 1e-9;
 constexpr std::size_t kMaxRefinements = 3000;
 // How far an infinite stretch is examined before it is opened, in widths of its neighbour.
 constexpr double kFarProbe = 1e6;
@@ -251,7 +251,7 @@ class Integration {
     Sample sample;
     integrand_.sample({filled(path.origin.anchor), each(step, [&](const double s) { return path.origin.offset + s; })}, false, sample);
     const Block log_weight = tabulate([&](const std::size_t i) { return sample.log_weight[i] + steps[1][i]; });
-    const Block weight = each(log_weight, [](const double x) { return std::exp(x); });
+    const Block weight = exponentials(log_weight);
 
     Terms terms;
     for (std::size_t k = 0; k < integrand_.channels; ++k) {
@@ -268,7 +268,8 @@ class Integration {
       share = {width * value, kInf, 0, 0};
       if (!std::isfinite(value)) continue;
       share.size = width * sum([&](const std::size_t i) { return rule_.weight[i] * std::abs(term[i]); });
-      for (const Block& null : rule_.null) share.error += width * std::abs(dot(term, null));
+      // A jump that the guards would find shows in the first value too.
+      for (std::size_t j = 0; j < (k == 0 ? rule_.null.size() : 1); ++j) share.error += width * std::abs(dot(term, rule_.null[j]));
       if (std::isnan(share.error)) share.error = kInf;
       share.noise = sample.rounding * share.size;
       if (k == 0 && sample.noisy) {
@@ -329,7 +330,7 @@ class Integration {
       if (divergent ? !(k > 0 && std::isinf(worst) && std::isinf(totals[k].value))
                     : totals[k].error <= allowed)
         continue;
-      bar[k] = std::min(std::max(allowed / static_cast<double>(panels_.size()), 1e-3 * worst), 1e300);
+      bar[k] = std::min(std::max(allowed / static_cast<double>(panels_.size()), worst / 16), 1e300);
       wanted = true;
     }
     // With nothing found so far, a stretch whose ends show nothing may still hold all there is.

@@ -124,18 +124,16 @@ class CountSum {
       });
     };
     const bool carried = mass > kTinyMass;
-    const Block weight = carried
-                             ? tabulate([&](const std::size_t i) { return row.ratio[i] * powers_[i] * mass; })
-                             : each(log_masses(), [](const double x) { return std::exp(x); });
+    const Block weight = carried ? tabulate([&](const std::size_t i) { return row.ratio[i] * powers_[i]; }) : exponentials(log_masses());
+    const double unit = carried ? mass : 1;
     if (with_moments_) {
-      const Block deviation = each(row.estimate, [&](const double estimate) { return estimate - center_; });
-      const Block pull = tabulate([&](const std::size_t i) { return weight[i] * deviation[i]; });
-      first_ += sum([&](const std::size_t i) { return pull[i]; });
-      second_ += dot(pull, deviation);
+      const Block deviation = each(row.estimate, [center = center_](const double estimate) { return estimate - center; });
+      first_ += unit * dot(weight, deviation);
+      second_ += unit * sum([&](const std::size_t i) { return weight[i] * deviation[i] * deviation[i]; });
     }
     if (std::isinf(risk_)) return;
     const Block loss = loss_.values(errors);
-    double term = dot(weight, loss);
+    double term = unit * dot(weight, loss);
     if (!std::isfinite(term) ||
         (!carried && log_worst_ > 70 && *std::max_element(loss.begin(), loss.end()) > 1e30)) {
       const Block log_loss = loss_.log_values(errors);

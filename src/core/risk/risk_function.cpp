@@ -24,7 +24,7 @@ std::vector<Moments> RiskFunction::curve(const std::vector<double>& theta) {
       problem_->weight ? problem_->weight->values(theta).values : std::vector<double>();
   std::vector<Moments> result(theta.size());
   for (std::size_t i = 0; i < theta.size(); ++i) {
-    problem_->progress(static_cast<double>(i) / static_cast<double>(theta.size()));
+    if (i % 8 == 0) problem_->progress(static_cast<double>(i) / static_cast<double>(theta.size()));
     result[i] = weighted(theta[i], truth[i], weight.empty() ? 1 : weight[i], true);
   }
   return result;

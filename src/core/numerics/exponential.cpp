@@ -1,0 +1,17 @@
+#include <Eigen/Core>
+
+#include "core/numerics/block.h"
+
+namespace minimaxr {
+
+Block exponentials(const Block& x) {
+  using Array = Eigen::Array<double, kBlock, 1>;
+  const Eigen::Map<const Array> in(x.data());
+  // Eigen's versions differ near underflow and overflow.
+  if (!(in.abs().maxCoeff() < 700)) return each(x, [](const double value) { return std::exp(value); });
+  Block out;
+  Eigen::Map<Array>(out.data()) = in.exp();
+  return out;
+}
+
+}  // namespace minimaxr
