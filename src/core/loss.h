@@ -37,7 +37,9 @@ struct Kink {
   double slope = 0;
 
   Cut cut_at(const Point& place) const {
-    return {place, kind == Kind::root ? Cut::Kind::root : kind == Kind::cusp ? Cut::Kind::power : Cut::Kind::plain};
+    return {place, kind == Kind::root   ? Cut::Kind::root
+                   : kind == Kind::cusp ? Cut::Kind::power
+                                        : Cut::Kind::plain};
   }
   double error_at(const double truth) const { return slope == 0 ? offset : offset + slope * truth; }
   // The error there, given the estimate; not finite if the kink does not move with the truth.

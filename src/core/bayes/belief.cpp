@@ -9,7 +9,7 @@ namespace {
 
 // The quadrature's own estimate is a loose bound; this is what it achieves on a summary, relative to the
 // spread.
-constexpr double kSummaryError = 1e-12;
+constexpr double kSummaryError = 1e-11;
 
 std::vector<double> thetas_of(const std::vector<Measure::Atom>& atoms) {
   std::vector<double> theta;

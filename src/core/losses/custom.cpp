@@ -26,9 +26,9 @@ std::vector<Kink> kinks_at(const PairFunction& f, const double truth, const Inte
     const bool jump = near > 0 && !(near < 0.9 * (std::abs(y[3] - y[1]) + std::abs(y[4] - y[1])));
     // The first entry is there for a loss that spares only an exact match.
     if (i > 0 || jump)
-      kinks.push_back({jump                ? Kink::Kind::jump
+      kinks.push_back({jump                                ? Kink::Kind::jump
                        : edges[i].kind != Cut::Kind::plain ? Kink::Kind::cusp
-                                           : Kink::Kind::corner,
+                                                           : Kink::Kind::corner,
                        error});
   }
   return kinks;

@@ -55,7 +55,9 @@ class PowerLoss final : public Loss {
   static Traits traits_of(const double p) {
     if (std::fmod(p, 2) == 0) return {};
     const Cut::Kind kind = Cut::kind_of(p);
-    return {{{kind == Cut::Kind::plain ? Kink::Kind::corner : kind == Cut::Kind::root ? Kink::Kind::root : Kink::Kind::cusp}}};
+    return {{{kind == Cut::Kind::plain  ? Kink::Kind::corner
+              : kind == Cut::Kind::root ? Kink::Kind::root
+                                        : Kink::Kind::cusp}}};
   }
 
   // Whole and half powers are common, and far quicker than pow().

@@ -48,8 +48,7 @@ Estimate PredictiveLoss::integrated(const double theta, const double estimate) c
   };
   integrand.find_cuts = [&](const Point&, const Point&, std::vector<Cut>& cuts) {
     for (const Kink& kink : inner_->traits().kinks) {
-      if (kink.slope != -1)
-        cuts.push_back(kink.cut_at({estimate, -kink.error_for(estimate)}));
+      if (kink.slope != -1) cuts.push_back(kink.cut_at({estimate, -kink.error_for(estimate)}));
     }
   };
   return integrate(integrand, model.landmarks(theta))[0];
@@ -76,8 +75,7 @@ Block PredictiveLoss::values(const Errors& errors) const {
     return total;
   }
   if (of_error_ && std::isfinite(sum([&](const std::size_t i) { return errors.error[i]; }))) {
-    return each(of_error_->at(errors.error),
-                [](const double loss) { return std::max(loss, 0.0); });
+    return each(of_error_->at(errors.error), [](const double loss) { return std::max(loss, 0.0); });
   }
   return tabulate([&](const std::size_t i) {
     return std::isfinite(errors.error[i]) ? integrated(errors.truth[i], errors.estimate[i]).value

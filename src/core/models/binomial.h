@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model.h"
+#include "core/numerics/solve.h"
 #include "core/priors/beta.h"
 
 namespace minimaxr {
@@ -41,8 +42,13 @@ class BinomialModel final : public LatticeModel {
     });
   }
 
+  // The count's mass at its own MLE, less the deviance from there. Sums at neighbouring thetas start from
+  // the same count, so the first part is kept.
   double log_mass(const double count, const double theta) const override {
-    return log_binomial_mass(count, n_, theta);
+    if (count > n_) return -kInf;
+    if (count != peak_.x) peak_ = {count, log_binomial_peak(count, n_)};
+    const double step = theta > 0.5 ? (n_ - count) - n_ * (1 - theta) : n_ * theta - count;
+    return peak_.y - deviance(count, n_ * theta, step) - deviance(n_ - count, n_ * (1 - theta), -step);
   }
   double mode(const double theta) const override { return std::min(n_, std::floor((n_ + 1) * theta)); }
   double ratio(const double count) const override { return std::max(0.0, (n_ - count) / (count + 1)); }
@@ -57,6 +63,7 @@ class BinomialModel final : public LatticeModel {
  private:
   double n_;
   double root_n_;
+  mutable Evaluated peak_{kNaN, kNaN};
 };
 
 }  // namespace minimaxr

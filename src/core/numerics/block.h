@@ -25,7 +25,7 @@ using Block = std::array<double, kBlock>;
 
 // GCC at -O2 vectorises a loop only if told that its steps are independent. Clang checks at run time.
 #if defined(__GNUC__) && !defined(__clang__)
-#define MINIMAXR_INDEPENDENT _Pragma("GCC ivdep") _Pragma("GCC unroll 4")
+#define MINIMAXR_INDEPENDENT _Pragma("GCC ivdep") _Pragma("GCC unroll 12")
 #else
 #define MINIMAXR_INDEPENDENT
 #endif
@@ -47,16 +47,17 @@ inline Block filled(const double value) {
   return tabulate([=](std::size_t) { return value; });
 }
 
-// Pairwise, because a compiler may not reorder a running sum to vectorise it.
+// Two numbers in one register, as GCC and Clang spell it on every platform.
+using Pair = double __attribute__((vector_size(2 * sizeof(double))));
+
+// In an order that is spelled out, because a compiler may not reorder a running sum to vectorise it.
 template <class F>
 inline double sum(const F& term) {
-  constexpr std::size_t kLanes = kBlock / 6;
-  std::array<double, kLanes> lanes;
-  for (std::size_t j = 0; j < kLanes; ++j) {
-    const auto pair = [&](const std::size_t k) { return term(j + k * kLanes) + term(j + (k + 1) * kLanes); };
-    lanes[j] = pair(0) + pair(2) + pair(4);
-  }
-  return (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]);
+  std::array<Pair, 2> totals{};
+#pragma GCC unroll 12
+  for (std::size_t i = 0; i < kBlock; i += 2) totals[i / 2 % 2] += Pair{term(i), term(i + 1)};
+  const Pair total = totals[0] + totals[1];
+  return total[0] + total[1];
 }
 
 inline double dot(const Block& a, const Block& b) {

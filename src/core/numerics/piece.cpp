@@ -60,7 +60,8 @@ inline Lanes<N> series_at(const Block& coefficients, const std::size_t terms, co
 
 // The piece less `origin`, at N points.
 template <std::size_t N>
-inline Lanes<N> evaluate(const Piece& piece, const double* const anchor, const double* const offset, const double origin) {
+inline Lanes<N> evaluate(const Piece& piece, const double* const anchor, const double* const offset,
+                         const double origin) {
   using Form = Piece::Form;
   const double c0 = piece.coefficients[0];
   const double c1 = piece.coefficients[1];
@@ -71,15 +72,19 @@ inline Lanes<N> evaluate(const Piece& piece, const double* const anchor, const d
   if (piece.straight()) {
     const double slope = c1 * scale;
     if (piece.form == Form::series) {
-      return lanes<N>([=](const std::size_t i) { return (level + slope * (anchor[i] - center)) + slope * offset[i]; });
+      return lanes<N>(
+          [=](const std::size_t i) { return (level + slope * (anchor[i] - center)) + slope * offset[i]; });
     }
     return lanes<N>([=](const std::size_t i) {
       return ((anchor[i] - origin) + (c0 + slope * (anchor[i] - center))) + (1 + slope) * offset[i];
     });
   }
-  const Lanes<N> u = lanes<N>([=](const std::size_t i) { return ((anchor[i] - center) + offset[i]) * scale; });
-  if (piece.form == Form::power) return lanes<N>([&](const std::size_t i) { return c0 * std::pow(std::abs(u[i]), c1) - origin; });
-  if (piece.form == Form::logarithm) return lanes<N>([&](const std::size_t i) { return level + c1 * std::log(std::abs(u[i])); });
+  const Lanes<N> u =
+      lanes<N>([=](const std::size_t i) { return ((anchor[i] - center) + offset[i]) * scale; });
+  if (piece.form == Form::power)
+    return lanes<N>([&](const std::size_t i) { return c0 * std::pow(std::abs(u[i]), c1) - origin; });
+  if (piece.form == Form::logarithm)
+    return lanes<N>([&](const std::size_t i) { return level + c1 * std::log(std::abs(u[i])); });
   const Lanes<N> series = series_at(piece.coefficients, piece.terms, u);
   if (piece.form == Form::series) return lanes<N>([&](const std::size_t i) { return level + series[i]; });
   return lanes<N>([&](const std::size_t i) { return ((anchor[i] - origin) + offset[i]) + (c0 + series[i]); });
@@ -160,9 +165,12 @@ Block Piece::minus(const Nodes& x, const double origin) const {
   return evaluate<kBlock>(*this, x.anchor.data(), x.offset.data(), origin);
 }
 
-double Piece::minus(const Point& x, const double origin) const { return evaluate<1>(*this, &x.anchor, &x.offset, origin)[0]; }
+double Piece::minus(const Point& x, const double origin) const {
+  return evaluate<1>(*this, &x.anchor, &x.offset, origin)[0];
+}
 
-void Piece::minus(const Nodes& x, const double origin, std::size_t first, const std::size_t end, Block& out) const {
+void Piece::minus(const Nodes& x, const double origin, std::size_t first, const std::size_t end,
+                  Block& out) const {
   constexpr std::size_t kRun = 6;
   for (; first + 1 < end; first += kRun) {
     const std::size_t start = std::min(first, kBlock - kRun);

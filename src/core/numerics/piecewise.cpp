@@ -216,7 +216,8 @@ Piecewise::Result Piecewise::minus(const Nodes& x, const double origin, const bo
 
 Block Piecewise::at(const Block& x) {
   const bool ordered = std::is_sorted(x.begin(), x.end()) || std::is_sorted(x.rbegin(), x.rend());
-  return ordered ? minus(Nodes::at(x), 0).values : each(x, [&](const double value) { return (*this)(value); });
+  return ordered ? minus(Nodes::at(x), 0).values
+                 : each(x, [&](const double value) { return (*this)(value); });
 }
 
 bool Piecewise::breaks_at_start(const Piece& piece) {

@@ -13,7 +13,8 @@ constexpr std::size_t kMaxRefinements = 3000;
 // How far an infinite stretch is examined before it is opened, in widths of its neighbour.
 constexpr double kFarProbe = 1e6;
 
-// A change of variable from t to x. A parabola smooths a square root at its origin. A ray turns any power law at its far end into an exponential in t.
+// A change of variable from t to x. A parabola smooths a square root at its origin. A ray turns any power law
+// at its far end into an exponential in t.
 struct Path {
   enum class Kind { line, parabola, inward_ray, outward_ray };
   Kind kind;
@@ -28,11 +29,14 @@ struct Path {
       case Kind::line:
         return {each(t, [&](const double v) { return length * v; }), filled(log_length)};
       case Kind::parabola:
-        return {each(t, [&](const double v) { return length * v * v; }), each(t, [=](const double v) { return log_length + std::log(2 * v); })};
+        return {each(t, [&](const double v) { return length * v * v; }),
+                each(t, [=](const double v) { return log_length + std::log(2 * v); })};
       case Kind::inward_ray:
-        return {each(t, [&](const double v) { return length * std::exp(-v); }), each(t, [=](const double v) { return log_length - v; })};
+        return {each(t, [&](const double v) { return length * std::exp(-v); }),
+                each(t, [=](const double v) { return log_length - v; })};
       default:
-        return {each(t, [&](const double v) { return length * std::expm1(v); }), each(t, [=](const double v) { return log_length + v; })};
+        return {each(t, [&](const double v) { return length * std::expm1(v); }),
+                each(t, [=](const double v) { return log_length + v; })};
     }
   }
   // Where the doubles run out.
@@ -152,22 +156,9 @@ class Integration {
       Sample sample;
       integrand_.sample(nodes, true, sample);
       for (std::size_t j = 0; j < count; ++j) {
-        Panel& panel = stretches[first + j];
-        const bool line = panel.path.kind == Path::Kind::line;
-        const double log_length = std::log(std::abs(panel.path.length));
-        const double near = sample.log_weight[2 * j] + log_length;
-        const double far = sample.log_weight[2 * j + 1] + log_length + (line ? 0 : std::log(kFarProbe));
-        log_masses[first + j] = std::max(near, far);
-        top = std::max(top, std::min(near, far));
-        for (std::size_t k = 0; k < integrand_.channels; ++k) {
-          const bool logged = k == 0 && sample.logged;
-          const auto size = [&](const std::size_t i) {
-            return logged ? sample.value[k][i] : std::abs(sample.value[k][i]);
-          };
-          panel.shares[k].error =
-              line ? weighted(std::max(near, far), std::max(size(2 * j), size(2 * j + 1)), logged)
-                   : 10 * (weighted(near, size(2 * j), logged) + weighted(far, size(2 * j + 1), logged));
-        }
+        const Interval log_mass = bound(stretches[first + j], sample, 2 * j);
+        log_masses[first + j] = log_mass.upper;
+        top = std::max(top, log_mass.lower);
       }
     }
     const double visible = top + std::log(kVisibleShare);
@@ -178,6 +169,30 @@ class Integration {
         panels_.push_back(stretches[i]);
       }
     }
+  }
+
+  // Sets a closed panel's errors from its probes, which are `near` and the next. Returns what they say of
+  // the logarithm of its mass.
+  Interval bound(Panel& panel, const Sample& sample, const std::size_t near) const {
+    const bool line = panel.path.kind == Path::Kind::line;
+    const double log_length = std::log(std::abs(panel.path.length));
+    const double inner = sample.log_weight[near] + log_length;
+    const double outer = sample.log_weight[near + 1] + log_length + (line ? 0 : std::log(kFarProbe));
+    const double mass = std::exp(std::max({inner, outer, -700.0}));
+    for (std::size_t k = 0; k < integrand_.channels; ++k) {
+      const bool logged = k == 0 && sample.logged;
+      const auto size = [&](const std::size_t i) {
+        return logged ? sample.value[k][i] : std::abs(sample.value[k][i]);
+      };
+      const double largest = std::max(size(near), size(near + 1));
+      double& error = panel.shares[k].error;
+      if (!line) {
+        error = 10 * (weighted(inner, size(near), logged) + weighted(outer, size(near + 1), logged));
+      } else {
+        error = logged || mass < 1e-300 ? weighted(std::max(inner, outer), largest, logged) : mass * largest;
+      }
+    }
+    return {std::min(inner, outer), std::max(inner, outer)};
   }
 
   void open(const Panel& closed) {
@@ -220,7 +235,8 @@ class Integration {
   }
 
   void leave(const Cut& singular, const double length) {
-    if (singular.kind == Cut::Kind::power) return start_ray({Path::Kind::inward_ray, singular.at, length, true});
+    if (singular.kind == Cut::Kind::power)
+      return start_ray({Path::Kind::inward_ray, singular.at, length, true});
     Panel panel{Panel::State::open, {Path::Kind::parabola, singular.at, length}, {0, 1}};
     evaluate(panel);
   }
@@ -249,8 +265,11 @@ class Integration {
     const std::array<Block, 2> steps = path.steps(t);
     const Block& step = steps[0];
     Sample sample;
-    integrand_.sample({filled(path.origin.anchor), each(step, [&](const double s) { return path.origin.offset + s; })}, false, sample);
-    const Block log_weight = tabulate([&](const std::size_t i) { return sample.log_weight[i] + steps[1][i]; });
+    integrand_.sample(
+        {filled(path.origin.anchor), each(step, [&](const double s) { return path.origin.offset + s; })},
+        false, sample);
+    const Block log_weight =
+        tabulate([&](const std::size_t i) { return sample.log_weight[i] + steps[1][i]; });
     const Block weight = exponentials(log_weight);
 
     Terms terms;
@@ -269,7 +288,8 @@ class Integration {
       if (!std::isfinite(value)) continue;
       share.size = width * sum([&](const std::size_t i) { return rule_.weight[i] * std::abs(term[i]); });
       // A jump that the guards would find shows in the first value too.
-      for (std::size_t j = 0; j < (k == 0 ? rule_.null.size() : 1); ++j) share.error += width * std::abs(dot(term, rule_.null[j]));
+      for (std::size_t j = 0; j < (k == 0 ? rule_.null.size() : 1); ++j)
+        share.error += width * std::abs(dot(term, rule_.null[j]));
       if (std::isnan(share.error)) share.error = kInf;
       share.noise = sample.rounding * share.size;
       if (k == 0 && sample.noisy) {

@@ -11,9 +11,10 @@ double log_normal_density(const double x, const double mean, const double sd) {
 
 double log_beta_density(const double x, const double a, const double b) { return dbeta(x, a, b, 1); }
 
-double log_binomial_mass(const double count, const double n, const double p) {
+double log_binomial_peak(const double count, const double n) {
   // R's routine loses digits for counts next to n, so those are mirrored.
-  return p > 0.5 ? dbinom(n - count, n, 1 - p, 1) : dbinom(count, n, p, 1);
+  const double fewer = std::min(count, n - count);
+  return dbinom(fewer, n, fewer / n, 1);
 }
 
 }  // namespace minimaxr

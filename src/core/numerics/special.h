@@ -7,7 +7,8 @@ namespace minimaxr {
 
 double log_normal_density(double x, double mean, double sd);
 double log_beta_density(double x, double a, double b);
-double log_binomial_mass(double count, double n, double p);
+// The binomial mass of `count` at the chance count / n.
+double log_binomial_peak(double count, double n);
 
 // exp(x) - 1 - x
 inline double exp_excess(const double x) {

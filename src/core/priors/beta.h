@@ -39,7 +39,8 @@ class BetaDensity final : public Factor {
     const BetaDensity product(a_ + (beta->a_ - 1), b_ + (beta->b_ - 1));
     const double at = product.peaks().front().location;
     if (!support().surrounds(at)) return nullptr;
-    return std::make_shared<BetaDensity>(product.a_, product.b_, log_value(at) + beta->log_value(at) - product.log_value(at));
+    return std::make_shared<BetaDensity>(product.a_, product.b_,
+                                         log_value(at) + beta->log_value(at) - product.log_value(at));
   }
 
  private:

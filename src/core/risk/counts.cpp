@@ -6,7 +6,7 @@
 namespace minimaxr {
 namespace {
 
-constexpr double kTruncation = 1e-13;
+constexpr double kTruncation = 1e-12;
 // Below this a mass is held as its logarithm.
 constexpr double kTinyMass = 1e-280;
 // Within these tilts, the powers across a block stay far from overflow.
@@ -124,10 +124,12 @@ class CountSum {
       });
     };
     const bool carried = mass > kTinyMass;
-    const Block weight = carried ? tabulate([&](const std::size_t i) { return row.ratio[i] * powers_[i]; }) : exponentials(log_masses());
+    const Block weight = carried ? tabulate([&](const std::size_t i) { return row.ratio[i] * powers_[i]; })
+                                 : exponentials(log_masses());
     const double unit = carried ? mass : 1;
     if (with_moments_) {
-      const Block deviation = each(row.estimate, [center = center_](const double estimate) { return estimate - center; });
+      const Block deviation =
+          each(row.estimate, [center = center_](const double estimate) { return estimate - center; });
       first_ += unit * dot(weight, deviation);
       second_ += unit * sum([&](const std::size_t i) { return weight[i] * deviation[i] * deviation[i]; });
     }
