@@ -30,7 +30,7 @@ run_core <- function(entry, spec, ..., call) {
   bar <- NULL
   spec$progress <- function(share) {
     bar <<- bar %||% cli::cli_progress_bar("Computing", total = if (is.na(share)) NA else 1000, .envir = frame)
-    cli::cli_progress_update(id = bar, set = if (!is.na(share)) min(999, 1000 * share), force = TRUE, .envir = frame)
+    cli::cli_progress_update(id = bar, set = if (!is.na(share)) min(999, 1000 * share), .envir = frame)
   }
   withCallingHandlers(
     entry(spec, ...),

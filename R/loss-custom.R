@@ -30,5 +30,18 @@ loss_custom <- function(fn) {
 
 #' @export
 core_loss.minimaxr_loss_custom <- function(loss, model, call) {
-  c(list(kind = "custom"), compile_code(read_code(loss$fn, c("theta", "estimate"), model = model), "The loss", call))
+  code <- read_code(loss$fn, c("theta", "estimate"), model = model)
+  compiled <- compile_code(code, "The loss", call)
+  of_error <- !is.null(compiled$expr) && reads_only_difference(compiled$expr, code$variables)
+  c(list(kind = "custom", of_error = of_error), compiled)
+}
+
+# Whether the two variables occur only in their difference, or compared with each other.
+reads_only_difference <- function(expr, variables) {
+  if (!is.call(expr)) {
+    return(!is.symbol(expr))
+  }
+  parts <- as.list(expr)[-1]
+  paired <- rlang::is_call(expr, c("-", "<", "<=", ">", ">="), 2) && setequal(as.character(parts), variables)
+  paired || all(vapply(parts, reads_only_difference, NA, variables))
 }

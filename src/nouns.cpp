@@ -34,7 +34,8 @@ LossPtr read_custom_loss(Spec spec, const Problem& problem) {
   };
   const bool searchable = problem.estimand && problem.space.points.empty();
   return make_shared<CustomLoss>(f, searchable ? problem.estimand->range(problem.space) : Interval{},
-                                 searchable ? problem.model->resolution() : 0, numbers(spec, "hints"));
+                                 searchable ? problem.model->resolution() : 0, numbers(spec, "hints"),
+                                 flag(spec, "of_error"));
 }
 
 Measure read_discrete_prior(Spec spec) {

@@ -75,6 +75,10 @@ class Loss {
   virtual Block log_values(const Errors& errors) const {
     return each(values(errors), [](const double value) { return std::log(value); });
   }
+  // The derivative in the estimate, between any jumps, where it is known.
+  virtual std::optional<Block> slopes(const Errors&) const { return std::nullopt; }
+  // A loss that is quicker to evaluate, and close enough to this one to choose an action by.
+  virtual const Loss& stand_in() const { return *this; }
   // The short cut to the Bayes action. Without one, the posterior risk is minimised.
   virtual std::optional<Action> best_action(const Belief&) const { return std::nullopt; }
 
@@ -90,6 +94,7 @@ class Loss {
     });
     return losses;
   }
+  bool has_slopes() const { return slopes({filled(0.5), filled(0.5), filled(0)}).has_value(); }
   double value(const double truth, const double estimate) const { return values_at({truth}, {estimate})[0]; }
 
  private:

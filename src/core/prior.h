@@ -25,6 +25,7 @@ class Factor {
   virtual double log_value(double theta) const = 0;
   // log_value(theta) - log_value(reference), without the cancellation. `rough` is as in Integrand.
   virtual Block log_ratio(const Nodes& theta, double reference, bool rough) const = 0;
+  virtual double log_slope(double theta) const = 0;
   virtual std::vector<Peak> peaks() const { return {}; }
   virtual void find_cuts(const Point&, const Point&, std::vector<Cut>&) const {}
   // Short cut: the product as one factor, where the two are conjugate.

@@ -86,7 +86,7 @@ Action BayesRule::at(const double statistic) const {
 
 Action BayesRule::best_action(const Measure& measure, const Distribution& distribution,
                               const double statistic) const {
-  const Loss& loss = *problem_.loss;
+  const Loss& loss = problem_.shortcuts ? problem_.loss->stand_in() : *problem_.loss;
   const auto choose = [&](const Distribution& from) {
     const Belief belief(from, *problem_.estimand);
     const std::optional<Action> known = problem_.shortcuts ? loss.best_action(belief) : std::nullopt;

@@ -152,6 +152,22 @@ Action Belief::mode() const {
   return {best.range.lower, best.unique};
 }
 
+// The derivative of the risk: the mean slope, and for each jump of the loss its size times the density there.
+double Belief::slope(const Loss& loss, const double estimate) const {
+  double slope = expect(loss, estimate, 1,
+                        [&](const Errors& errors, Sample& sample) {
+                          sample.value[0] = loss.slopes(errors).value_or(filled(0));
+                        })[0]
+                     .value;
+  for (const Kink& kink : loss.traits().kinks) {
+    if (kink.kind != Kink::Kind::jump) continue;
+    const double step = 1e-12 * std::max(std::abs(kink.offset), 1e-100);
+    const double jump = loss.value(0, kink.offset + step) - loss.value(0, kink.offset - step);
+    slope += jump * std::exp(distribution_.log_density(estimate - kink.offset));
+  }
+  return slope;
+}
+
 Action Belief::minimise(const Loss& loss, const Space& actions) const {
   const Function objective = [&](const double estimate) { return risk(loss, estimate).value; };
   Minimum best{};
@@ -176,13 +192,18 @@ Action Belief::minimise(const Loss& loss, const Space& actions) const {
     candidates.erase(
         std::remove_if(candidates.begin(), candidates.end(), [](const double a) { return std::isnan(a); }),
         candidates.end());
-    best = minimaxr::minimise(objective, candidates, actions.range);
+    const std::vector<Kink>& kinks = loss.traits().kinks;
+    const bool jumps = std::any_of(kinks.begin(), kinks.end(),
+                                   [](const Kink& kink) { return kink.kind == Kink::Kind::jump; });
+    const bool sloped = loss.has_slopes() && (!jumps || (of_theta() && loss.traits().of_error));
+    const Function gradient = [&](const double estimate) { return slope(loss, estimate); };
+    best = minimaxr::minimise({objective, sloped ? gradient : nullptr}, candidates, actions.range);
   } else {
     best = minimise_over(objective, actions.points);
   }
   // A user's loss may have kinks that are not known, which leaves the quadrature a little rough.
   return {best.value < kInf ? best.range.middle() : kNaN, best.unique,
-          best.error * (loss.traits().opaque ? 100 : 1)};
+          best.error * (loss.traits().opaque && !loss.has_slopes() ? 100 : 1)};
 }
 
 }  // namespace minimaxr

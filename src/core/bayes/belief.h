@@ -33,6 +33,7 @@ class Belief {
   Action minimise(const Loss& loss, const Space& actions) const;
 
  private:
+  double slope(const Loss& loss, double estimate) const;
   Block truths(const Nodes& theta, Observable::Pass pass, double origin) const;
 
   const Distribution& distribution_;

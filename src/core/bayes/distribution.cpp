@@ -157,15 +157,27 @@ double Distribution::probability(const Interval& range) const {
                .value);
 }
 
+double Distribution::log_density(const Part& part, const double theta) {
+  if (!part.density.support.contains(theta)) return -kInf;
+  return part.density.log_weight +
+         log_ratio(part.density, Nodes::at(Point{theta, 0}), part.peaks.front().location, false)[0];
+}
+
 double Distribution::log_density(const double theta) const {
   double total = -kInf;
-  for (const Part& part : parts_) {
-    if (!part.density.support.contains(theta)) continue;
-    const double ratio =
-        log_ratio(part.density, Nodes::at(Point{theta, 0}), part.peaks.front().location, false)[0];
-    total = log_sum(total, part.density.log_weight + ratio);
-  }
+  for (const Part& part : parts_) total = log_sum(total, log_density(part, theta));
   return total;
+}
+
+double Distribution::log_density_slope(const double theta) const {
+  const double total = parts_.size() == 1 ? 0 : log_density(theta);
+  double slope = 0;
+  for (const Part& part : parts_) {
+    const double share = parts_.size() == 1 ? 1 : std::exp(log_density(part, theta) - total);
+    for (const FactorPtr& factor : part.density.factors)
+      slope += share > 0 ? share * factor->log_slope(theta) : 0;
+  }
+  return slope;
 }
 
 std::vector<Peak> Distribution::peaks() const {

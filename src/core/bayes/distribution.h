@@ -32,6 +32,7 @@ class Distribution {
   // The finite ends of the continuous parts, and the places where their density breaks.
   std::vector<double> edges() const;
   double log_density(double theta) const;
+  double log_density_slope(double theta) const;
 
   // Over a range that includes its ends.
   Integrals expect(const Observable& observable, const Interval& range = {}) const;
@@ -46,6 +47,7 @@ class Distribution {
     double rounding = 0;
   };
 
+  static double log_density(const Part& part, double theta);
   static Integrals integrate_part(const Part& part, const Observable& observable, const Interval& range);
 
   std::vector<Measure::Atom> atoms_;  // ascending

@@ -14,38 +14,59 @@ void keep_lower(Minimum& best, const Minimum& other) {
   }
 }
 
-// Improves on a point that is no higher than its neighbours, which are the ends of `bracket`.
-Minimum descend(const Function& f, const Evaluated& start, const Interval& bracket) {
-  const auto at = [](const Evaluated& found, const double error) {
-    return Minimum{{found.x, found.x}, found.y, true, error};
-  };
+Minimum at(const Evaluated& found, const double error) { return {{found.x, found.x}, found.y, true, error}; }
+
+// Follows the slope down from the start, on either side, to where it changes sign. Nothing is returned if it
+// does not, or if a jump makes the slope a poor guide.
+std::optional<Minimum> follow_slope(const Objective& f, const Evaluated& start, const Interval& bracket) {
+  const double clearance = 1e-13 * bracket.width() + 8 * kTie * bracket.magnitude();
+  Minimum best = at(start, 0);
+  for (const double end : {bracket.lower, bracket.upper}) {
+    const double side = end < start.x ? -1 : 1;
+    if (std::abs(end - start.x) <= 4 * clearance) continue;
+    const auto slope_at = [&](const double x) { return Evaluated{x, f.slope(x)}; };
+    const Evaluated near = slope_at(start.x + side * clearance);
+    if (side * near.y >= 0) continue;
+    const Evaluated far = slope_at(end - side * clearance);
+    if (!(side * near.y < 0 && side * far.y > 0)) return std::nullopt;
+    const double x = find_root(f.slope, near, far, 1e-13 * bracket.width());
+    const double y = f.value(x);
+    if (y > start.y + 1e-9 * std::abs(start.y)) return std::nullopt;
+    if (best.error == 0 || lower(y, best.value)) best = at({x, y}, 1e-12 * bracket.width());
+  }
+  return best;
+}
+
+// Without a slope: Brent's method, and then a difference quotient for the other half of the digits.
+Minimum compare_values(const Function& f, const Evaluated& start, const Interval& bracket) {
   const double width = bracket.width();
-  if (!(width > 8 * kEpsilon * bracket.magnitude()) || start.y == -kInf) return at(start, 0);
   const Evaluated rough = find_minimum(f, bracket, 14);
-  const Evaluated better = lower(rough.y, start.y) ? rough : start;
+  Evaluated best = lower(rough.y, start.y) ? rough : start;
+  const auto polished = [&](const double step) -> std::optional<Minimum> {
+    if (!bracket.contains(best.x - 2 * step) || !bracket.contains(best.x + 2 * step)) return std::nullopt;
+    const std::optional<double> x = polish_minimum(f, best, step);
+    return x ? std::optional(at({*x, f(*x)}, 1e-14 * width * width / step)) : std::nullopt;
+  };
   const double step = 1e-3 * width;
-  if (bracket.contains(better.x - 2 * step) && bracket.contains(better.x + 2 * step)) {
-    if (const auto x = polish_minimum(f, better, step)) return at({*x, f(*x)}, 1e-11 * width);
+  if (const auto smooth = polished(step)) return *smooth;
+  const auto rises = [&](const double move) {
+    return !lower(f(bracket.clamp(start.x + move * width)), start.y);
+  };
+  if (best.x == start.x && rises(-1e-8) && rises(1e-8) && rises(-1e-6) && rises(1e-6)) return at(start, 0);
+  // Beside a corner, or in a valley that is narrow for its bracket, a shorter step may fit.
+  const Evaluated closer = find_minimum(f, bracket.meet({best.x - step, best.x + step}), 20);
+  if (closer.y < best.y) best = closer;
+  for (const double shrink : {8.0, 64.0, 512.0}) {
+    if (const auto smooth = polished(step / shrink)) return *smooth;
   }
-  // A corner, or a minimum that is narrow beside its bracket.
-  const Interval near = bracket.meet({better.x - step, better.x + step});
-  const double nudge = 1e-8 * width;
-  if (better.x == start.x && !lower(f(bracket.clamp(start.x - nudge)), start.y) &&
-      !lower(f(bracket.clamp(start.x + nudge)), start.y)) {
-    const double probe = 1e-6 * width;
-    if (!lower(f(bracket.clamp(start.x - probe)), start.y) &&
-        !lower(f(bracket.clamp(start.x + probe)), start.y))
-      return at(start, 0);
-  }
-  Evaluated close = find_minimum(f, near, 20);
-  if (better.y < close.y) close = better;
-  // Smooth on one side of a nearby corner or end: a shorter step may fit.
-  for (double shorter = step / 8; shorter > 1e-3 * step; shorter /= 8) {
-    if (!bracket.contains(close.x - 2 * shorter) || !bracket.contains(close.x + 2 * shorter)) continue;
-    if (const auto x = polish_minimum(f, close, shorter))
-      return at({*x, f(*x)}, 1e-14 * width * width / shorter);
-  }
-  return at(close, 1e-8 * width);
+  return at(best, 1e-8 * width);
+}
+
+// Improves on a point that is no higher than its neighbours, which are the ends of `bracket`.
+Minimum descend(const Objective& f, const Evaluated& start, const Interval& bracket) {
+  if (!(bracket.width() > 8 * kEpsilon * bracket.magnitude()) || start.y == -kInf) return at(start, 0);
+  const std::optional<Minimum> root = f.slope ? follow_slope(f, start, bracket) : std::nullopt;
+  return root ? *root : compare_values(f.value, start, bracket);
 }
 
 }  // namespace
@@ -57,7 +78,8 @@ Minimum minimise_over(const Function& f, const std::vector<double>& choices) {
   return best;
 }
 
-Minimum minimise(const Function& f, std::vector<double> candidates, const Interval& bounds) {
+Minimum minimise(const Objective& objective, std::vector<double> candidates, const Interval& bounds) {
+  const Function& f = objective.value;
   for (double& x : candidates) x = bounds.clamp(x);
   sort_unique(candidates);
   std::vector<Evaluated> points;
@@ -98,10 +120,10 @@ Minimum minimise(const Function& f, std::vector<double> candidates, const Interv
     if (plateau) {
       keep_lower(best, {run, level, false, 0});
     } else if (lower(level, middle.y)) {
-      keep_lower(best, descend(f, points[first], {left.x, middle.x}));
-      keep_lower(best, descend(f, points[last], {middle.x, right.x}));
+      keep_lower(best, descend(objective, points[first], {left.x, middle.x}));
+      keep_lower(best, descend(objective, points[last], {middle.x, right.x}));
     } else {
-      keep_lower(best, descend(f, lower(middle.y, level) ? middle : points[first], bracket));
+      keep_lower(best, descend(objective, lower(middle.y, level) ? middle : points[first], bracket));
     }
   }
   return best;

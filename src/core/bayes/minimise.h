@@ -5,6 +5,11 @@
 
 namespace minimaxr {
 
+struct Objective {
+  Function value;
+  Function slope{};  // optional; any function with the sign of the derivative will do
+};
+
 struct Minimum {
   Interval range;  // the leftmost interval of minimisers; usually a point
   double value;
@@ -14,7 +19,7 @@ struct Minimum {
 
 // The candidates must include every corner that is known, and have a point in each valley. Outside them,
 // the search goes on within `bounds` for as long as the function falls.
-Minimum minimise(const Function& f, std::vector<double> candidates, const Interval& bounds);
+Minimum minimise(const Objective& objective, std::vector<double> candidates, const Interval& bounds);
 
 // The smallest of the best among finitely many.
 Minimum minimise_over(const Function& f, const std::vector<double>& choices);

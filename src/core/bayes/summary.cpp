@@ -101,9 +101,9 @@ Action density_mode(const Distribution& distribution) {
     if (distribution.log_density(left) > distribution.log_density(edge) + 1e-6) theta.push_back(left);
   }
   const double level = distribution.log_density(distribution.peaks().front().location);
-  const Minimum lowest =
-      minimise([&](const double at) { return std::exp(level - distribution.log_density(at)); }, theta,
-               distribution.support());
+  const Objective depth{[&](const double at) { return std::exp(level - distribution.log_density(at)); },
+                        [&](const double at) { return -distribution.log_density_slope(at); }};
+  const Minimum lowest = minimise(depth, theta, distribution.support());
   return {lowest.range.lower, lowest.unique, lowest.error};
 }
 

@@ -80,17 +80,44 @@ std::vector<Kink> find_kinks(const PairFunction& f, const Interval& truths, cons
   return kinks;
 }
 
+// Whether a function of the error grows no faster than a modest power, out to where no tail matters.
+bool is_tame(const PairFunction& f, const double resolution) {
+  std::vector<double> error;
+  for (const double size : {1e1, 1e4, 1e7}) append(error, {-size * resolution, size * resolution});
+  const std::vector<double> loss = f(std::vector<double>(error.size()), error);
+  const double near = std::abs(loss[0]) + std::abs(loss[1]) + std::abs(loss[2]) + std::abs(loss[3]);
+  return near < kInf && std::abs(loss[4]) + std::abs(loss[5]) <= 1e24 * near;
+}
+
+Loss::Traits traits_of(const PairFunction& f, const Interval& truths, const double resolution,
+                       const std::vector<double>& hints, const bool of_error) {
+  Loss::Traits traits{{}, 0, true, true, of_error};
+  if (resolution == 0 || truths.width() == 0) return traits;
+  traits.kinks = find_kinks(f, truths, resolution, hints);
+  traits.wild = !of_error || !is_tame(f, resolution);
+  return traits;
+}
+
 }  // namespace
 
 CustomLoss::CustomLoss(PairFunction f, const Interval& truths, const double resolution,
-                       const std::vector<double>& hints)
-    : Loss({resolution > 0 && truths.width() > 0 ? find_kinks(f, truths, resolution, hints)
-                                                 : std::vector<Kink>(),
-            0, true, true, false}),
+                       const std::vector<double>& hints, const bool of_error)
+    : Loss(traits_of(f, truths, resolution, hints, of_error)),
       f_(std::move(f)),
       inside_(truths.bounded()       ? truths.middle()
               : truths.lower > -kInf ? kInf
-                                     : -kInf) {}
+                                     : -kInf) {
+  // A fit cannot hold a loss that spares only an exact match.
+  const auto exacting = [](const Kink& kink) { return kink.kind == Kink::Kind::jump && kink.offset == 0; };
+  if (!of_error || resolution == 0 || truths.width() == 0 ||
+      std::any_of(traits().kinks.begin(), traits().kinks.end(), exacting))
+    return;
+  const BatchFunction at_zero = [this](const std::vector<double>& error) {
+    return Values{f_(std::vector<double>(error.size()), error)};
+  };
+  fitted_ = std::make_unique<FittedLoss>(
+      traits(), at_zero, Sampling{{-truths.width(), truths.width()}, resolution, true, true, false, hints});
+}
 
 Block CustomLoss::values(const Errors& errors) const {
   const std::vector<double> truth(errors.truth.begin(), errors.truth.end());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/problem.h"
+#include "core/losses/fitted.h"
 
 namespace minimaxr {
 
@@ -12,14 +12,17 @@ using PairFunction =
 class CustomLoss final : public Loss {
  public:
   // `truths` is the range of the estimand and `resolution` the scale on which errors matter; 0 skips the
-  // search.
-  CustomLoss(PairFunction f, const Interval& truths, double resolution, const std::vector<double>& hints);
+  // search. `of_error` says that the code reads the two only through their difference.
+  CustomLoss(PairFunction f, const Interval& truths, double resolution, const std::vector<double>& hints,
+             bool of_error);
 
   Block values(const Errors& errors) const override;
+  const Loss& stand_in() const override { return fitted_ ? static_cast<const Loss&>(*fitted_) : *this; }
 
  private:
   PairFunction f_;
   double inside_;  // a truth away from the ends of the range
+  std::unique_ptr<FittedLoss> fitted_;
 };
 
 }  // namespace minimaxr

@@ -16,6 +16,8 @@ class DeviationLoss final : public Loss {
     });
   }
 
+  std::optional<Block> slopes(const Errors&) const override { return filled(0); }
+
   // Under one peak, the best window has the same density at both ends. This holds where the risk underflows
   // too.
   std::optional<Action> best_action(const Belief& belief) const override {

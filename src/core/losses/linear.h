@@ -16,6 +16,9 @@ class LinearLoss final : public Loss {
       return low > high ? low : high;
     });
   }
+  std::optional<Block> slopes(const Errors& errors) const override {
+    return each(errors.error, [&](const double error) { return error < 0 ? -under_ : over_; });
+  }
   std::optional<Action> best_action(const Belief& belief) const override {
     return belief.quantile(under_ / (under_ + over_), over_ / (under_ + over_));
   }

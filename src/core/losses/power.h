@@ -14,6 +14,9 @@ class SquaredLoss final : public Loss {
   Block log_values(const Errors& errors) const override {
     return each(errors.error, [](const double error) { return 2 * std::log(std::abs(error)); });
   }
+  std::optional<Block> slopes(const Errors& errors) const override {
+    return each(errors.error, [](const double error) { return 2 * error; });
+  }
   std::optional<Action> best_action(const Belief& belief) const override { return belief.mean(); }
 };
 
@@ -29,6 +32,13 @@ class PowerLoss final : public Loss {
   }
   Block log_values(const Errors& errors) const override {
     return each(errors.error, [&](const double error) { return p_ * std::log(std::abs(error)); });
+  }
+
+  std::optional<Block> slopes(const Errors& errors) const override {
+    const Block size = raised(errors.error, p_ - 1);
+    return tabulate([&](const std::size_t i) {
+      return errors.error[i] == 0 ? 0 : std::copysign(p_ * size[i], errors.error[i]);
+    });
   }
 
   // Newton's method from the mean. It needs a risk that is smooth in the action.

@@ -25,15 +25,15 @@ PredictiveLoss::PredictiveLoss(std::shared_ptr<const Loss> inner, const Model& m
     : Loss(traits_of(inner->traits(), *model.one_observation())),
       inner_(std::move(inner)),
       observation_(model.one_observation()) {
-  if (!traits().of_error) return;
+  if (!traits().of_error || inner_->traits().quadratic > 0) return;
   const BatchFunction f = [this](const std::vector<double>& errors) {
     Values losses;
     for (const double error : errors) losses.values.push_back(integrated(0, error).value);
     losses.noise = 1e-13 * *std::min_element(losses.values.begin(), losses.values.end());
     return losses;
   };
-  of_error_ =
-      std::make_unique<Piecewise>(f, Sampling{{}, observation_->resolution(), true, false, false, {}});
+  fitted_ = std::make_unique<FittedLoss>(traits(), f,
+                                         Sampling{{}, observation_->resolution(), true, false, false, {}});
 }
 
 Estimate PredictiveLoss::integrated(const double theta, const double estimate) const {
@@ -74,9 +74,8 @@ Block PredictiveLoss::values(const Errors& errors) const {
     }
     return total;
   }
-  if (of_error_ && std::isfinite(sum([&](const std::size_t i) { return errors.error[i]; }))) {
-    return each(of_error_->at(errors.error), [](const double loss) { return std::max(loss, 0.0); });
-  }
+  if (fitted_ && std::isfinite(sum([&](const std::size_t i) { return errors.error[i]; })))
+    return fitted_->values(errors);
   return tabulate([&](const std::size_t i) {
     return std::isfinite(errors.error[i]) ? integrated(errors.truth[i], errors.estimate[i]).value
                                           : inner_->value(0, errors.error[i]);

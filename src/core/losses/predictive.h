@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/bayes/belief.h"
+#include "core/losses/fitted.h"
 
 namespace minimaxr {
 
@@ -11,13 +12,14 @@ class PredictiveLoss final : public Loss {
 
   Block values(const Errors& errors) const override;
   std::optional<Action> best_action(const Belief& belief) const override;
+  const Loss& stand_in() const override { return fitted_ ? static_cast<const Loss&>(*fitted_) : *this; }
 
  private:
   Estimate integrated(double theta, double estimate) const;
 
   std::shared_ptr<const Loss> inner_;
   std::shared_ptr<const Model> observation_;
-  std::unique_ptr<Piecewise> of_error_;  // where the loss depends on the error alone
+  std::unique_ptr<FittedLoss> fitted_;  // where the loss depends on the error alone
 };
 
 }  // namespace minimaxr

@@ -5,8 +5,6 @@
 namespace minimaxr {
 namespace {
 
-constexpr std::size_t kSteps = 32;
-
 // How far apart two values are; infinitely far if only one is finite.
 double gap(const double a, const double b) {
   if (a == b || (std::isnan(a) && std::isnan(b))) return 0;
@@ -21,7 +19,7 @@ double bend(const std::vector<double>& y, const std::size_t i) {
 // With the points as close as doubles get: a pole if there is one, else the far side of the largest step.
 double last_bit(const std::vector<double>& x, const std::vector<double>& y) {
   std::size_t best = 1;
-  for (std::size_t i = 2; i <= kSteps; ++i) {
+  for (std::size_t i = 2; i < y.size(); ++i) {
     if (gap(y[i - 1], y[i]) > gap(y[best - 1], y[best])) best = i;
   }
   return std::isinf(y[best - 1]) && std::isfinite(y[best]) ? x[best - 1] : x[best];
@@ -29,31 +27,34 @@ double last_bit(const std::vector<double>& x, const std::vector<double>& y) {
 
 }  // namespace
 
-std::optional<double> locate_edge(const BatchFunction& f, const Interval& span) {
+std::optional<double> locate_edge(const BatchFunction& f, const Interval& span, const std::size_t steps) {
+  const auto count = static_cast<double>(steps);
+  const double shrink = count / 2;
   const Block outer = fitting_nodes(span);
   Interval window{outer.front(), outer.back()};
-  std::vector<double> x(kSteps + 1);
+  std::vector<double> x(steps + 1);
   double previous = 0;
   for (int zoom = 0;; ++zoom) {
-    for (std::size_t i = 0; i <= kSteps; ++i) {
-      x[i] = window.clamp(window.lower + window.width() * static_cast<double>(i) / kSteps);
+    for (std::size_t i = 0; i <= steps; ++i) {
+      x[i] = window.clamp(window.lower + window.width() * static_cast<double>(i) / count);
     }
     const auto [y, noise] = f(x);
-    if (window.width() <= kSteps / 2.0 * kEpsilon * window.magnitude() || zoom == 16) return last_bit(x, y);
+    if (window.width() <= shrink * kEpsilon * window.magnitude() || window.width() < 0x1p-64 * span.width())
+      return last_bit(x, y);
 
     std::size_t worst = 1;
-    for (std::size_t i = 2; i < kSteps; ++i) {
+    for (std::size_t i = 2; i < steps; ++i) {
       if (bend(y, i) > bend(y, worst)) worst = i;
     }
     const double size = bend(y, worst);
-    const double spacing = window.width() / kSteps;
+    const double spacing = window.width() / count;
     const double slope = std::min(gap(y[worst - 1], y[worst]), gap(y[worst], y[worst + 1]));
     const double rounding = noise + kEpsilon * (std::abs(y[worst]) + window.magnitude() * slope / spacing);
     if (std::isfinite(size)) {
-      if (size <= 4 * rounding && spacing > 0 && (zoom < 2 || size < previous / 4)) {
+      if (size <= 4 * rounding && spacing > 0 && (zoom < 2 || size < previous / std::sqrt(shrink))) {
         return zoom >= 2 ? std::optional<double>(x[worst]) : std::nullopt;
       }
-      if (size < previous / 128) return std::nullopt;
+      if (size < previous / (0.7 * square(shrink))) return std::nullopt;
     }
     previous = std::isfinite(size) ? size : 0;
     window = {x[worst - 1], x[worst + 1]};

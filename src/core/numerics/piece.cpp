@@ -180,16 +180,23 @@ void Piece::minus(const Nodes& x, const double origin, std::size_t first, const 
   if (first < end) out[first] = minus(x[first], origin);
 }
 
-std::array<double, 2> Piece::end_derivatives(const bool upper) const {
-  std::array<double, 2> derivatives{};
-  for (std::size_t k = 1; k < terms; ++k) {
-    const double k2 = square(static_cast<double>(k));
-    const double sign = upper || k % 2 == 1 ? 1 : -1;
-    derivatives[0] += sign * k2 * coefficients[k] * scale;
-    derivatives[1] += (upper ? 1 : -sign) * k2 * (k2 - 1) / 3 * coefficients[k] * square(scale);
+Piece Piece::derivative() const {
+  if (singular()) {
+    const bool power = form == Form::power;
+    return {span,
+            Form::power,
+            center,
+            scale,
+            {(power ? coefficients[0] : 1) * coefficients[1] * scale, power ? coefficients[1] - 1 : -1},
+            2};
   }
-  if (form == Form::residual) derivatives[0] += 1;
-  return derivatives;
+  Piece result{span, Form::series, center, scale, {}, std::max<std::size_t>(terms, 2) - 1};
+  for (std::size_t k = terms - 1; k >= 1; --k) {
+    result.coefficients[k - 1] = (k + 1 < kBlock ? result.coefficients[k + 1] : 0) +
+                                 2 * static_cast<double>(k) * coefficients[k] * scale;
+  }
+  result.coefficients[0] = result.coefficients[0] / 2 + (form == Form::residual ? 1 : 0);
+  return result;
 }
 
 void Piece::solve(const double origin, const double level, const Point& from, const Point& to,
@@ -200,7 +207,7 @@ void Piece::solve(const double origin, const double level, const Point& from, co
   const double length = stop.from(start);
   const auto miss = [&](const double step) { return minus(start.moved(step), origin) - level; };
   if (straight()) {
-    const double step = -miss(0) / end_derivatives(true)[0];
+    const double step = -miss(0) / slope();
     const double slack = 64 * kEpsilon * length;
     if (step >= -slack && step <= length + slack)
       roots.push_back(step < slack ? start : step > length - slack ? stop : start.moved(step));

@@ -36,8 +36,9 @@ struct Piece {
   Block minus(const Nodes& x, double origin) const;
   double minus(const Point& x, double origin) const;
   void minus(const Nodes& x, double origin, std::size_t first, std::size_t end, Block& out) const;
-  // The first and second derivative at the lower or upper end.
-  std::array<double, 2> end_derivatives(bool upper) const;
+  Piece derivative() const;
+  // Of a straight piece.
+  double slope() const { return coefficients[1] * scale + (form == Form::residual ? 1 : 0); }
   // Adds the points between `from` and `to` at which the function less `origin` equals `level`.
   void solve(double origin, double level, const Point& from, const Point& to,
              std::vector<Point>& roots) const;

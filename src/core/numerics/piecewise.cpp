@@ -134,7 +134,8 @@ void Piecewise::improve(Entry& entry) {
   }
   // Coefficients that are nearly small enough need a narrower span, not a search for an edge.
   const bool converging = piece.error < 1e-6 * entry.swing && span.width() > sampling_.resolution / 2;
-  const std::optional<double> edge = converging ? std::nullopt : locate_edge(f_, span);
+  const std::optional<double> edge =
+      converging ? std::nullopt : locate_edge(f_, span, sampling_.opaque ? 32 : 10);
   if (!edge) return split(entry, span.middle());
   const double margin = std::max(64 * kEpsilon * span.magnitude(), 1e-13 * span.width());
   if (*edge - span.lower < margin) return approach(span, span.lower);
@@ -214,10 +215,31 @@ Piecewise::Result Piecewise::minus(const Nodes& x, const double origin, const bo
   return result;
 }
 
+template <class Pick>
+Block Piecewise::in_runs(const Block& x, const Pick& pick) {
+  const Nodes nodes = Nodes::at(x);
+  Block out;
+  for (std::size_t first = 0, end = 0; first < kBlock; first = end) {
+    Entry& entry = entry_at(nodes[first], false);
+    for (end = first + 1; end < kBlock && entry.piece.holds(nodes[end]);) ++end;
+    pick(entry).minus(nodes, 0, first, end, out);
+  }
+  return out;
+}
+
 Block Piecewise::at(const Block& x) {
-  const bool ordered = std::is_sorted(x.begin(), x.end()) || std::is_sorted(x.rbegin(), x.rend());
-  return ordered ? minus(Nodes::at(x), 0).values
-                 : each(x, [&](const double value) { return (*this)(value); });
+  return in_runs(x, [](const Entry& entry) -> const Piece& { return entry.piece; });
+}
+
+const Piece& Piecewise::derivative_of(Entry& entry) {
+  if (!entry.derivative) entry.derivative = entry.piece.derivative();
+  return *entry.derivative;
+}
+
+Block Piecewise::slopes(const Block& x) { return in_runs(x, derivative_of); }
+
+double Piecewise::slope(const double x) {
+  return derivative_of(entry_at({x, 0}, false)).minus(Point{x, 0}, 0);
 }
 
 bool Piecewise::breaks_at_start(const Piece& piece) {
@@ -235,11 +257,14 @@ bool Piecewise::breaks_at_start(const Piece& piece) {
       return value != next && !(std::isnan(value) && std::isnan(next));
     double allowed = 30 * (left.error + piece.error + before.tolerance + entry.tolerance);
     if (std::abs(value - next) > allowed) return true;
-    const std::array<double, 2> from_left = left.end_derivatives(true);
-    const std::array<double, 2> from_right = piece.end_derivatives(false);
-    for (std::size_t order = 0; order < 2; ++order) {
+    Piece from_left = left;
+    Piece from_right = piece;
+    for (int order = 1; order <= 2; ++order) {
+      from_left = from_left.derivative();
+      from_right = from_right.derivative();
       allowed *= square(kBlock) / std::min(left.span.width(), piece.span.width());
-      if (std::abs(from_left[order] - from_right[order]) > allowed) return true;
+      if (std::abs(from_left.minus(Point{joint, 0}, 0) - from_right.minus(Point{joint, 0}, 0)) > allowed)
+        return true;
     }
     return false;
   };

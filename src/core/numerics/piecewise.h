@@ -43,6 +43,8 @@ class Piecewise {
   double minus(const Point& x, double origin) { return piece_at(x).minus(x, origin); }
   // In any order.
   Block at(const Block& x);
+  Block slopes(const Block& x);
+  double slope(double x);
   double operator()(const double x) { return minus(Point{x, 0}, 0); }
 
   const Piece& piece_at(const Point& x, bool rough = false);
@@ -74,8 +76,12 @@ class Piecewise {
     double swing = 0;      // the range of the samples
     bool settled = false;
     std::optional<bool> sharp{};  // whether the function breaks at the lower end
+    std::optional<Piece> derivative{};
   };
 
+  static const Piece& derivative_of(Entry& entry);
+  template <class Pick>
+  Block in_runs(const Block& x, const Pick& pick);
   Entry& entry_at(const Point& x, bool rough);
   Entry& fit(const Interval& span);
   void improve(Entry& entry);

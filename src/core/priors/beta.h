@@ -23,6 +23,10 @@ class BetaDensity final : public Factor {
     return tabulate([&](const std::size_t i) { return left[i] + right[i]; });
   }
 
+  double log_slope(const double theta) const override {
+    return (a_ == 1 ? 0 : (a_ - 1) / theta) - (b_ == 1 ? 0 : (b_ - 1) / (1 - theta));
+  }
+
   std::vector<Peak> peaks() const override {
     const double total = a_ + b_;
     return {{a_ / total, std::sqrt(a_ / total * (b_ / total) / (total + 1))}};

@@ -16,6 +16,7 @@ class NormalDensity final : public Factor {
     return each(theta.from(reference),
                 [=](const double step) { return -step * precision * (z + step * precision / 2); });
   }
+  double log_slope(const double theta) const override { return (mean_ - theta) / sd_ / sd_; }
   std::vector<Peak> peaks() const override { return {{mean_, sd_}}; }
 
  private:

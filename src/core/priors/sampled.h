@@ -16,6 +16,7 @@ class SampledFactor final : public Factor {
   Interval support() const override { return curve_.sampling().domain; }
   double log_value(double theta) const override;
   Block log_ratio(const Nodes& theta, double reference, bool rough) const override;
+  double log_slope(const double theta) const override { return curve_.slope(theta); }
   std::vector<Peak> peaks() const override;
   void find_cuts(const Point& from, const Point& to, std::vector<Cut>& cuts) const override;
   double accuracy(double theta) const override;

@@ -11,7 +11,7 @@ class StraightQuadratic final : public Expectation {
   Moments at(const double theta, const double truth, bool) override {
     const auto [mean, variance] = problem_.model->mle_moments(theta);
     const double bias = line_.minus(Point{mean, 0}, truth);
-    const double spread = square(line_.end_derivatives(true)[0]) * variance;
+    const double spread = square(line_.slope()) * variance;
     const double risk = problem_.loss->traits().quadratic * (square(bias) + spread);
     return {{risk, std::isfinite(risk) ? 16 * kEpsilon * risk : 0}, bias, spread};
   }

@@ -45,8 +45,8 @@ void survey(Piecewise& curve, const Problem& problem, const double reach, const 
         // Where the rule's line crosses the truth.
         const double inside =
             Interval{span.lower, span.upper}.clamp(piece.flat() ? piece.coefficients[0] : piece.center);
-        const double excess = piece.form == Piece::Form::residual ? piece.coefficients[1] * piece.scale
-                                                                  : piece.end_derivatives(true)[0] - 1;
+        const double excess =
+            piece.form == Piece::Form::residual ? piece.coefficients[1] * piece.scale : piece.slope() - 1;
         const double crossing =
             piece.flat() ? piece.coefficients[0] : inside - piece.minus(Point{inside, 0}, inside) / excess;
         if (std::abs(excess) > (curve.sampled() ? 1e-9 : 0) && (piece.flat() || span.contains(crossing)))
