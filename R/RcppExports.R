@@ -37,12 +37,12 @@ core_posterior_risk <- function(spec, prior, statistic, estimate) {
     .Call(`_minimaxr_core_posterior_risk`, spec, prior, statistic, estimate)
 }
 
-core_risk_curve <- function(spec, rules, theta, shown) {
-    .Call(`_minimaxr_core_risk_curve`, spec, rules, theta, shown)
+core_risk_curve <- function(spec, rules, theta) {
+    .Call(`_minimaxr_core_risk_curve`, spec, rules, theta)
 }
 
-core_display_range <- function(spec, rules, shown) {
-    .Call(`_minimaxr_core_display_range`, spec, rules, shown)
+core_display_grid <- function(spec, rules, shown, detailed) {
+    .Call(`_minimaxr_core_display_grid`, spec, rules, shown, detailed)
 }
 
 core_max_risk <- function(spec, rules) {

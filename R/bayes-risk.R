@@ -16,18 +16,10 @@ bayes_risk <- function(model, estimators, prior, loss = loss_squared()) {
   problem <- new_problem(model, loss)
   prior <- prior_in(check_prior(prior), model)
   rules <- resolve_rules(estimators, problem, substitute(estimators))
-  found <- average_risks(problem, rules, prior)
+  found <- by_engine(engine_averages, problem, rules, prior)
   columns <- list(
     estimator = names(rules), bayes_risk = found$value, method = found$method, error = found$error,
     rule = rule_texts(rules), prior = conditioned_label(prior, model)
   )
   new_result(columns, "bayes_risk", problem, source = new_source(problem, estimators, rules, prior = prior))
-}
-
-average_risks <- function(problem, rules, prior) {
-  need_exact(rules, problem)
-  found <- solve_problem(problem, core_bayes_risk, core_rules(rules), core_prior(prior, problem$call))
-  found$method <- method_of(found$exact)
-  check_accuracy(found$value, found$error, names(rules), problem, rule_tolerances(rules))
-  found
 }

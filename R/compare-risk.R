@@ -23,13 +23,12 @@ compare_risk <- function(model, estimators, loss = loss_squared()) {
   problem <- new_problem(model, loss)
   rules <- resolve_rules(estimators, problem, substitute(estimators))
   if (length(rules) < 2) refuse("{.arg estimators} must be a list of at least two estimators to compare.")
-  found <- solve_problem(problem, core_compare_risk, core_rules(need_exact(rules, problem)))
+  found <- engine_comparison(joint_engine(rules), problem, rules)
   columns <- list(
     from = found$from, to = found$to,
     best = vapply(found$best, function(best) paste(names(rules)[best], collapse = " = "), ""),
-    searched = found$searched, method = method_of(all(found$exact))
+    searched = found$searched, method = found$method
   )
-  # beats[a, b]: somewhere a has a lower risk than b.
-  beats <- matrix(unlist(found$beats), length(rules), byrow = TRUE, dimnames = list(names(rules), names(rules)))
+  beats <- matrix(found$beats, length(rules), dimnames = list(names(rules), names(rules)))
   new_result(columns, "compare_risk", problem, source = new_source(problem, estimators, rules, beats = beats))
 }

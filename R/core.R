@@ -18,10 +18,11 @@ core_problem <- function(model, loss, call) {
 use_shortcuts <- function() getOption("minimaxr.shortcuts", TRUE)
 
 # What every verb starts from.
-new_problem <- function(model, loss, call = caller_env()) {
+new_problem <- function(model, loss, reps = NULL, call = caller_env()) {
   check_model(model, call)
   check_loss(loss, call = call)
-  list(model = model, loss = loss, spec = core_problem(model, loss, call), call = call)
+  if (!is.null(reps)) reps <- check_reps(reps, call)
+  list(model = model, loss = loss, reps = reps, spec = core_problem(model, loss, call), call = call)
 }
 
 # Calls an entry point with a progress bar, and reports its failures as errors of the user's call.

@@ -21,35 +21,12 @@ estimates <- function(model, estimators, x = NULL, loss = loss_squared(), ..., s
   check_named(...)
   problem <- new_problem(model, loss)
   rules <- resolve_rules(estimators, problem, substitute(estimators))
-  statistic <- given_statistic(model, x, statistic) %||% tabulated_statistics(problem, rules)
-  rows <- Map(function(rule, name) rule_estimates(problem, rule, name, x, statistic), rules, names(rules))
-  field <- function(name) unlist(lapply(rows, `[[`, name), use.names = FALSE)
-  each <- function(values) rep(values, each = length(statistic))
+  statistic <- given_statistic(model, x, statistic) %||% typical_statistics(model, default_theta(problem, rules, FALSE))
+  found <- by_engine(engine_estimates, problem, rules, statistic, x)
   columns <- list(
-    estimator = each(names(rules)), statistic = statistic, estimate = field("estimate"), unique = field("unique"),
-    method = method_of(field("error") == 0), error = field("error"), rule = each(rule_texts(rules))
+    estimator = repeat_each(names(rules), length(statistic)), statistic = statistic, estimate = found$estimate,
+    unique = found$unique, method = method_of(found$error == 0), error = found$error,
+    rule = repeat_each(rule_texts(rules), length(statistic))
   )
   new_result(columns, "estimates", problem, source = list(model = model))
-}
-
-rule_estimates <- function(problem, rule, name, x, statistic) {
-  model <- problem$model
-  if (!is.null(rule$core)) {
-    return(solve_problem(problem, core_estimates, rule$core, statistic))
-  }
-  if (is.null(x) && !sufficiency(model)$single) {
-    refuse(c(
-      "The rule {.code {name}} is not a function of the sufficient statistic alone.",
-      i = "Give the data themselves as {.arg x}."
-    ), call = problem$call)
-  }
-  samples <- if (is.null(x)) matrix(statistic, 1) else matrix(check_data(model, x, problem$call))
-  estimate <- apply_rule(rule, name, samples, problem$call)
-  list(estimate = estimate, error = numeric(length(estimate)), unique = rep(TRUE, length(estimate)))
-}
-
-tabulated_statistics <- function(problem, rules) {
-  shown <- unlist(lapply(rules, `[[`, "shown")) %||% numeric()
-  theta <- solve_problem(problem, core_display_range, core_rules(rules[!is_simulated(rules)]), shown)
-  typical_statistics(problem$model, theta)
 }

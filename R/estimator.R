@@ -37,10 +37,12 @@ format.minimaxr_estimator <- function(x, ...) paste("Estimator:", x$label)
 # What an estimator becomes in one problem: see new_rule().
 as_rule <- function(estimator, problem, name) UseMethod("as_rule")
 
-# `text` says what the rule is. `core` is the rule as the core reads it, or NULL if it must be simulated with `fn`, a
-# function of one sample. `shown` are thetas that a default plot should cover. `tolerance` is the promised accuracy.
-new_rule <- function(text, core = NULL, fn = NULL, shown = NULL, tolerance = 1e-9) {
-  list(text = text, core = core, fn = fn, shown = shown, tolerance = tolerance)
+# `text` says what the rule is, and `engine` how its numbers are got. `core` is the rule as the core reads it, and `fn`
+# the rule as a function of one sample. `shown` are thetas that a default plot should cover. `tolerance` is the
+# promised accuracy.
+new_rule <- function(text, core = NULL, fn = NULL, shown = NULL, tolerance = 1e-9,
+                     engine = if (is.null(core)) "simulated" else "scalar") {
+  list(text = text, engine = new_engine(engine), core = core, fn = fn, shown = shown, tolerance = tolerance)
 }
 
 # One straight stretch of a rule in the unrestricted MLE, which starts at `from` and holds it if `closed`.
@@ -106,17 +108,3 @@ estimator_label <- function(estimator, written, call) {
 rule_texts <- function(rules) vapply(rules, `[[`, "", "text", USE.NAMES = FALSE)
 
 rule_tolerances <- function(rules) vapply(rules, `[[`, 0, "tolerance", USE.NAMES = FALSE)
-
-core_rules <- function(rules) lapply(rules, `[[`, "core")
-
-is_simulated <- function(rules) vapply(rules, function(rule) is.null(rule$core), NA, USE.NAMES = FALSE)
-
-need_exact <- function(rules, problem) {
-  if (any(is_simulated(rules))) {
-    refuse(c(
-      "The rule {.code {names(rules)[is_simulated(rules)][1]}} can only be simulated.",
-      i = "Use {.fn risk_curve} for it."
-    ), call = problem$call)
-  }
-  rules
-}

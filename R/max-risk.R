@@ -24,17 +24,10 @@
 max_risk <- function(model, estimators, loss = loss_squared()) {
   problem <- new_problem(model, loss)
   rules <- resolve_rules(estimators, problem, substitute(estimators))
-  found <- find_maxima(problem, rules)
+  found <- by_engine(engine_maxima, problem, rules)
   columns <- list(
     estimator = names(rules), max_risk = found$risk, theta = found$theta, attained = found$attained,
     searched = found$searched, method = found$method, error = found$error, rule = rule_texts(rules)
   )
   new_result(columns, "max_risk", problem, source = new_source(problem, estimators, rules))
-}
-
-find_maxima <- function(problem, rules) {
-  found <- solve_problem(problem, core_max_risk, core_rules(need_exact(rules, problem)))
-  found$method <- method_of(found$exact)
-  check_accuracy(found$risk, found$error, names(rules), problem, rule_tolerances(rules))
-  found
 }

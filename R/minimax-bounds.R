@@ -29,7 +29,7 @@ minimax_bounds <- function(model, estimators, prior, loss = loss_squared()) {
   priors <- lapply(priors, function(each) prior_in(check_prior(each, call = problem$call), model))
   labels <- ifelse(nzchar(rlang::names2(priors)), rlang::names2(priors), vapply(priors, conditioned_label, "", model))
   lows <- lapply(priors, least_bayes_risk, problem)
-  highs <- find_maxima(problem, rules)
+  highs <- by_engine(engine_maxima, problem, rules)
 
   by_rule <- function(values) rep(values, each = length(priors))
   by_prior <- function(name) rep(unlist(lapply(lows, `[[`, name), use.names = FALSE), length(rules))
@@ -50,7 +50,7 @@ least_bayes_risk <- function(prior, problem) {
   if (prior$kind == "flat" && any(is.infinite(prior$support))) {
     return(flat_limit(problem))
   }
-  average_risks(problem, resolve_rules(est_bayes(prior), problem), prior)
+  by_engine(engine_averages, problem, resolve_rules(est_bayes(prior), problem), prior)
 }
 
 # Under ever wider priors the Bayes risk tends to the constant risk of the flat prior's rule on the whole line.
@@ -64,7 +64,7 @@ flat_limit <- function(problem) {
       i = "Use a list of ever wider proper priors."
     ), "problem", problem$call)
   }
-  whole <- new_problem(model, problem$loss, problem$call)
-  curve <- exact_curves(whole, resolve_rules(known$estimator, whole), 0, NULL)
+  whole <- new_problem(model, problem$loss, call = problem$call)
+  curve <- by_engine(engine_curves, whole, resolve_rules(known$estimator, whole), 0)
   list(value = curve$risk, error = curve$error, method = curve$method)
 }

@@ -21,6 +21,9 @@ method_of <- function(exact) c("quadrature", "exact")[exact + 1]
 # As rep(each =), in a third of the time.
 repeat_each <- function(values, times) rep.int(values, rep.int(times, length(values)))
 
+# Lists with the same names, joined name by name.
+stack_columns <- function(parts) do.call(Map, c(list(c), unname(parts)))
+
 # Warns of numbers that fall short of the promised accuracy. Each label and tolerance covers an equal run of them.
 check_accuracy <- function(value, error, labels, problem, tolerance = 1e-9) {
   run <- length(value) / max(1, length(labels))

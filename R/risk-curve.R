@@ -28,27 +28,14 @@
 #' @export
 risk_curve <- function(model, estimators, loss = loss_squared(), theta = NULL, ..., reps = 10000) {
   check_named(...)
-  problem <- new_problem(model, loss)
+  problem <- new_problem(model, loss, reps)
   rules <- resolve_rules(estimators, problem, substitute(estimators))
-  reps <- check_reps(reps)
-  if (!is.null(theta)) theta <- check_theta(theta, model$space)
-  simulated <- is_simulated(rules)
-  exact <- exact_curves(problem, rules[!simulated], theta, unlist(lapply(rules, `[[`, "shown")))
-  theta <- exact$theta
-  rows <- exact[c("risk", "bias", "variance", "method", "error")]
-  if (any(simulated)) {
-    position <- order(rep(order(simulated), each = length(theta)))
-    drawn <- simulated_curves(problem, rules[simulated], theta, reps)
-    rows <- Map(function(a, b) c(a, b)[position], rows, drawn[names(rows)])
-  }
-  each <- function(values) repeat_each(values, length(theta))
-  columns <- c(list(estimator = each(names(rules)), theta = theta), rows, list(rule = each(rule_texts(rules))))
+  theta <- if (is.null(theta)) default_theta(problem, rules) else check_theta(theta, model$space)
+  curves <- by_engine(engine_curves, problem, rules, theta)
+  columns <- c(
+    list(estimator = repeat_each(names(rules), length(theta)), theta = theta),
+    curves[c("risk", "bias", "variance", "method", "error")],
+    list(rule = repeat_each(rule_texts(rules), length(theta)))
+  )
   new_result(columns, "risk_curve", problem)
-}
-
-exact_curves <- function(problem, rules, theta, shown) {
-  curves <- solve_problem(problem, core_risk_curve, core_rules(rules), theta %||% numeric(), shown %||% numeric())
-  curves$method <- repeat_each(method_of(curves$exact), length(curves$theta))
-  check_accuracy(curves$risk, curves$error, names(rules), problem, rule_tolerances(rules))
-  curves
 }

@@ -115,27 +115,27 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_risk_curve
-Rcpp::List core_risk_curve(const Rcpp::List& spec, const Rcpp::List& rules, std::vector<double> theta, const std::vector<double>& shown);
-RcppExport SEXP _minimaxr_core_risk_curve(SEXP specSEXP, SEXP rulesSEXP, SEXP thetaSEXP, SEXP shownSEXP) {
+Rcpp::List core_risk_curve(const Rcpp::List& spec, const Rcpp::List& rules, const std::vector<double>& theta);
+RcppExport SEXP _minimaxr_core_risk_curve(SEXP specSEXP, SEXP rulesSEXP, SEXP thetaSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type rules(rulesSEXP);
-    Rcpp::traits::input_parameter< std::vector<double> >::type theta(thetaSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type shown(shownSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_risk_curve(spec, rules, theta, shown));
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type theta(thetaSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_risk_curve(spec, rules, theta));
     return rcpp_result_gen;
 END_RCPP
 }
-// core_display_range
-std::vector<double> core_display_range(const Rcpp::List& spec, const Rcpp::List& rules, const std::vector<double>& shown);
-RcppExport SEXP _minimaxr_core_display_range(SEXP specSEXP, SEXP rulesSEXP, SEXP shownSEXP) {
+// core_display_grid
+std::vector<double> core_display_grid(const Rcpp::List& spec, const Rcpp::List& rules, const std::vector<double>& shown, const bool detailed);
+RcppExport SEXP _minimaxr_core_display_grid(SEXP specSEXP, SEXP rulesSEXP, SEXP shownSEXP, SEXP detailedSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type rules(rulesSEXP);
     Rcpp::traits::input_parameter< const std::vector<double>& >::type shown(shownSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_display_range(spec, rules, shown));
+    Rcpp::traits::input_parameter< const bool >::type detailed(detailedSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_display_grid(spec, rules, shown, detailed));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -208,8 +208,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_minimaxr_core_check_posterior", (DL_FUNC) &_minimaxr_core_check_posterior, 3},
     {"_minimaxr_core_log_marginal", (DL_FUNC) &_minimaxr_core_log_marginal, 4},
     {"_minimaxr_core_posterior_risk", (DL_FUNC) &_minimaxr_core_posterior_risk, 4},
-    {"_minimaxr_core_risk_curve", (DL_FUNC) &_minimaxr_core_risk_curve, 4},
-    {"_minimaxr_core_display_range", (DL_FUNC) &_minimaxr_core_display_range, 3},
+    {"_minimaxr_core_risk_curve", (DL_FUNC) &_minimaxr_core_risk_curve, 3},
+    {"_minimaxr_core_display_grid", (DL_FUNC) &_minimaxr_core_display_grid, 4},
     {"_minimaxr_core_max_risk", (DL_FUNC) &_minimaxr_core_max_risk, 2},
     {"_minimaxr_core_compare_risk", (DL_FUNC) &_minimaxr_core_compare_risk, 2},
     {"_minimaxr_core_bayes_risk", (DL_FUNC) &_minimaxr_core_bayes_risk, 3},

@@ -17,11 +17,10 @@ Rcpp::LogicalVector exactness(const std::vector<RiskFunction>& risks) {
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_risk_curve(const Rcpp::List& spec, const Rcpp::List& rules, std::vector<double> theta,
-                           const std::vector<double>& shown) {
+Rcpp::List core_risk_curve(const Rcpp::List& spec, const Rcpp::List& rules,
+                           const std::vector<double>& theta) {
   const Problem problem = read_problem(spec);
   std::vector<RiskFunction> risks = read_risks(rules, problem);
-  if (theta.empty()) theta = display_grid(problem, risks, shown);
   std::vector<Moments> rows;
   rows.reserve(risks.size() * theta.size());
   for (RiskFunction& risk : risks) {
@@ -29,18 +28,18 @@ Rcpp::List core_risk_curve(const Rcpp::List& spec, const Rcpp::List& rules, std:
     rows.insert(rows.end(), curve.begin(), curve.end());
   }
   return Rcpp::List::create(
-      _["theta"] = theta, _["exact"] = exactness(risks),
-      _["risk"] = column(rows, [](const Moments& m) { return m.risk.value; }),
+      _["exact"] = exactness(risks), _["risk"] = column(rows, [](const Moments& m) { return m.risk.value; }),
       _["error"] = column(rows, [](const Moments& m) { return m.risk.error; }),
       _["bias"] = column(rows, [](const Moments& m) { return std::isnan(m.bias) ? NA_REAL : m.bias; }),
       _["variance"] = column(rows, [](const Moments& m) { return m.variance; }));
 }
 
 // [[Rcpp::export(rng = false)]]
-std::vector<double> core_display_range(const Rcpp::List& spec, const Rcpp::List& rules,
-                                       const std::vector<double>& shown) {
+std::vector<double> core_display_grid(const Rcpp::List& spec, const Rcpp::List& rules,
+                                      const std::vector<double>& shown, const bool detailed) {
   const Problem problem = read_problem(spec);
   std::vector<RiskFunction> risks = read_risks(rules, problem);
+  if (detailed) return display_grid(problem, risks, shown);
   const Interval range = display_range(problem, display_terrain(risks), shown);
   return {range.lower, range.upper};
 }

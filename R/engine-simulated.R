@@ -17,7 +17,9 @@ apply_rule <- function(rule, name, samples, call) {
   estimates
 }
 
-simulated_curves <- function(problem, rules, theta, reps) {
+#' @export
+engine_curves.minimaxr_engine_simulated <- function(engine, problem, rules, theta) {
+  reps <- problem$reps
   model <- problem$model
   truth <- if (is.null(problem$spec$estimand)) theta else problem$spec$estimand$fn(theta)
   rows <- Map(function(rule, name) {
@@ -31,4 +33,18 @@ simulated_curves <- function(problem, rules, theta, reps) {
   rows <- do.call(cbind, rows)
   method <- rep("simulation", ncol(rows))
   list(risk = rows[1, ], error = rows[2, ], bias = rows[3, ], variance = rows[4, ], method = method)
+}
+
+#' @export
+engine_estimates.minimaxr_engine_simulated <- function(engine, problem, rules, statistic, x) {
+  model <- problem$model
+  if (is.null(x) && !sufficiency(model)$single) {
+    refuse(c(
+      "The rule {.code {names(rules)[1]}} is not a function of the sufficient statistic alone.",
+      i = "Give the data themselves as {.arg x}."
+    ), call = problem$call)
+  }
+  samples <- if (is.null(x)) matrix(statistic, 1) else matrix(check_data(model, x, problem$call))
+  estimate <- unlist(Map(apply_rule, rules, names(rules), list(samples), list(problem$call)), use.names = FALSE)
+  list(estimate = estimate, unique = rep(TRUE, length(estimate)), error = numeric(length(estimate)))
 }

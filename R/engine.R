@@ -1,0 +1,43 @@
+# An engine is a way of getting a rule's numbers. Each rule names its own, so one result can mix them, and a new kind
+# of problem adds methods here without touching a verb.
+
+new_engine <- function(name) structure(list(), class = paste0("minimaxr_engine_", name))
+
+# Each of these returns a list of columns, rule by rule. `problem$reps` is the number of samples for a simulation.
+
+# `risk`, `bias`, `variance`, `method` and `error` at each theta.
+engine_curves <- function(engine, problem, rules, theta) UseMethod("engine_curves")
+
+# `risk`, `theta`, `attained`, `searched`, `method`, `error`, and the `least` risk that was seen.
+engine_maxima <- function(engine, problem, rules) UseMethod("engine_maxima")
+
+# The Bayes risk as `value`, with `method` and `error`.
+engine_averages <- function(engine, problem, rules, prior) UseMethod("engine_averages")
+
+# `estimate`, `unique` and `error` at each statistic. `x` is the data, if they were given.
+engine_estimates <- function(engine, problem, rules, statistic, x) UseMethod("engine_estimates")
+
+# `from`, `to`, `best` (a list of positions in `rules`), `searched`, `method`, and the matrix `beats`, in which
+# [a, b] says that somewhere a has a lower risk than b. The engine must serve all the rules.
+engine_comparison <- function(engine, problem, rules) UseMethod("engine_comparison")
+
+# Runs each rule on its engine, and returns the columns in the order of the rules.
+by_engine <- function(generic, problem, rules, ...) {
+  engines <- vapply(rules, function(rule) class(rule$engine), "", USE.NAMES = FALSE)
+  if (all(engines == engines[1])) {
+    return(generic(rules[[1]]$engine, problem, rules, ...))
+  }
+  groups <- split(seq_along(rules), engines)
+  parts <- lapply(groups, function(group) generic(rules[[group[1]]]$engine, problem, rules[group], ...))
+  rows <- length(parts[[1]]$error) / length(groups[[1]])
+  position <- order(repeat_each(unlist(groups), rows))
+  columns <- Reduce(intersect, lapply(parts, names))
+  lapply(rlang::set_names(columns), function(name) do.call(c, unname(lapply(parts, `[[`, name)))[position])
+}
+
+# The engine for a job on all the rules together: only a simulation can serve a simulated rule.
+joint_engine <- function(rules) rules[[which.max(is_simulated(rules))]]$engine
+
+is_simulated <- function(rules) {
+  vapply(rules, function(rule) inherits(rule$engine, "minimaxr_engine_simulated"), NA, USE.NAMES = FALSE)
+}
