@@ -33,6 +33,9 @@ model_label <- function(model) {
   paste0(model$label, if (is_restricted(model)) paste(", theta in", format(model$space)), estimand_text(model))
 }
 
+# Stacked results keep nothing of their models but these labels.
+labels_finite_space <- function(label) grepl(", theta in {", label, fixed = TRUE)
+
 #' @export
 format.minimaxr_model <- function(x, ...) paste0(data_text(x), ", theta in ", format(x$space), estimand_text(x))
 

@@ -9,6 +9,7 @@ new_result <- function(columns, class, problem, loss = TRUE, source = NULL) {
   if (loss) columns$loss <- problem$loss$label
   short <- lengths(columns) != size
   columns[short] <- lapply(columns[short], rep_len, size)
+  if (!is.null(source)) source$rows <- columns
   attributes(columns) <- list(
     names = names(columns), row.names = .set_row_names(size), source = source,
     class = c(paste0("minimaxr_", class), "minimaxr_result", "tbl_df", "tbl", "data.frame")

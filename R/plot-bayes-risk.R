@@ -1,0 +1,42 @@
+#' @rdname plot_risk
+#' @export
+autoplot.minimaxr_bayes_risk <- function(object, ..., along = c("theta", "n")) {
+  check_named(...)
+  by_size <- rlang::arg_match(along) == "n"
+  rows <- plot_rows(object, c("estimator", "bayes_risk", if (by_size) "n"), except = if (by_size) "n")
+  source <- matching_source(object)
+  if (by_size || is.null(source)) {
+    return((if (by_size) sample_size_plot else estimator_plot)(rows, "bayes_risk", "Bayes risk"))
+  }
+  problem <- new_problem(source$model, source$loss)
+  curves <- source_curves(source, rows, solve_problem(problem, core_prior_bulk, core_prior(source$prior, problem$call)))
+  height <- max(0, curves$risk[is.finite(curves$risk)])
+  theta_plot(curves,
+    behind = list(
+      prior_shadow(source$prior, source$model$space, range(curves$theta), if (height > 0) 0.4 * height else 0.4),
+      level_layer(rows, "bayes_risk")
+    ),
+    notes = paste("Bayes risk", short_number(rows$bayes_risk))[order(rows$estimator)],
+    caption = "Thin lines are the Bayes risks. The grey shape is the prior, not to scale."
+  )
+}
+
+prior_shadow <- function(prior, space, window, height) {
+  shape <- belief_shape(prior, window, space)
+  curve <- shape$curve
+  atoms <- shape$atoms
+  list(
+    if (shape$peak > 0) {
+      curve$height <- height * pmin(curve$density / shape$peak, 1)
+      ggplot2::geom_ribbon(ggplot2::aes(.data$theta, ymin = 0, ymax = .data$height), curve,
+        fill = "grey86", inherit.aes = FALSE
+      )
+    },
+    if (nrow(atoms) > 0) {
+      atoms$height <- height * atoms$weight / max(atoms$weight)
+      ggplot2::geom_linerange(ggplot2::aes(.data$theta, ymin = 0, ymax = .data$height), atoms,
+        colour = "grey70", linewidth = 2, inherit.aes = FALSE
+      )
+    }
+  )
+}

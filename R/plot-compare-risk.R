@@ -1,0 +1,78 @@
+#' @rdname plot_risk
+#' @export
+autoplot.minimaxr_compare_risk <- function(object, ...) {
+  rlang::check_dots_empty()
+  rows <- plot_rows(object, c("from", "to", "best"))
+  source <- matching_source(object, whole = TRUE)
+  if (is.null(source)) {
+    return(stretch_plot(rows))
+  }
+  rows <- rows[order(rows$from, rows$to), ]
+  # On a finite space the stretches do not touch, and the lead changes somewhere between them.
+  borders <- (rows$to[-nrow(rows)] + rows$from[-1]) / 2
+  crossings <- if (is.null(source$model$space$points)) unique(borders)
+  curves <- source_curves(source, rows, if (length(crossings) > 0) around_crossings(crossings, source$model$space))
+  window <- range(curves$theta)
+  rows$from <- c(window[1], borders)
+  rows$to <- c(borders, window[2])
+  plot <- theta_plot(curves,
+    behind = stretch_layers(rows, names(source$estimators), crossings),
+    caption = "Each stretch is tinted for the estimator with the lowest risk there."
+  )
+  plot + leader_labels(rows, diff(window), range(0, plot$data$risk)) + crossing_axis(crossings)
+}
+
+# The outer stretches need some room too.
+around_crossings <- function(crossings, space) {
+  ends <- range(crossings) + c(-1, 1) * diff(range(crossings)) / 10
+  c(crossings, pmin(pmax(ends, space$range[1]), space$range[2]))
+}
+
+# A tie has no one colour, so it stays white.
+stretch_layers <- function(rows, estimators, crossings) {
+  rows$estimator <- factor(rows$best, estimators)
+  led <- rows[!is.na(rows$estimator), ]
+  list(
+    if (nrow(led) > 0) {
+      ggplot2::geom_rect(ggplot2::aes(xmin = .data$from, xmax = .data$to, fill = .data$estimator), led,
+        ymin = -Inf, ymax = Inf, alpha = 0.1, inherit.aes = FALSE, show.legend = FALSE
+      )
+    },
+    if (length(crossings) > 0) ggplot2::geom_vline(xintercept = crossings, colour = "grey45", linewidth = 0.3)
+  )
+}
+
+# A name is left out where it would spill into the next stretch.
+leader_labels <- function(rows, width, heights) {
+  rows$label <- wrap_text(rows$best, 24)
+  rows <- rows[pmin(nchar(rows$best), 24) <= 48 * (rows$to - rows$from) / width, ]
+  rows$height <- heights[2] + diff(heights) * (0.09 + 0.06 * any(nchar(rows$best) > 24))
+  if (nrow(rows) > 0) {
+    ggplot2::geom_text(ggplot2::aes((.data$from + .data$to) / 2, .data$height, label = .data$label), rows,
+      vjust = 0.8, lineheight = 0.9, inherit.aes = FALSE
+    )
+  }
+}
+
+crossing_axis <- function(crossings) {
+  if (length(crossings) > 0) {
+    ggplot2::scale_x_continuous(sec.axis = ggplot2::dup_axis(
+      name = NULL, breaks = crossings, labels = place_number(crossings),
+      guide = ggplot2::guide_axis(check.overlap = TRUE)
+    ))
+  }
+}
+
+# The stretches alone, a line for each leader.
+stretch_plot <- function(rows) {
+  rows$best <- in_order(rows$best)
+  single <- rows$from == rows$to
+  ggplot2::ggplot(rows, ggplot2::aes(.data$from, .data$best, colour = .data$best)) +
+    ggplot2::geom_segment(ggplot2::aes(xend = .data$to, yend = .data$best), linewidth = 3, show.legend = FALSE) +
+    (if (any(single)) ggplot2::geom_point(data = rows[single, ], size = 3, show.legend = FALSE)) +
+    series_scales(levels(rows$best)) +
+    ggplot2::scale_y_discrete(limits = rev(levels(rows$best)), labels = function(best) wrap_text(best, 20)) +
+    panel_facets(rows, free_y = FALSE) +
+    ggplot2::labs(x = quote(theta), y = "Lowest risk", subtitle = subtitle_text(attr(rows, "subtitle"))) +
+    slide_theme()
+}

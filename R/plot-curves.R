@@ -1,0 +1,109 @@
+# The drawing of values against one variable, a series at a time, on which the plots of all results are built.
+
+# `rows` come from plot_rows(), and `x`, `y` and `series` name its columns. It may have the logical columns `dot`, for
+# rows drawn as points, `apart`, for those not joined, and `open`; and `margin`, the half-width of a band.
+# `axes` are the two labels, `marks` rows to highlight and `behind` a list of layers. `zero` puts 0 on the vertical axis.
+curve_plot <- function(rows, x, y, axes, series = "estimator", marks = NULL, behind = NULL, notes = NULL,
+                       caption = NULL, zero = TRUE, coarse = FALSE, free_y = TRUE) {
+  subtitle <- subtitle_text(attr(rows, "subtitle"))
+  rows <- with_pieces(with_drawing_defaults(rows, series), x, y, series, coarse)
+  both <- function(name) c(rows[[name]], marks[[name]])
+  bands <- infinite_bands(both(y), both(series), both("panel"), zero)
+  rows <- into_lanes(rows, y, series, bands)
+  ggplot2::ggplot(rows, ggplot2::aes(.data[[x]], .data[[y]], colour = .data[[series]])) +
+    behind +
+    band_layers(bands) +
+    margin_layers(rows[rows$margin > 0, ], y, series) +
+    line_layers(rows[!rows$apart, ], series) +
+    dot_layers(rows[rows$dot, ], series) +
+    (if (NROW(marks) > 0) mark_layers(into_lanes(marks, y, series, bands), x, series)) +
+    series_scales(levels(rows[[series]]), notes) +
+    ggplot2::scale_y_continuous(limits = if (zero) function(limits) range(0, limits), breaks = finite_breaks(bands)) +
+    panel_facets(rows, free_y || nrow(bands) > 0) +
+    ggplot2::labs(x = axes[[1]], y = axes[[2]], subtitle = subtitle, caption = caption_text(caption)) +
+    slide_theme()
+}
+
+# A line through a handful of points would claim values that nobody computed.
+with_drawing_defaults <- function(rows, series) {
+  curve <- in_order(row_keys(rows, c("panel", series)))
+  few <- tabulate(curve)[curve] <= 10
+  rows$apart <- rows[["apart"]] %||% few
+  rows$dot <- rows$apart | rows[["dot"]] %||% few
+  rows$open <- rows[["open"]] %||% FALSE
+  rows$margin <- rows[["margin"]] %||% 0
+  rows
+}
+
+# Points filled with their series' colour, or with white where `open`.
+point_layers <- function(rows, series, mapping = ggplot2::aes(), ..., legend = FALSE) {
+  filled <- mapping
+  filled$fill <- ggplot2::aes(fill = .data[[series]])$fill
+  list(
+    if (any(rows$open)) ggplot2::geom_point(mapping, rows[rows$open, ], fill = "white", ..., show.legend = legend),
+    if (!all(rows$open)) ggplot2::geom_point(filled, rows[!rows$open, ], ..., show.legend = legend)
+  )
+}
+
+line_layers <- function(rows, series) {
+  joined <- rows[rows$piece %in% rows$piece[duplicated(rows$piece)], ]
+  ends <- rows[!is.na(rows$end) & !rows$dot, ]
+  ends$open <- ends$end == "open"
+  list(
+    if (nrow(joined) > 0) {
+      ggplot2::geom_line(ggplot2::aes(linetype = .data[[series]], group = .data$piece), joined, linewidth = 0.9)
+    },
+    point_layers(ends, series, shape = 21, size = if (nrow(ends) > 150) 0.6 else 2)
+  )
+}
+
+dot_layers <- function(rows, series) {
+  point_layers(rows, series, ggplot2::aes(shape = .data[[series]]), size = 2.6, stroke = 0.7, legend = NA)
+}
+
+# A mark at an infinite x sits on the frame, which must then not cut it in half.
+mark_layers <- function(marks, x, series) {
+  marks$open <- marks[["open"]] %||% FALSE
+  list(
+    point_layers(marks, series, shape = 23, size = 3.6, stroke = 1),
+    if (any(is.infinite(marks[[x]]))) ggplot2::coord_cartesian(clip = "off")
+  )
+}
+
+margin_layers <- function(rows, y, series) {
+  extent <- function(...) ggplot2::aes(ymin = .data[[y]] - .data$margin, ymax = .data[[y]] + .data$margin, ...)
+  list(
+    if (!all(rows$dot)) {
+      ggplot2::geom_ribbon(extent(fill = .data[[series]], group = .data$piece), rows[!rows$dot, ],
+        colour = NA, alpha = 0.25, show.legend = FALSE
+      )
+    },
+    if (any(rows$dot)) ggplot2::geom_linerange(extent(), rows[rows$dot, ], show.legend = FALSE)
+  )
+}
+
+# One value for each estimator, side by side. Small panels have no room for names, so there the legend gives them.
+estimator_plot <- function(rows, value, label, ...) {
+  rows$position <- as.integer(rows$estimator)
+  rows$apart <- TRUE
+  rows$shown <- ifelse(is.finite(rows[[value]]), paste0("   ", place_number(rows[[value]])), "")
+  plot <- curve_plot(rows, "position", value, list(NULL, label), ...)
+  if (nlevels(rows$panel) > 1) {
+    return(plot + ggplot2::scale_x_continuous(breaks = NULL, expand = ggplot2::expansion(add = 0.5)))
+  }
+  plot +
+    ggplot2::geom_text(ggplot2::aes(label = .data$shown), hjust = 0) +
+    label_axis(levels(rows$estimator)) +
+    ggplot2::guides(colour = "none", fill = "none", shape = "none", linetype = "none")
+}
+
+# Values against the sample size. Over a wide range a rate is easier to read from logarithmic axes.
+sample_size_plot <- function(rows, value, label, ...) {
+  rows$apart <- FALSE
+  rows$dot <- length(unique(rows$n)) <= 25 | rows[["open"]] %||% FALSE
+  plot <- curve_plot(rows, "n", value, list(quote("Sample size" ~ italic(n)), label), ...)
+  if (max(rows$n) >= 50 * min(rows$n) && all(is.finite(rows[[value]]) & rows[[value]] > rows[["margin"]] %||% 0)) {
+    plot <- suppressMessages(plot + ggplot2::scale_x_log10() + ggplot2::scale_y_log10())
+  }
+  plot
+}

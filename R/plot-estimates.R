@@ -1,0 +1,54 @@
+#' Plot what depends on the data
+#'
+#' What does each rule say, what does an estimate risk, and which data are to be expected?
+#'
+#' * [estimates()]: each rule against the sufficient statistic, or for one sample the estimates side by side. An open
+#'   point is a Bayes action that is not unique.
+#' * [posterior_risk()]: a curve for each value of the statistic, with a diamond at the Bayes action.
+#' * [marginal_density()]: a density, or a spike for each count.
+#'
+#' Stacked results get a panel for each model, `n`, loss and prior. A curve is broken where it leaps between two rows,
+#' and infinite values lie in a grey band beyond the axis.
+#'
+#' @inheritParams plot_risk
+#' @inherit plot_risk return
+#' @seealso [plot_risk] and [plot_prior] for the other plots.
+#' @examples
+#' autoplot(estimates(model_normal(), list(est_soft_threshold(1), est_hard_threshold(1))))
+#' autoplot(posterior_risk(model_binomial(10), prior_beta(2, 2), statistic = c(1, 4)))
+#' autoplot(marginal_density(model_binomial(10), prior_beta(2, 5)))
+#' @name plot_data
+NULL
+
+#' @rdname plot_data
+#' @export
+autoplot.minimaxr_estimates <- function(object, ...) {
+  rlang::check_dots_empty()
+  rows <- plot_rows(object, c("estimator", "statistic", "estimate"))
+  rows$open <- !(rows[["unique"]] %||% TRUE)
+  caption <- if (any(rows$open)) "At an open point, other estimates are just as good."
+  label <- quote("Estimate" ~ hat(theta))
+  if (any(grepl(", estimating ", rows[["model"]], fixed = TRUE))) label <- "Estimate"
+  if (length(unique(rows$statistic)) == 1) {
+    seen <- paste(statistic_name(object), "=", number(rows$statistic[1]))
+    attr(rows, "subtitle") <- toString(c(attr(rows, "subtitle"), seen))
+    return(estimator_plot(rows, "estimate", label, caption = caption, zero = FALSE))
+  }
+  rows$apart <- few_counts(rows, 40)
+  if (any(rows$open)) rows$dot <- rows$open
+  curve_plot(rows, "statistic", "estimate", list(statistic_label(object), label),
+    caption = caption, zero = FALSE, coarse = TRUE
+  ) + count_axis(rows)
+}
+
+# Whether each row's panel holds a handful of values, or counts few enough to be told apart.
+few_counts <- function(rows, most) {
+  few <- function(values) length(unique(values)) <= if (all(values == round(values))) most else 10
+  as.logical(stats::ave(rows$statistic, rows$panel, FUN = few))
+}
+
+count_axis <- function(rows) {
+  if (all(rows$statistic == round(rows$statistic))) {
+    ggplot2::scale_x_continuous(breaks = function(limits) unique(round(pretty(limits))))
+  }
+}

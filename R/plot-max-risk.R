@@ -1,0 +1,28 @@
+#' @rdname plot_risk
+#' @export
+autoplot.minimaxr_max_risk <- function(object, ..., along = c("theta", "n")) {
+  check_named(...)
+  by_size <- rlang::arg_match(along) == "n"
+  rows <- plot_rows(object, c("estimator", "max_risk", if (by_size) "n"), except = if (by_size) "n")
+  rows$open <- !(rows[["attained"]] %||% TRUE)
+  caption <- if (any(rows$open)) "An open mark is a supremum that is only approached."
+  source <- matching_source(object)
+  if (by_size || is.null(source) || !has_columns(rows, "theta")) {
+    return((if (by_size) sample_size_plot else estimator_plot)(rows, "max_risk", "Maximum risk", caption = caption))
+  }
+  rows$risk <- rows$max_risk
+  theta_plot(source_curves(source, rows, rows$theta),
+    marks = rows, behind = level_layer(rows, "risk"),
+    notes = paste(ifelse(rows$open, "sup", "max"), short_number(rows$risk))[order(rows$estimator)],
+    caption = c(caption, if (any(is.infinite(rows$theta))) "A mark on the frame lies at infinity.")
+  )
+}
+
+# A thin line across the plot at each estimator's finite value.
+level_layer <- function(rows, value) {
+  rows <- rows[is.finite(rows[[value]]), ]
+  if (nrow(rows) > 0) {
+    mapping <- ggplot2::aes(yintercept = .data[[value]], colour = .data$estimator, linetype = .data$estimator)
+    ggplot2::geom_hline(mapping, rows, linewidth = 0.35, show.legend = FALSE)
+  }
+}

@@ -1,0 +1,57 @@
+# From a result to the rows of a plot.
+
+# Adds `panel`, which tells stacked problems apart, and notes in the attribute `subtitle` what they share. Columns in
+# `except` are shown some other way, and those in `also` get panels too.
+plot_rows <- function(object, needs, except = NULL, also = NULL, call = caller_env()) {
+  if (!has_columns(object, needs)) {
+    refuse(c(
+      "{.arg object} lacks the column{?s} {.field {setdiff(needs, names(object))}}.",
+      i = "Plot the result before dropping or renaming its columns."
+    ), call = call)
+  }
+  if (nrow(object) == 0) refuse("{.arg object} has no rows to plot.", call = call)
+  rows <- plain_rows(object)
+  described <- setdiff(intersect(names(descriptions), names(rows)), except)
+  shared <- constant_columns(rows, described)
+  rows$panel <- in_order(describe_rows(rows, c(setdiff(described, shared), also)))
+  if (has_columns(rows, "estimator")) rows$estimator <- distinct_estimators(rows, by_rule = !"n" %in% except)
+  attr(rows, "subtitle") <- describe_rows(rows[1, ], shared)
+  rows
+}
+
+# Stacking can put two rules under one label in one panel. Along n, a rule's text changes while the rule does not.
+distinct_estimators <- function(rows, by_rule) {
+  if (by_rule && has_columns(rows, "rule")) {
+    labels <- row_keys(rows, c("panel", "estimator"))
+    shared <- labels %in% labels[duplicated(labels) & !duplicated(paste(labels, rows$rule))]
+    if (any(shared)) {
+      return(in_order(ifelse(shared, paste0(rows$estimator, ": ", rows$rule), as.character(rows$estimator))))
+    }
+  }
+  in_order(rows$estimator)
+}
+
+panel_facets <- function(rows, free_y = TRUE) {
+  if (nlevels(rows$panel) > 1) {
+    scales <- if (length(unique(rows[["model"]])) > 1) "free" else if (free_y) "free_y" else "fixed"
+    width <- if (nlevels(rows$panel) %in% c(2, 4)) 22 else 15
+    ggplot2::facet_wrap("panel", scales = scales, labeller = ggplot2::as_labeller(function(x) wrap_text(x, width)))
+  }
+}
+
+# The risk curves behind a summary, on a grid that includes the thetas in `cover`.
+source_curves <- function(source, rows, cover = NULL) {
+  estimators <- source$estimators[if (has_columns(rows, "estimator")) levels(rows$estimator) else TRUE]
+  curves <- risk_curve(source$model, estimators, source$loss)
+  cover <- cover[is.finite(cover)]
+  if (is.null(source$model$space$points) && length(cover) > 0) {
+    span <- range(curves$theta, cover)
+    wider <- if (!identical(span, range(curves$theta))) seq(span[1], span[2], length.out = 201)
+    # A second point within rounding of a jump would blur which side owns it.
+    fresh <- Filter(function(theta) min(abs(curves$theta - theta)) > 1e-6 * diff(span), unique(c(cover, wider)))
+    if (length(fresh) > 0) curves <- rbind(curves, risk_curve(source$model, estimators, source$loss, fresh))
+  }
+  curves <- plot_rows(curves, "risk")
+  attr(curves, "subtitle") <- attr(rows, "subtitle")
+  curves
+}

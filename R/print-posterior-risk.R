@@ -1,0 +1,12 @@
+# The row of the Bayes action is rarely among the first few.
+#' @export
+result_notes.minimaxr_posterior_risk <- function(x) {
+  if (!has_columns(x, c("statistic", "estimate", "posterior_risk", "bayes"))) {
+    return(NULL)
+  }
+  best <- which(x$bayes)
+  first_notes(sprintf(
+    "%sAt statistic %s the Bayes action is %s, with posterior risk %s.", problem_prefix(x, "prior")[best],
+    number(x$statistic[best]), number(x$estimate[best]), short_number(x$posterior_risk[best])
+  ))
+}

@@ -1,0 +1,70 @@
+# A result prints as a tibble, with what all its rows share above it and what they amount to below.
+
+#' @export
+print.minimaxr_result <- function(x, ...) {
+  writeLines(format(x, ...))
+  invisible(x)
+}
+
+#' @export
+format.minimaxr_result <- function(x, width = NULL, ...) {
+  rows <- plain_rows(x)
+  problem <- constant_columns(rows, c("model", "n", "loss"))
+  others <- constant_columns(rows, c("prior", "method"))
+  # The notes speak up when one of these flags is raised.
+  usual <- c(searched = FALSE, unique = TRUE)
+  quiet <- Filter(function(name) identical(unique(rows[[name]]), usual[[name]]), names(usual))
+  shown <- setdiff(names(rows), c(problem, others, quiet))
+  if (length(shown) == 0 || nrow(rows) == 0) {
+    return(format(rows, width = width, ...))
+  }
+  header <- c(
+    tibble::tbl_sum(rows),
+    Problem = if (length(problem) > 0) describe_rows(rows[1, ], problem),
+    rlang::set_names(vapply(rows[1, others], as.character, ""), c(prior = "Prior", method = "Method")[others])
+  )
+  table <- tibble::new_tibble(rows[shown], header = header, nrow = nrow(rows), class = "minimaxr_table")
+  notes <- c(result_notes(x), method_notes(rows))
+  c(format(table, width = width, ...), strwrap(notes, min(width %||% getOption("width"), 100), exdent = 2))
+}
+
+#' @importFrom tibble tbl_sum
+#' @export
+tbl_sum.minimaxr_table <- function(x, ...) attr(x, "header")
+
+# Sentences on what the rows mean. Any column may be missing.
+result_notes <- function(x) UseMethod("result_notes")
+
+#' @export
+result_notes.default <- function(x) NULL
+
+method_notes <- function(rows) {
+  c(
+    flag_note(rows, rows[["method"]] == "simulation", "Simulated%s: `error` is a standard error."),
+    flag_note(rows, rows[["searched"]], "Found by a search%s, which could miss a very narrow feature.")
+  )
+}
+
+# `template` has a place for the estimators that are flagged.
+flag_note <- function(rows, flagged, template) {
+  flagged <- flagged %in% TRUE
+  if (any(flagged)) {
+    labels <- unique(rows[["estimator"]][flagged])
+    sprintf(template, if (length(labels) > 0) paste(" for", listing(quoted(labels))) else "")
+  }
+}
+
+# Labels may hold commas and spaces.
+quoted <- function(labels) paste0("`", labels, "`")
+
+# Names the problem of each row, where the rows have several.
+problem_prefix <- function(x, also = NULL) {
+  columns <- c("model", "n", "loss", also)
+  text <- describe_rows(x, setdiff(columns, constant_columns(x, columns)))
+  ifelse(nzchar(text), paste0("[", text, "] "), "")
+}
+
+# A long stack of results should not bury its table.
+first_notes <- function(notes, most = 8) {
+  if (length(notes) > most) c(notes[seq_len(most)], sprintf("... and %d more.", length(notes) - most)) else notes
+}

@@ -1,0 +1,44 @@
+# What can be read from a result after rbind() or dplyr may have changed its rows and columns.
+
+has_columns <- function(x, columns) all(columns %in% names(x))
+
+plain_rows <- function(x) tibble::new_tibble(as.list(x)[names(x)], nrow = nrow(x))
+
+# The `source` attribute outlives the rows it describes. This gives it only if each row is one of the original ones,
+# and with `whole` only if none is missing.
+matching_source <- function(x, whole = FALSE) {
+  source <- attr(x, "source")
+  shared <- intersect(names(source$rows), names(x))
+  if (length(shared) == 0) {
+    return(NULL)
+  }
+  now <- row_keys(x, shared)
+  then <- row_keys(source$rows, shared)
+  if (all(now %in% then) && !anyDuplicated(now) && (!whole || all(then %in% now))) source
+}
+
+row_keys <- function(x, columns) do.call(paste, c(unname(as.list(x)[columns]), sep = "\r"))
+
+# How each column that describes the problem reads in a sentence.
+descriptions <- list(
+  model = function(value) as.character(value),
+  n = function(value) paste("n =", format(value, scientific = 5, trim = TRUE)),
+  loss = function(value) paste(value, "loss"),
+  prior = function(value) paste("prior", value)
+)
+
+constant_columns <- function(x, columns) Filter(function(name) length(unique(x[[name]])) == 1, columns)
+
+# One text for each row, from those of `columns` that are there.
+describe_rows <- function(x, columns) {
+  parts <- lapply(intersect(columns, names(x)), function(name) (descriptions[[name]] %||% as.character)(x[[name]]))
+  if (length(parts) == 0) character(nrow(x)) else do.call(paste, c(parts, sep = ", "))
+}
+
+short_number <- function(x) sprintf("%.4g", x + 0)
+
+# Places need more digits where they differ only in later ones.
+place_number <- function(x) {
+  enough <- function(digits) !anyDuplicated(signif(unique(x), digits))
+  sprintf("%.*g", Find(enough, 4:15) %||% 15L, x + 0)
+}
