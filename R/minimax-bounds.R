@@ -43,7 +43,8 @@ minimax_bounds <- function(model, estimators, prior, loss = loss_squared()) {
     method = ifelse(by_rule(highs$method) == "exact", by_prior("method"), by_rule(highs$method)),
     error = pmax(by_prior("error"), by_rule(highs$error)), rule = by_rule(rule_texts(rules))
   )
-  new_result(columns, "minimax_bounds", problem, source = new_source(problem, estimators, rules))
+  limits <- columns$prior[vapply(lows, function(low) isTRUE(low$limit), NA)]
+  new_result(columns, "minimax_bounds", problem, source = new_source(problem, estimators, rules, limits = limits))
 }
 
 least_bayes_risk <- function(prior, problem) {
@@ -66,5 +67,5 @@ flat_limit <- function(problem) {
   }
   whole <- new_problem(model, problem$loss, problem$call)
   curve <- exact_curves(whole, resolve_rules(known$estimator, whole), 0, NULL)
-  list(value = curve$risk, error = curve$error, method = curve$method)
+  list(value = curve$risk, error = curve$error, method = curve$method, limit = TRUE)
 }

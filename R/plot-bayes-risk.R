@@ -1,7 +1,7 @@
 #' @rdname plot_risk
 #' @export
 autoplot.minimaxr_bayes_risk <- function(object, ..., along = c("theta", "n")) {
-  check_named(...)
+  rlang::check_dots_empty()
   by_size <- rlang::arg_match(along) == "n"
   rows <- plot_rows(object, c("estimator", "bayes_risk", if (by_size) "n"), except = if (by_size) "n")
   source <- matching_source(object)

@@ -17,9 +17,10 @@ autoplot.minimaxr_compare_risk <- function(object, ...) {
   rows$to <- c(borders, window[2])
   plot <- theta_plot(curves,
     behind = stretch_layers(rows, names(source$estimators), crossings),
+    x_scale = crossing_axis(crossings, diff(window)),
     caption = "Each stretch is tinted for the estimator with the lowest risk there."
   )
-  plot + leader_labels(rows, diff(window), range(0, plot$data$risk)) + crossing_axis(crossings)
+  plot + leader_labels(rows, diff(window), range(0, plot$data$risk))
 }
 
 # The outer stretches need some room too.
@@ -46,21 +47,17 @@ stretch_layers <- function(rows, estimators, crossings) {
 leader_labels <- function(rows, width, heights) {
   rows$label <- wrap_text(rows$best, 24)
   rows <- rows[pmin(nchar(rows$best), 24) <= 48 * (rows$to - rows$from) / width, ]
-  rows$height <- heights[2] + diff(heights) * (0.09 + 0.06 * any(nchar(rows$best) > 24))
+  rows$height <- heights[1] - diff(heights) * (0.06 + 0.06 * any(nchar(rows$best) > 24))
   if (nrow(rows) > 0) {
     ggplot2::geom_text(ggplot2::aes((.data$from + .data$to) / 2, .data$height, label = .data$label), rows,
-      vjust = 0.8, lineheight = 0.9, inherit.aes = FALSE
+      vjust = 0.3, size = text_size, lineheight = 0.9, inherit.aes = FALSE
     )
   }
 }
 
-crossing_axis <- function(crossings) {
-  if (length(crossings) > 0) {
-    ggplot2::scale_x_continuous(sec.axis = ggplot2::dup_axis(
-      name = NULL, breaks = crossings, labels = place_number(crossings),
-      guide = ggplot2::guide_axis(check.overlap = TRUE)
-    ))
-  }
+crossing_axis <- function(crossings, width) {
+  guide <- ggplot2::guide_axis(check.overlap = TRUE, n.dodge = 1 + any(diff(crossings) < width / 6))
+  x_axis(sec.axis = noted_axis(crossings, place_number(crossings), guide = guide))
 }
 
 # The stretches alone, a line for each leader.
@@ -72,6 +69,7 @@ stretch_plot <- function(rows) {
     (if (any(single)) ggplot2::geom_point(data = rows[single, ], size = 3, show.legend = FALSE)) +
     series_scales(levels(rows$best)) +
     ggplot2::scale_y_discrete(limits = rev(levels(rows$best)), labels = function(best) wrap_text(best, 20)) +
+    x_axis() +
     panel_facets(rows, free_y = FALSE) +
     ggplot2::labs(x = quote(theta), y = "Lowest risk", subtitle = subtitle_text(attr(rows, "subtitle"))) +
     slide_theme()

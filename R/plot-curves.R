@@ -2,9 +2,11 @@
 
 # `rows` come from plot_rows(), and `x`, `y` and `series` name its columns. It may have the logical columns `dot`, for
 # rows drawn as points, `apart`, for those not joined, and `open`; and `margin`, the half-width of a band.
-# `axes` are the two labels, `marks` rows to highlight and `behind` a list of layers. `zero` puts 0 on the vertical axis.
+# `axes` are the two labels, `marks` rows to highlight and `behind` a list of layers. `zero` puts 0 on the
+# vertical axis, and `right` is a second one.
 curve_plot <- function(rows, x, y, axes, series = "estimator", marks = NULL, behind = NULL, notes = NULL,
-                       caption = NULL, zero = TRUE, coarse = FALSE, free_y = TRUE) {
+                       caption = NULL, zero = TRUE, coarse = FALSE, free_y = TRUE, x_scale = x_axis(),
+                       right = ggplot2::waiver()) {
   subtitle <- subtitle_text(attr(rows, "subtitle"))
   rows <- with_pieces(with_drawing_defaults(rows, series), x, y, series, coarse)
   both <- function(name) c(rows[[name]], marks[[name]])
@@ -17,11 +19,15 @@ curve_plot <- function(rows, x, y, axes, series = "estimator", marks = NULL, beh
     line_layers(rows[!rows$apart, ], series) +
     dot_layers(rows[rows$dot, ], series) +
     (if (NROW(marks) > 0) mark_layers(into_lanes(marks, y, series, bands), x, series)) +
-    series_scales(levels(rows[[series]]), notes) +
-    ggplot2::scale_y_continuous(limits = if (zero) function(limits) range(0, limits), breaks = finite_breaks(bands)) +
+    series_scales(levels(rows[[series]]), notes, nlevels(rows$panel)) +
+    x_scale +
+    ggplot2::scale_y_continuous(
+      limits = if (zero) function(limits) range(0, limits), breaks = finite_breaks(bands), labels = linear_labels,
+      sec.axis = right
+    ) +
     panel_facets(rows, free_y || nrow(bands) > 0) +
     ggplot2::labs(x = axes[[1]], y = axes[[2]], subtitle = subtitle, caption = caption_text(caption)) +
-    slide_theme()
+    slide_theme(nlevels(rows$panel))
 }
 
 # A line through a handful of points would claim values that nobody computed.
@@ -57,8 +63,8 @@ line_layers <- function(rows, series) {
   )
 }
 
-dot_layers <- function(rows, series) {
-  point_layers(rows, series, ggplot2::aes(shape = .data[[series]]), size = 2.6, stroke = 0.7, legend = NA)
+dot_layers <- function(rows, series, legend = NA) {
+  point_layers(rows, series, ggplot2::aes(shape = .data[[series]]), size = 2.6, stroke = 0.7, legend = legend)
 }
 
 # A mark at an infinite x sits on the frame, which must then not cut it in half.
@@ -87,14 +93,13 @@ estimator_plot <- function(rows, value, label, ...) {
   rows$position <- as.integer(rows$estimator)
   rows$apart <- TRUE
   rows$shown <- ifelse(is.finite(rows[[value]]), paste0("   ", place_number(rows[[value]])), "")
-  plot <- curve_plot(rows, "position", value, list(NULL, label), ...)
+  draw <- function(x_scale) curve_plot(rows, "position", value, list(NULL, label), x_scale = x_scale, ...)
   if (nlevels(rows$panel) > 1) {
-    return(plot + ggplot2::scale_x_continuous(breaks = NULL, expand = ggplot2::expansion(add = 0.5)))
+    return(draw(x_axis(breaks = NULL, expand = ggplot2::expansion(add = 0.5))))
   }
-  plot +
-    ggplot2::geom_text(ggplot2::aes(label = .data$shown), hjust = 0) +
-    label_axis(levels(rows$estimator)) +
-    ggplot2::guides(colour = "none", fill = "none", shape = "none", linetype = "none")
+  draw(label_axis(levels(rows$estimator))) +
+    ggplot2::geom_text(ggplot2::aes(label = .data$shown), hjust = 0, size = text_size) +
+    no_legend()
 }
 
 # Values against the sample size. Over a wide range a rate is easier to read from logarithmic axes.
@@ -103,7 +108,9 @@ sample_size_plot <- function(rows, value, label, ...) {
   rows$dot <- length(unique(rows$n)) <= 25 | rows[["open"]] %||% FALSE
   plot <- curve_plot(rows, "n", value, list(quote("Sample size" ~ italic(n)), label), ...)
   if (max(rows$n) >= 50 * min(rows$n) && all(is.finite(rows[[value]]) & rows[[value]] > rows[["margin"]] %||% 0)) {
-    plot <- suppressMessages(plot + ggplot2::scale_x_log10() + ggplot2::scale_y_log10())
+    logarithmic <- list(ggplot2::scale_x_log10(labels = tick_labels), ggplot2::scale_y_log10(labels = tick_labels))
+    # ggplot2 announces a scale that replaces another.
+    plot <- suppressMessages(plot + logarithmic)
   }
   plot
 }

@@ -37,18 +37,12 @@ autoplot.minimaxr_estimates <- function(object, ...) {
   rows$apart <- few_counts(rows, 40)
   if (any(rows$open)) rows$dot <- rows$open
   curve_plot(rows, "statistic", "estimate", list(statistic_label(object), label),
-    caption = caption, zero = FALSE, coarse = TRUE
-  ) + count_axis(rows)
+    caption = caption, zero = FALSE, coarse = TRUE, x_scale = statistic_axis(rows$statistic)
+  )
 }
 
 # Whether each row's panel holds a handful of values, or counts few enough to be told apart.
 few_counts <- function(rows, most) {
   few <- function(values) length(unique(values)) <= if (all(values == round(values))) most else 10
   as.logical(stats::ave(rows$statistic, rows$panel, FUN = few))
-}
-
-count_axis <- function(rows) {
-  if (all(rows$statistic == round(rows$statistic))) {
-    ggplot2::scale_x_continuous(breaks = function(limits) unique(round(pretty(limits))))
-  }
 }

@@ -14,6 +14,7 @@ infinite_bands <- function(value, series, panel, zero) {
   bands$lane <- bands$side * 0.05 * (spans[2, ] - spans[1, ])
   bands$edge <- ifelse(bands$side > 0, spans[2, ], spans[1, ]) + 1.5 * bands$lane
   bands$end <- bands$edge + (length(lanes) + 1.5) * bands$lane
+  bands$name <- ifelse(bands$side > 0, " infinite", " minus infinity")
   structure(bands, lanes = lanes)
 }
 
@@ -30,8 +31,8 @@ band_layers <- function(bands) {
       ggplot2::geom_rect(ggplot2::aes(ymin = .data$edge, ymax = .data$side * Inf), bands,
         xmin = -Inf, xmax = Inf, fill = "grey90", inherit.aes = FALSE
       ),
-      ggplot2::geom_text(ggplot2::aes(y = .data$end, label = ifelse(.data$side > 0, " infinite", " -infinite")), bands,
-        x = -Inf, hjust = 0, colour = "grey30", inherit.aes = FALSE
+      ggplot2::geom_text(ggplot2::aes(y = .data$end, label = .data$name), bands,
+        x = -Inf, hjust = 0, colour = "grey30", size = text_size, inherit.aes = FALSE
       )
     )
   }
@@ -41,6 +42,7 @@ band_layers <- function(bands) {
 finite_breaks <- function(bands) {
   function(limits) {
     breaks <- pretty(limits)
+    # The limits arrive widened by 5% at each end.
     margin <- diff(limits) / 22
     outer <- ifelse(bands$side > 0, limits[2] - margin, limits[1] + margin)
     for (i in which(abs(bands$end - outer) < 1e-6 * diff(limits))) {

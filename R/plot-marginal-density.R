@@ -9,5 +9,5 @@ autoplot.minimaxr_marginal_density <- function(object, ...) {
     ggplot2::geom_linerange(ggplot2::aes(ymin = 0, ymax = .data$density), rows[rows$apart, ], colour = "grey65")
   }
   axes <- list(statistic_label(object), quote("Marginal " * m(italic(t))))
-  curve_plot(rows, "statistic", "density", axes, "prior", behind = spikes) + count_axis(rows)
+  curve_plot(rows, "statistic", "density", axes, "prior", behind = spikes, x_scale = statistic_axis(rows$statistic))
 }

@@ -1,11 +1,11 @@
 #' @rdname plot_risk
 #' @export
 autoplot.minimaxr_max_risk <- function(object, ..., along = c("theta", "n")) {
-  check_named(...)
+  rlang::check_dots_empty()
   by_size <- rlang::arg_match(along) == "n"
   rows <- plot_rows(object, c("estimator", "max_risk", if (by_size) "n"), except = if (by_size) "n")
   rows$open <- !(rows[["attained"]] %||% TRUE)
-  caption <- if (any(rows$open)) "An open mark is a supremum that is only approached."
+  caption <- if (any(rows$open)) "An open mark is only approached."
   source <- matching_source(object)
   if (by_size || is.null(source) || !has_columns(rows, "theta")) {
     return((if (by_size) sample_size_plot else estimator_plot)(rows, "max_risk", "Maximum risk", caption = caption))
@@ -14,7 +14,7 @@ autoplot.minimaxr_max_risk <- function(object, ..., along = c("theta", "n")) {
   theta_plot(source_curves(source, rows, rows$theta),
     marks = rows, behind = level_layer(rows, "risk"),
     notes = paste(ifelse(rows$open, "sup", "max"), short_number(rows$risk))[order(rows$estimator)],
-    caption = c(caption, if (any(is.infinite(rows$theta))) "A mark on the frame lies at infinity.")
+    caption = c(caption, if (any(is.infinite(rows$theta))) "One on the frame is at infinity.")
   )
 }
 

@@ -1,7 +1,7 @@
 #' @rdname plot_risk
 #' @export
 autoplot.minimaxr_minimax_bounds <- function(object, ..., along = NULL) {
-  check_named(...)
+  rlang::check_dots_empty()
   along <- along %||% if (length(unique(object[["prior"]])) > 2) "prior" else "theta"
   along <- rlang::arg_match0(along, c("theta", "prior", "n"))
   needs <- c("estimator", "prior", "lower", "upper", if (along == "n") "n")
@@ -38,39 +38,31 @@ squeeze_plot <- function(rows) {
   )
   rows$dot <- TRUE
   curve_plot(bound_rows(rows, "position"), "position", "risk", list("Prior", "Bounds on the minimax risk"), "bound",
-    behind = shade, caption = "The minimax risk lies in each grey gap."
-  ) + label_axis(levels(priors))
+    behind = shade, caption = "The minimax risk lies in each grey gap.", x_scale = label_axis(levels(priors))
+  )
 }
 
 bounded_curves <- function(rows, source) {
   best <- rows[which.max(rows$lower), ]
-  upper <- min(rows$upper)
-  met <- any(rows[["is_minimax"]] %in% TRUE)
-  levels <- if (met) upper else c(best$lower, upper)
-  names <- if (met) "bounds meet" else c("lower bound", "upper bound")
-  shown <- is.finite(levels)
-  curves <- source_curves(source, rows)
-  theta_plot(curves,
-    behind = if (any(shown)) {
-      list(
-        ggplot2::annotate("rect", xmin = -Inf, xmax = Inf, ymin = best$lower, ymax = upper, alpha = 0.15),
-        ggplot2::geom_hline(yintercept = levels[shown], linewidth = 0.4)
-      )
-    },
-    caption = if (met) {
-      paste0("The minimax risk is ", short_number(upper), ". Least favourable prior: ", best$prior, ".")
-    } else {
-      paste0("The minimax risk lies in the grey band. The lower bound is from the prior ", best$prior, ".")
-    }
-  ) + bound_labels(levels[shown], paste(names, place_number(levels))[shown], (met | c(FALSE, TRUE))[which(shown)])
-}
-
-# The lower bound is named below its line and the upper one above, so the two never collide.
-bound_labels <- function(levels, labels, above) {
-  if (length(levels) > 0) {
+  bounds <- c(best$lower, min(rows$upper))
+  values <- place_number(bounds)
+  # The empty lines push the two labels apart.
+  labels <- c(paste("\nlower", values[1]), paste0("upper ", values[2], "\n"))
+  caption <- "The minimax risk lies in the grey band."
+  if (any(rows[["is_minimax"]] %in% TRUE)) {
+    bounds <- bounds[2]
+    labels <- paste0("lower = upper\n", short_number(bounds))
+    caption <- "The bounds meet at the minimax risk."
+  }
+  shown <- is.finite(bounds)
+  band <- if (any(shown)) {
     list(
-      ggplot2::annotate("text", Inf, levels, label = paste0(labels, " "), hjust = 1, vjust = ifelse(above, -0.6, 1.5)),
-      ggplot2::expand_limits(y = 1.08 * max(levels))
+      ggplot2::annotate("rect", xmin = -Inf, xmax = Inf, ymin = min(bounds), ymax = max(bounds), alpha = 0.15),
+      ggplot2::geom_hline(yintercept = bounds[shown], colour = "grey60", linewidth = 0.4)
     )
   }
+  theta_plot(source_curves(source, rows),
+    behind = band, right = noted_axis(bounds[shown], labels[shown]),
+    caption = c(if (any(shown)) caption, paste0("Prior of the lower bound: ", best$prior, "."))
+  ) + ggplot2::theme(legend.position = if (nlevels(rows$estimator) <= 3) "bottom" else "right")
 }

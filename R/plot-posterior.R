@@ -17,10 +17,7 @@ posterior_plot <- function(posterior, call = caller_env()) {
     ", prior ", conditioned_label(source$prior, model)
   )
   estimates <- unlist(glance(posterior)[c("mean", "median", "mode")])
-  estimates <- estimates[is.finite(estimates)]
-  belief_plot(shapes, subtitle,
-    behind = ggplot2::geom_vline(xintercept = estimates, colour = "grey45", linewidth = 0.3)
-  ) + estimate_axis(estimates, window)
+  belief_plot(shapes, subtitle, estimates = estimates[is.finite(estimates)])
 }
 
 # The prior and the likelihood widen the view, but not so far that the posterior becomes a sliver.
@@ -42,12 +39,24 @@ likelihood_shape <- function(model, statistic, theta, height) {
   list(curve = curve, atoms = atoms, peak = max(curve$density))
 }
 
-# Estimates too close to be labelled apart share a label, in which they stand from left to right.
-estimate_axis <- function(estimates, window) {
-  estimates <- sort(signif(estimates, 9))
-  group <- cumsum(c(TRUE, diff(estimates) > diff(window) / 4))
-  labels <- tapply(paste(names(estimates), place_number(estimates)), group, paste, collapse = "\n")
-  ggplot2::scale_x_continuous(sec.axis = ggplot2::dup_axis(
-    name = NULL, breaks = as.vector(tapply(estimates, group, mean)), labels = as.vector(labels)
-  ))
+# The estimates often nearly coincide, so each has a lane below the curves, this share of their height.
+estimate_lane <- 0.08
+
+estimate_layers <- function(estimates, window, top) {
+  if (length(estimates) == 0) {
+    return(NULL)
+  }
+  digits <- 3 + max(0, ceiling(log10(max(abs(window)) / diff(window))))
+  # In this order no stem crosses a label.
+  estimates <- sort(estimates, decreasing = mean(estimates) <= mean(window))
+  marks <- tibble::tibble(
+    theta = unname(estimates), density = -estimate_lane * top * seq_along(estimates),
+    label = sprintf("  %s %.*g  ", names(estimates), as.integer(min(digits, 15)), estimates + 0),
+    side = as.numeric(mean(estimates) > mean(window))
+  )
+  list(
+    ggplot2::geom_linerange(ggplot2::aes(ymin = .data$density, ymax = 0), marks, colour = "grey55", linewidth = 0.3),
+    ggplot2::geom_point(data = marks, colour = "black", shape = 17, size = 2),
+    ggplot2::geom_text(ggplot2::aes(label = .data$label, hjust = .data$side), marks, colour = "black", size = text_size)
+  )
 }

@@ -24,12 +24,12 @@ autoplot.minimaxr_prior <- function(object, ...) {
   support <- object$support
   bulk <- belief_bulk(object) %||% pmin(pmax(min(max(0, support[1]), support[2]) + c(-5, 5), support[1]), support[2])
   shapes <- list(prior = belief_shape(object, widen_window(bulk, support)))
-  belief_plot(shapes, format(object), caption = if (!shapes$prior$proper) "The prior is improper: its scale is arbitrary.") +
-    ggplot2::guides(colour = "none", fill = "none", linetype = "none", shape = "none")
+  caption <- if (!shapes$prior$proper) "The prior is improper, so its scale is arbitrary."
+  belief_plot(shapes, format(object), caption) + no_legend()
 }
 
-# `shapes` is a named list from belief_shape(). The first is shaded.
-belief_plot <- function(shapes, subtitle, caption = NULL, behind = NULL) {
+# `shapes` is a named list from belief_shape(). The first is shaded. `estimates` are named thetas to mark.
+belief_plot <- function(shapes, subtitle, caption = NULL, estimates = NULL) {
   stack <- function(part, of) {
     rows <- do.call(rbind, lapply(of, `[[`, part))
     rows$belief <- factor(rep(names(of), vapply(of, function(shape) nrow(shape[[part]]), 0L)), names(shapes))
@@ -41,10 +41,12 @@ belief_plot <- function(shapes, subtitle, caption = NULL, behind = NULL) {
   curves <- curves[peaks[curves$belief] > 0, ]
   mixed <- nrow(atoms) > 0 && peaks[[1]] > 0
   # The height of a probability of 1.
-  unit <- if (mixed) max(peaks) / max(atoms$weight) else 1
+  unit <- if (mixed) 1.2 * max(peaks) / max(atoms$weight) else 1
   atoms$density <- atoms$weight * unit
   top <- max(peaks, atoms$density)
   curves$density <- pmin(curves$density, 2 * top)
+  right <- ggplot2::waiver()
+  if (mixed) right <- ggplot2::sec_axis(~ . / unit, "Probability of a spike", breaks = pretty(c(0, top / unit)))
   singular <- unique(unlist(lapply(shapes, `[[`, "singular")))
   if (length(singular) > 0) caption <- c(caption, paste0("A density is unbounded at ", listing(number(singular)), "."))
 
@@ -54,12 +56,13 @@ belief_plot <- function(shapes, subtitle, caption = NULL, behind = NULL) {
         colour = NA, fill = series_colours[1], alpha = 0.12, show.legend = FALSE
       )
     }) +
-    behind +
+    estimate_layers(estimates, range(shapes[[1]]$curve$theta), top) +
     (if (nrow(curves) > 0) ggplot2::geom_line(ggplot2::aes(linetype = .data$belief), linewidth = 0.9)) +
-    atom_layers(atoms) +
+    atom_layers(atoms, legend = if (mixed) FALSE else NA) +
     series_scales(names(shapes)) +
-    (if (mixed) ggplot2::scale_y_continuous(sec.axis = ggplot2::sec_axis(~ . / unit, "Probability of a spike"))) +
-    ggplot2::coord_cartesian(ylim = c(0, top)) +
+    x_axis() +
+    ggplot2::scale_y_continuous(breaks = pretty(c(0, top)), labels = linear_labels, sec.axis = right) +
+    ggplot2::coord_cartesian(ylim = c(-estimate_lane * length(estimates), 1) * top) +
     ggplot2::labs(
       x = quote(theta), y = if (peaks[[1]] > 0) "Density" else "Probability",
       subtitle = subtitle_text(subtitle), caption = caption_text(caption)
@@ -67,10 +70,11 @@ belief_plot <- function(shapes, subtitle, caption = NULL, behind = NULL) {
     slide_theme()
 }
 
-atom_layers <- function(atoms) {
+atom_layers <- function(atoms, legend) {
   atoms$open <- logical(nrow(atoms))
   if (nrow(atoms) > 0) {
     mapping <- ggplot2::aes(ymin = 0, ymax = .data$density, linetype = .data$belief)
-    list(ggplot2::geom_linerange(mapping, atoms, linewidth = 0.7, show.legend = FALSE), dot_layers(atoms, "belief"))
+    stems <- ggplot2::geom_linerange(mapping, atoms, linewidth = 0.7, show.legend = FALSE)
+    list(stems, dot_layers(atoms, "belief", legend))
   }
 }

@@ -39,7 +39,7 @@ NULL
 #' @rdname plot_risk
 #' @export
 autoplot.minimaxr_risk_curve <- function(object, ..., along = c("theta", "n"), split = FALSE) {
-  check_named(...)
+  rlang::check_dots_empty()
   by_size <- rlang::arg_match(along) == "n"
   needs <- c("estimator", "theta", if (by_size) "n", if (check_flag(split)) c("bias", "variance") else "risk")
   if (by_size) object <- with_theta_panels(object)

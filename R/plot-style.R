@@ -6,6 +6,9 @@ series_colours <- c("#0072B2", "#D55E00", "#009E73", "#000000", "#CC79A7", "#E69
 series_lines <- c("solid", "42", "12", "4212", "82", "221262")
 series_shapes <- c(21, 24, 22, 25, 23)
 
+# The default size of text in a panel differs between versions of ggplot2.
+text_size <- 3.8
+
 in_order <- function(x) if (is.factor(x)) droplevels(x) else factor(x, unique(x))
 
 # Code has long stretches without a space, so those are broken too.
@@ -16,25 +19,30 @@ wrap_text <- function(text, width) {
 }
 
 # `notes` add a line to each entry of the legend.
-series_scales <- function(series, notes = NULL) {
+series_scales <- function(series, notes = NULL, panels = 1) {
   labels <- wrap_text(series, 20)
   if (!is.null(notes)) labels <- paste0(labels, "\n", notes)
-  scale <- function(make, values, ...) make(values = rep_len(values, length(series)), limits = series, ...)
+  guide <- if (panels > 1 && length(series) > 3) ggplot2::guide_legend(ncol = 3, byrow = TRUE) else "legend"
+  scale <- function(make, values) {
+    make(values = rep_len(values, length(series)), limits = series, labels = labels, guide = guide)
+  }
   list(
-    scale(ggplot2::scale_colour_manual, series_colours, labels = labels),
-    scale(ggplot2::scale_fill_manual, series_colours, labels = labels),
-    scale(ggplot2::scale_linetype_manual, series_lines, labels = labels),
-    scale(ggplot2::scale_shape_manual, series_shapes, labels = labels)
+    scale(ggplot2::scale_colour_manual, series_colours),
+    scale(ggplot2::scale_fill_manual, series_colours),
+    scale(ggplot2::scale_linetype_manual, series_lines),
+    scale(ggplot2::scale_shape_manual, series_shapes)
   )
 }
 
-slide_theme <- function() {
+# Panels need the whole width, so their legend goes below.
+slide_theme <- function(panels = 1) {
   ggplot2::theme_bw(base_size = 14) +
     ggplot2::theme(
       panel.grid.minor = ggplot2::element_blank(),
       panel.grid.major = ggplot2::element_line(colour = "grey94"),
       panel.spacing = ggplot2::unit(1.2, "lines"),
       strip.background = ggplot2::element_rect(fill = "grey94"),
+      legend.position = if (panels > 1) "bottom" else "right",
       legend.title = ggplot2::element_blank(),
       legend.key.width = ggplot2::unit(2.2, "lines"),
       legend.text = ggplot2::element_text(margin = ggplot2::margin(4, 0, 4, 3)),
@@ -45,6 +53,8 @@ slide_theme <- function() {
       plot.margin = ggplot2::margin(8, 14, 8, 8)
     )
 }
+
+no_legend <- function() ggplot2::guides(colour = "none", fill = "none", shape = "none", linetype = "none")
 
 # The text is cut up and never parsed, as it may hold a user's code. Mathematical text cannot wrap, so a long subtitle
 # stays plain.
@@ -59,22 +69,4 @@ subtitle_text <- function(text, width = 70) {
   as.call(c(quote(paste), lapply(pieces, function(piece) if (piece == "theta") quote(theta) else piece)))
 }
 
-caption_text <- function(sentences) if (length(sentences) > 0) wrap_text(paste(sentences, collapse = " "), 85)
-
-risk_label <- quote("Risk " * R(theta, hat(theta)))
-
-# A horizontal axis of labels, which stand at 1, 2, ...
-label_axis <- function(labels) {
-  ggplot2::scale_x_continuous(
-    breaks = seq_along(labels), labels = wrap_text(labels, max(8, 50 %/% length(labels))),
-    expand = ggplot2::expansion(add = 0.5), guide = ggplot2::guide_axis(check.overlap = TRUE)
-  )
-}
-
-# What the statistic is called, where all the rows come from one kind of model.
-statistic_name <- function(x) {
-  model <- attr(x, "source")$model
-  if (!is.null(model) && identical(unique(x[["model"]]), model_label(model))) model$statistic else "statistic"
-}
-
-statistic_label <- function(x) bquote(.(sub("^(.)", "\\U\\1", statistic_name(x), perl = TRUE)) ~ italic(t))
+caption_text <- function(sentences) if (length(sentences) > 0) wrap_text(paste(sentences, collapse = " "), 88)

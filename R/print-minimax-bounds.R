@@ -1,16 +1,18 @@
 #' @export
 result_notes.minimaxr_minimax_bounds <- function(x) {
-  # Rows of different problems bound different numbers, so without these columns they can be pooled only at the source.
-  told_apart <- has_columns(x, c("model", "n", "loss")) || !is.null(matching_source(x))
+  source <- matching_source(x)
+  # Rows of different problems bound different numbers, and must not be pooled.
+  told_apart <- has_columns(x, c("model", "n", "loss")) || !is.null(source)
   if (!told_apart || !has_columns(x, c("estimator", "prior", "lower", "upper", "is_minimax"))) {
     return(NULL)
   }
   problems <- split(plain_rows(x), in_order(problem_prefix(x)))
-  first_notes(unlist(Map(function(rows, prefix) paste0(prefix, proved(rows)), problems, names(problems)), FALSE, FALSE))
+  notes <- Map(function(rows, prefix) paste0(prefix, proved(rows, source)), problems, names(problems))
+  first_notes(unlist(notes, use.names = FALSE))
 }
 
 # What the rows of one problem prove.
-proved <- function(rows) {
+proved <- function(rows, source) {
   met <- rows[rows$is_minimax %in% TRUE, ]
   met <- met[!duplicated(met$estimator), ]
   beaten <- unique(rows$estimator[rows$is_minimax %in% FALSE])
@@ -21,7 +23,7 @@ proved <- function(rows) {
     if (nrow(met) > 0) {
       c(
         sprintf("The minimax risk is %s.", short_number(met$upper[1])),
-        sprintf("%s is minimax: its %s risk equals %s.", quoted(met$estimator), constant, lower_bound_text(met$prior))
+        sprintf("%s is minimax: its %s risk equals %s.", quoted(met$estimator), constant, bound_text(met$prior, source))
       )
     } else {
       sprintf("The minimax risk is at least %s and at most %s.", bounds[1], bounds[2])
@@ -31,9 +33,12 @@ proved <- function(rows) {
   )
 }
 
-# On an unbounded space no prior attains the flat limit, so none is called least favourable.
-lower_bound_text <- function(prior) {
-  ifelse(startsWith(prior, "flat"), "the limit of the Bayes risks of ever wider priors",
+# A flat prior that stands for a limit is not least favourable, and only the source knows which do.
+bound_text <- function(prior, source) {
+  if (is.null(source)) {
+    return(paste("the lower bound from", quoted(prior)))
+  }
+  ifelse(prior %in% source$limits, "the limit of the Bayes risks of ever wider priors",
     sprintf("the least Bayes risk under %s, so that prior is least favourable", quoted(prior))
   )
 }

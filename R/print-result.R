@@ -55,7 +55,7 @@ flag_note <- function(rows, flagged, template) {
 }
 
 # Labels may hold commas and spaces.
-quoted <- function(labels) paste0("`", labels, "`")
+quoted <- function(labels) sprintf("`%s`", labels)
 
 # Names the problem of each row, where the rows have several.
 problem_prefix <- function(x, also = NULL) {

@@ -1,0 +1,42 @@
+# Axes.
+
+# Short, but with the digits that tell ticks apart far from 0.
+tick_labels <- function(breaks) sprintf("%.13g", breaks + 0)
+
+linear_labels <- function(breaks) tick_labels(zapsmall(breaks, 13))
+
+# Labels that would collide are left out.
+x_axis <- function(labels = linear_labels, ...) {
+  ggplot2::scale_x_continuous(labels = labels, guide = ggplot2::guide_axis(check.overlap = TRUE), ...)
+}
+
+# Labels that stand at 1, 2, ...
+label_axis <- function(labels) {
+  x_axis(
+    wrap_text(labels, max(8, 50 %/% length(labels))),
+    breaks = seq_along(labels), expand = ggplot2::expansion(add = 0.5)
+  )
+}
+
+# Counts get no ticks between them.
+statistic_axis <- function(statistic) {
+  if (all(statistic == round(statistic))) x_axis(breaks = function(limits) unique(round(pretty(limits)))) else x_axis()
+}
+
+# A second axis, opposite the first, that names a few values.
+noted_axis <- function(breaks, labels, ...) {
+  if (length(breaks) == 0) {
+    return(ggplot2::waiver())
+  }
+  ggplot2::dup_axis(name = NULL, breaks = breaks, labels = labels, ...)
+}
+
+risk_label <- quote("Risk " * R(theta, hat(theta)))
+
+# What the statistic is called, where all the rows come from one kind of model.
+statistic_name <- function(x) {
+  model <- attr(x, "source")$model
+  if (!is.null(model) && identical(unique(x[["model"]]), model_label(model))) model$statistic else "statistic"
+}
+
+statistic_label <- function(x) bquote(.(sub("^(.)", "\\U\\1", statistic_name(x), perl = TRUE)) ~ italic(t))
