@@ -13,7 +13,7 @@ x_axis <- function(labels = linear_labels, ...) {
 # Labels that stand at 1, 2, ...
 label_axis <- function(labels) {
   x_axis(
-    wrap_text(labels, max(8, 50 %/% length(labels))),
+    wrap_text(labels, max(7, 36 %/% length(labels))),
     breaks = seq_along(labels), expand = ggplot2::expansion(add = 0.5)
   )
 }

@@ -46,7 +46,7 @@ stretch_layers <- function(rows, estimators, crossings) {
 # A name is left out where it would spill into the next stretch.
 leader_labels <- function(rows, width, heights) {
   rows$label <- wrap_text(rows$best, 24)
-  rows <- rows[pmin(nchar(rows$best), 24) <= 48 * (rows$to - rows$from) / width, ]
+  rows <- rows[pmin(nchar(rows$best), 24) * width <= 48 * (rows$to - rows$from), ]
   rows$height <- heights[1] - diff(heights) * (0.06 + 0.06 * any(nchar(rows$best) > 24))
   if (nrow(rows) > 0) {
     ggplot2::geom_text(ggplot2::aes((.data$from + .data$to) / 2, .data$height, label = .data$label), rows,

@@ -5,8 +5,8 @@
 # `axes` are the two labels, `marks` rows to highlight and `behind` a list of layers. `zero` puts 0 on the
 # vertical axis, and `right` is a second one.
 curve_plot <- function(rows, x, y, axes, series = "estimator", marks = NULL, behind = NULL, notes = NULL,
-                       caption = NULL, zero = TRUE, coarse = FALSE, free_y = TRUE, x_scale = x_axis(),
-                       right = ggplot2::waiver()) {
+                       caption = NULL, zero = TRUE, coarse = FALSE, free_y = TRUE, right = ggplot2::waiver(),
+                       x_scale = x_axis(n.breaks = if (nlevels(rows$panel) > 2) 3)) {
   subtitle <- subtitle_text(attr(rows, "subtitle"))
   rows <- with_pieces(with_drawing_defaults(rows, series), x, y, series, coarse)
   both <- function(name) c(rows[[name]], marks[[name]])

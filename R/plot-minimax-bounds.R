@@ -58,7 +58,9 @@ bounded_curves <- function(rows, source) {
   band <- if (any(shown)) {
     list(
       ggplot2::annotate("rect", xmin = -Inf, xmax = Inf, ymin = min(bounds), ymax = max(bounds), alpha = 0.15),
-      ggplot2::geom_hline(yintercept = bounds[shown], colour = "grey60", linewidth = 0.4)
+      ggplot2::geom_hline(yintercept = bounds[shown], colour = "grey60", linewidth = 0.4),
+      # ggplot2 refuses a second axis when the data differ only by rounding, as a constant risk does.
+      ggplot2::expand_limits(y = 0)
     )
   }
   theta_plot(source_curves(source, rows),

@@ -49,13 +49,20 @@ autoplot.minimaxr_risk_curve <- function(object, ..., along = c("theta", "n"), s
   if (by_size && nlevels(rows$panel) == 1) attr(rows, "subtitle") <- toString(c(attr(rows, "subtitle"), rows$at[1]))
   draw <- if (by_size) sample_size_plot else theta_plot
   simulated <- (rows[["method"]] %||% "") == "simulation"
-  if (split) {
-    caption <- if (any(simulated)) paste0("Simulated: ", toString(unique(rows$estimator[simulated])), ".")
-    same_scale <- nlevels(rows$panel) == nlevels(rows$estimator)
-    return(draw(error_parts(rows), "value", "Squared error", series = "part", caption = caption, free_y = !same_scale))
-  }
+  if (split) split_plot(rows, simulated, draw) else whole_risk_plot(rows, simulated, draw)
+}
+
+whole_risk_plot <- function(rows, simulated, draw) {
   rows$margin <- 2 * simulated * (rows[["error"]] %||% 0)
   draw(rows, "risk", risk_label, caption = if (any(simulated)) "Simulated risks are shown with two standard errors.")
+}
+
+# Panels that differ only in the estimator share a scale.
+split_plot <- function(rows, simulated, draw) {
+  draw(error_parts(rows), "value", "Squared error",
+    series = "part", free_y = nlevels(rows$panel) > nlevels(rows$estimator),
+    caption = if (any(simulated)) paste0("Simulated: ", toString(unique(rows$estimator[simulated])), ".")
+  )
 }
 
 # The one place that decides how the parameter becomes a horizontal axis.
