@@ -1,0 +1,21 @@
+test_that("a prior is drawn as its density", {
+  line <- drawn(autoplot(prior_normal(1e6, 1e-3)), "GeomLine")
+  expect_equal(line$y, dnorm(line$x, 1e6, 1e-3), tolerance = 1e-6)
+  expect_lt(diff(range(line$x)), 0.01)
+})
+
+test_that("atoms are spikes", {
+  expect_equal(drawn(autoplot(prior_discrete(1:2, c(1, 3))), "GeomPoint")$y, c(0.25, 0.75))
+  mixed <- autoplot(prior_mixture(list(prior_discrete(2), prior_normal(0, 1)), c(9999, 1)))
+  expect_equal(drawn(mixed, "GeomPoint")$x, 2)
+  expect_lt(min(drawn(mixed, "GeomLine")$x), -2)
+})
+
+test_that("singular, heavy-tailed, degenerate and improper priors all draw", {
+  priors <- list(
+    prior_beta(0.5, 0.5), prior_density(~ 1 / (1 + theta^2), c(-Inf, Inf)), prior_discrete(0), prior_flat(),
+    prior_density(~ 1 / theta, c(0, Inf)), prior_density(~ 1 / (theta * (1 - theta)), c(0, 1))
+  )
+  for (prior in priors) expect_draws(autoplot(prior))
+  expect_error(autoplot(prior_jeffreys()), "depends on a model", class = "minimaxr_error")
+})
