@@ -102,7 +102,7 @@ LossPtr read_loss(Spec spec, const Problem& problem) {
       {"zero_one", [](Spec, P) -> LossPtr { return make_shared<ZeroOneLoss>(); }},
       {"deviation", [](Spec s, P) -> LossPtr { return make_shared<DeviationLoss>(number(s, "c")); }},
       {"linex", [](Spec s, P) -> LossPtr { return make_shared<LinexLoss>(number(s, "a")); }},
-      {"kl", [](Spec, P p) -> LossPtr { return make_shared<KlLoss>(p.model); }},
+      {"kl", [](Spec, P p) -> LossPtr { return make_shared<KlLoss>(*p.model); }},
       {"predictive",
        [](Spec s, P p) -> LossPtr { return make_shared<PredictiveLoss>(read_loss(s["loss"], p), *p.model); }},
       {"custom", read_custom_loss},

@@ -6,18 +6,28 @@ namespace minimaxr {
 
 class KlLoss final : public Loss {
  public:
-  explicit KlLoss(std::shared_ptr<const Model> model) : Loss(traits_of(*model)), model_(std::move(model)) {}
+  explicit KlLoss(const Model& model) : Loss(traits_of(model)), model_(model.one_observation()) {}
 
   Block values(const Errors& errors) const override { return model_->divergence(errors); }
-  // Theta is the mean of an exponential family.
+  // Theta is the mean of an exponential family, so the slope is the error over the variance at the estimate.
+  std::optional<Block> slopes(const Errors& errors) const override {
+    return tabulate([&](const std::size_t i) { return errors.error[i] == 0 ? 0 : errors.error[i] / variance(errors.estimate[i]); });
+  }
+  // This differs from the second derivative by a multiple of the error, which averages to 0 at the Bayes action.
+  Block curvatures(const Errors& errors) const override {
+    return each(errors.estimate, [&](const double estimate) { return 1 / variance(estimate); });
+  }
   std::optional<Action> best_action(const Belief& belief) const override { return belief.mean(); }
 
  private:
   static Traits traits_of(const Model& model) {
     Traits traits;
     traits.of_error = model.location_family();
+    traits.takes_mean = true;
     return traits;
   }
+
+  double variance(const double theta) const { return model_->mle_moments(theta)[1]; }
 
   std::shared_ptr<const Model> model_;
 };

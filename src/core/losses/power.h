@@ -6,7 +6,7 @@ namespace minimaxr {
 
 class SquaredLoss final : public Loss {
  public:
-  SquaredLoss() : Loss({{}, 1}) {}
+  SquaredLoss() : Loss(own_traits()) {}
 
   Block values(const Errors& errors) const override {
     return each(errors.error, [](const double error) { return error * error; });
@@ -17,7 +17,16 @@ class SquaredLoss final : public Loss {
   std::optional<Block> slopes(const Errors& errors) const override {
     return each(errors.error, [](const double error) { return 2 * error; });
   }
+  Block curvatures(const Errors&) const override { return filled(2); }
   std::optional<Action> best_action(const Belief& belief) const override { return belief.mean(); }
+
+ private:
+  static Traits own_traits() {
+    Traits traits;
+    traits.quadratic = 1;
+    traits.takes_mean = true;
+    return traits;
+  }
 };
 
 // |error|^p

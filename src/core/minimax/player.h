@@ -1,0 +1,29 @@
+// The statistician's side of the game: the Bayes rule of whatever discrete prior nature plays.
+#pragma once
+
+#include "core/numerics/block.h"
+
+namespace minimaxr {
+
+// How a risk depends on the rule's parameters, from number `first` on. Each derivative is divided by the
+// root of the Bayes risk's curvature in that parameter. The Bayes risk's Hessian in the prior's weights is
+// then minus the Gram matrix of the atoms' pulls.
+struct Pull {
+  std::size_t first = 0;
+  std::vector<double> values;
+};
+
+class Player {
+ public:
+  virtual ~Player() = default;
+
+  // Takes up the Bayes rule of a prior, and returns its risk at the atoms.
+  virtual std::vector<double> respond(const std::vector<double>& theta, const std::vector<double>& weight) = 0;
+  virtual double risk(double theta) = 0;
+  // Returns the risk too.
+  virtual double pull(double theta, Pull& out) = 0;
+  // The relative error of the risks.
+  virtual double noise() const { return 1e-15; }
+};
+
+}  // namespace minimaxr

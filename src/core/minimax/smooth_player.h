@@ -1,0 +1,36 @@
+// Bayes rules under a loss with a continuous slope, outcome by outcome.
+#pragma once
+
+#include "core/minimax/experiment.h"
+#include "core/minimax/player.h"
+
+namespace minimaxr {
+
+class SmoothPlayer : public Player {
+ public:
+  // The rule's estimates are kept within `actions`.
+  SmoothPlayer(const Experiment& experiment, const Interval& actions);
+
+  std::vector<double> respond(const std::vector<double>& theta, const std::vector<double>& weight) override;
+  double risk(double theta) override;
+  double pull(double theta, Pull& out) override;
+
+  const Table& rule() const { return rule_; }
+
+ private:
+  // The sum over the atoms of weight times mass times `f(truth, block)`, for one block of outcomes.
+  template <class F>
+  Block total(std::size_t block, const F& f) const;
+  Block balance(std::size_t block, Block estimate) const;
+  Block curvature(std::size_t block, const Block& estimate) const;
+
+  const Experiment& experiment_;
+  Interval actions_;
+  std::vector<State> atoms_;
+  std::vector<double> weight_;
+  Table rule_;
+  Table stiffness_;  // one over the root of the curvature; empty until a pull needs it
+  State scratch_;
+};
+
+}  // namespace minimaxr
