@@ -37,6 +37,14 @@ core_posterior_risk <- function(spec, prior, statistic, estimate) {
     .Call(`_minimaxr_core_posterior_risk`, spec, prior, statistic, estimate)
 }
 
+core_minimax <- function(spec, tolerance, solve_program) {
+    .Call(`_minimaxr_core_minimax`, spec, tolerance, solve_program)
+}
+
+core_minimax_ball <- function(spec, d, radius, tolerance) {
+    .Call(`_minimaxr_core_minimax_ball`, spec, d, radius, tolerance)
+}
+
 core_risk_curve <- function(spec, rules, theta) {
     .Call(`_minimaxr_core_risk_curve`, spec, rules, theta)
 }

@@ -1,11 +1,7 @@
 #' The minimax rule
 #'
-#' The rule whose maximum risk is the least of all rules'.
-#'
-#' * For `n` coin tosses under squared loss it is \eqn{(T + \sqrt{n} / 2) / (n + \sqrt{n})}{(T + sqrt(n) / 2) / (n +
-#'   sqrt(n))}, with \eqn{T} the total.
-#' * For an unbounded normal mean it is the sample mean under any symmetric loss, and the sample mean plus a constant
-#'   under linear and LINEX loss.
+#' The rule whose maximum risk is the least of all rules'. It is the estimator that [minimax()] finds, in closed form
+#' where one is known, and it is solved for once in each call. To use it in several calls, keep the fit's `$estimator`.
 #'
 #' @inheritParams est_bayes
 #' @inherit est_mle return
@@ -21,14 +17,7 @@ est_minimax <- function(loss = NULL) {
 #' @export
 as_rule.minimaxr_estimator_minimax <- function(estimator, problem, name) {
   loss <- estimator$loss %||% problem$loss
-  known <- if (is.null(problem$model$estimand)) known_minimax(problem$model, loss)
-  if (is.null(known)) {
-    refuse(c(
-      "No minimax rule is known in closed form for {format(problem$model)} under {loss$label} loss.",
-      i = "See {.help est_minimax} for those that are, and {.fn minimax_bounds} to test a candidate."
-    ), "problem", problem$call)
-  }
-  rule <- as_rule(known$estimator, problem, name)
-  rule$text <- paste0("minimax: ", rule$text)
+  rule <- as_rule(fit_minimax(problem$model, loss, call = problem$call)$estimator, problem, name)
+  rule$text <- paste("minimax:", rule$text)
   rule
 }

@@ -13,15 +13,8 @@ est_minimax(loss = NULL)
 An estimator. See \link{estimators}.
 }
 \description{
-The rule whose maximum risk is the least of all rules'.
-}
-\details{
-\itemize{
-\item For \code{n} coin tosses under squared loss it is \eqn{(T + \sqrt{n} / 2) / (n + \sqrt{n})}{(T + sqrt(n) / 2) / (n +
-  sqrt(n))}, with \eqn{T} the total.
-\item For an unbounded normal mean it is the sample mean under any symmetric loss, and the sample mean plus a constant
-under linear and LINEX loss.
-}
+The rule whose maximum risk is the least of all rules'. It is the estimator that \code{\link[=minimax]{minimax()}} finds, in closed form
+where one is known, and it is solved for once in each call. To use it in several calls, keep the fit's \verb{$estimator}.
 }
 \examples{
 max_risk(model_binomial(10), list(est_mle(), est_minimax()))

@@ -114,6 +114,31 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_minimax
+Rcpp::List core_minimax(const Rcpp::List& spec, const double tolerance, const Rcpp::Function& solve_program);
+RcppExport SEXP _minimaxr_core_minimax(SEXP specSEXP, SEXP toleranceSEXP, SEXP solve_programSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
+    Rcpp::traits::input_parameter< const double >::type tolerance(toleranceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type solve_program(solve_programSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_minimax(spec, tolerance, solve_program));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_minimax_ball
+Rcpp::List core_minimax_ball(const Rcpp::List& spec, const double d, const double radius, const double tolerance);
+RcppExport SEXP _minimaxr_core_minimax_ball(SEXP specSEXP, SEXP dSEXP, SEXP radiusSEXP, SEXP toleranceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
+    Rcpp::traits::input_parameter< const double >::type d(dSEXP);
+    Rcpp::traits::input_parameter< const double >::type radius(radiusSEXP);
+    Rcpp::traits::input_parameter< const double >::type tolerance(toleranceSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_minimax_ball(spec, d, radius, tolerance));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_risk_curve
 Rcpp::List core_risk_curve(const Rcpp::List& spec, const Rcpp::List& rules, const std::vector<double>& theta);
 RcppExport SEXP _minimaxr_core_risk_curve(SEXP specSEXP, SEXP rulesSEXP, SEXP thetaSEXP) {
@@ -208,6 +233,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_minimaxr_core_check_posterior", (DL_FUNC) &_minimaxr_core_check_posterior, 3},
     {"_minimaxr_core_log_marginal", (DL_FUNC) &_minimaxr_core_log_marginal, 4},
     {"_minimaxr_core_posterior_risk", (DL_FUNC) &_minimaxr_core_posterior_risk, 4},
+    {"_minimaxr_core_minimax", (DL_FUNC) &_minimaxr_core_minimax, 3},
+    {"_minimaxr_core_minimax_ball", (DL_FUNC) &_minimaxr_core_minimax_ball, 4},
     {"_minimaxr_core_risk_curve", (DL_FUNC) &_minimaxr_core_risk_curve, 3},
     {"_minimaxr_core_display_grid", (DL_FUNC) &_minimaxr_core_display_grid, 4},
     {"_minimaxr_core_max_risk", (DL_FUNC) &_minimaxr_core_max_risk, 2},

@@ -3,9 +3,7 @@
 #include <chrono>
 
 namespace minimaxr {
-namespace {
 
-// Lets the user interrupt, and after two seconds hands R the share that is done.
 Progress read_progress(const Rcpp::Function& report) {
   using Clock = std::chrono::steady_clock;
   struct State {
@@ -25,8 +23,6 @@ Progress read_progress(const Rcpp::Function& report) {
     if (now - state->start > std::chrono::seconds(2)) report(state->share);
   };
 }
-
-}  // namespace
 
 std::vector<double> numbers(const Rcpp::List& spec, const char* const name) {
   const SEXP value = spec[name];

@@ -13,6 +13,8 @@ inline bool flag(const Rcpp::List& spec, const char* const name) { return Rcpp::
 std::vector<double> numbers(const Rcpp::List& spec, const char* name);
 Interval interval(const Rcpp::List& spec, const char* name);
 BatchFunction batch_function(const Rcpp::List& spec, const char* name);
+// Lets the user interrupt, and after two seconds hands R the share that is done.
+Progress read_progress(const Rcpp::Function& report);
 
 std::shared_ptr<const Model> read_model(const Rcpp::List& spec);
 Space read_space(const Rcpp::List& spec);

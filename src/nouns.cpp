@@ -38,16 +38,6 @@ LossPtr read_custom_loss(Spec spec, const Problem& problem) {
                                  flag(spec, "of_error"));
 }
 
-Measure read_discrete_prior(Spec spec) {
-  const std::vector<double> points = numbers(spec, "points");
-  const std::vector<double> weights = numbers(spec, "weights");
-  Measure prior;
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    if (weights[i] > 0) prior.atoms.push_back({points[i], std::log(weights[i])});
-  }
-  return prior;
-}
-
 Measure read_mixture_prior(Spec spec) {
   const Rcpp::List priors = spec["priors"];
   const std::vector<double> weights = numbers(spec, "weights");
@@ -124,7 +114,7 @@ Measure read_prior(Spec spec) {
          return Measure::of(make_shared<SampledFactor>(batch_function(s, "log_fn"), interval(s, "support"),
                                                        numbers(s, "hints"), flag(s, "underflows")));
        }},
-      {"discrete", read_discrete_prior},
+      {"discrete", [](Spec s) { return Measure::of(numbers(s, "points"), numbers(s, "weights")); }},
       {"mixture", read_mixture_prior},
       {"updated", read_updated_prior},
   };

@@ -63,7 +63,8 @@ class Loss {
     bool opaque = false;             // it is a user's code: only its samples are known
     bool of_error = true;            // it depends on nothing but the error
     bool exacting = false;           // only an exact match lowers it
-    bool takes_mean = false;  // its Bayes action is the posterior mean
+    bool takes_mean = false;         // its Bayes action is the posterior mean
+    bool linear = false;             // it is straight on either side of the truth
     std::optional<Space> actions{};  // by default, the convex hull of the estimand's values
   };
 
@@ -82,12 +83,15 @@ class Loss {
   virtual Block curvatures(const Errors& errors) const {
     const Block step = each(errors.error, [](const double error) { return 1e-5 * std::abs(error) + 1e-100; });
     const auto slopes_at = [&](const double side) {
-      const auto shifted = [&](const Block& x) { return tabulate([&](const std::size_t i) { return x[i] + side * step[i]; }); };
+      const auto shifted = [&](const Block& x) {
+        return tabulate([&](const std::size_t i) { return x[i] + side * step[i]; });
+      };
       return slopes({errors.truth, shifted(errors.estimate), shifted(errors.error)}).value_or(Block{});
     };
     const Block above = slopes_at(1);
     const Block below = slopes_at(-1);
-    return tabulate([&](const std::size_t i) { return std::max(0.0, (above[i] - below[i]) / (2 * step[i])); });
+    return tabulate(
+        [&](const std::size_t i) { return std::max(0.0, (above[i] - below[i]) / (2 * step[i])); });
   }
   // A loss that is quicker to evaluate, and close enough to this one to choose an action by.
   virtual const Loss& stand_in() const { return *this; }

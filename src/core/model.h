@@ -47,6 +47,8 @@ class LatticeModel : public Model {
 class ContinuousModel : public Model {
  public:
   virtual Block log_density(const Nodes& x, double theta) const = 0;
+  // The probability beyond `x`, on the side away from theta.
+  virtual double tail(double x, double theta) const = 0;
   // Points from tail to tail, with the mode in the middle, that reach to where the density underflows.
   virtual std::vector<Point> landmarks(double theta) const = 0;
 };

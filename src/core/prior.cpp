@@ -2,6 +2,14 @@
 
 namespace minimaxr {
 
+Measure Measure::of(const std::vector<double>& theta, const std::vector<double>& weight) {
+  Measure discrete;
+  for (std::size_t i = 0; i < theta.size(); ++i) {
+    if (weight[i] > 0) discrete.atoms.push_back({theta[i], std::log(weight[i])});
+  }
+  return discrete;
+}
+
 Measure Measure::times(const FactorPtr& factor, const bool shortcuts) const {
   Measure product{{}, {}, log_scale};
   for (Part part : parts) {

@@ -58,6 +58,7 @@ struct Measure {
   double log_scale = 0;  // common to all, and kept apart because it can be huge
 
   static Measure of(const FactorPtr& density) { return {{}, {{{density}, density->support()}}}; }
+  static Measure of(const std::vector<double>& theta, const std::vector<double>& weight);
   Measure times(const FactorPtr& factor, bool shortcuts = true) const;
   Measure within(const Space& space) const;
   void add(const Measure& other, double log_weight);

@@ -51,10 +51,11 @@ Rule straight_rule(const Problem& problem, const std::vector<Segment>& segments)
     Values estimates{statistics};
     for (double& value : estimates.values) {
       const double mle = model->mle(value);
-      const Segment& s = *std::find_if(segments.rbegin(), segments.rend() - 1, [&](const Segment& segment) {
-        return mle - segment.from > (segment.closed ? -kTie : kTie) * std::abs(segment.from) ||
-               (segment.closed && mle == segment.from);
-      });
+      const Segment& s =
+          *std::prev(std::partition_point(segments.begin() + 1, segments.end(), [&](const Segment& segment) {
+            return mle - segment.from > (segment.closed ? -kTie : kTie) * std::abs(segment.from) ||
+                   (segment.closed && mle == segment.from);
+          }));
       value = s.slope == 0 ? s.value : s.value + s.slope * (mle - s.pivot);
     }
     return estimates;
@@ -80,10 +81,10 @@ Rule likeliest_rule(const Problem& problem) {
     std::vector<Segment> segments;
     const Interval natural = problem.model->natural_space();
     const bool cut_below = space.range.lower > natural.lower;
-    if (cut_below) segments.push_back({-kInf, 0, space.range.lower, 0, -1, true});
+    if (cut_below) segments.push_back(Segment::level(-kInf, space.range.lower));
     segments.push_back({cut_below ? space.range.lower : -kInf, 0, 0, 1, 0, true});
     if (space.range.upper < natural.upper)
-      segments.push_back({space.range.upper, 0, space.range.upper, 0, -1, true});
+      segments.push_back(Segment::level(space.range.upper, space.range.upper));
     return straight_rule(problem, segments);
   }
   const auto theta_of = [space, model = problem.model](const double statistic) {

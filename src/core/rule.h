@@ -31,6 +31,8 @@ struct Segment {
   double slope;
   double excess;  // slope - 1
   bool closed;    // it holds `from` itself
+
+  static Segment level(const double from, const double value) { return {from, 0, value, 0, -1, true}; }
 };
 
 Rule straight_rule(const Problem& problem, const std::vector<Segment>& segments);

@@ -11,9 +11,12 @@ class KlLoss final : public Loss {
   Block values(const Errors& errors) const override { return model_->divergence(errors); }
   // Theta is the mean of an exponential family, so the slope is the error over the variance at the estimate.
   std::optional<Block> slopes(const Errors& errors) const override {
-    return tabulate([&](const std::size_t i) { return errors.error[i] == 0 ? 0 : errors.error[i] / variance(errors.estimate[i]); });
+    return tabulate([&](const std::size_t i) {
+      return errors.error[i] == 0 ? 0 : errors.error[i] / variance(errors.estimate[i]);
+    });
   }
-  // This differs from the second derivative by a multiple of the error, which averages to 0 at the Bayes action.
+  // This differs from the second derivative by a multiple of the error, which averages to 0 at the Bayes
+  // action.
   Block curvatures(const Errors& errors) const override {
     return each(errors.estimate, [&](const double estimate) { return 1 / variance(estimate); });
   }

@@ -7,7 +7,7 @@ namespace minimaxr {
 // `under` per unit too low and `over` per unit too high.
 class LinearLoss final : public Loss {
  public:
-  LinearLoss(const double under, const double over) : Loss({{Kink{}}}), under_(under), over_(over) {}
+  LinearLoss(const double under, const double over) : Loss(own_traits()), under_(under), over_(over) {}
 
   Block values(const Errors& errors) const override {
     return each(errors.error, [under = under_, over = over_](const double error) {
@@ -24,6 +24,12 @@ class LinearLoss final : public Loss {
   }
 
  private:
+  static Traits own_traits() {
+    Traits traits{{Kink{}}};
+    traits.linear = true;
+    return traits;
+  }
+
   double under_;
   double over_;
 };

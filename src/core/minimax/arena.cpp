@@ -4,7 +4,8 @@
 
 namespace minimaxr {
 
-std::vector<Evaluated> find_peaks(const Function& risk, const Arena& arena, const double floor, const bool precise) {
+std::vector<Evaluated> find_peaks(const Function& risk, const Arena& arena, const double floor,
+                                  const bool precise) {
   std::vector<Evaluated> peaks;
   for (const double corner : arena.corners) peaks.push_back({corner, risk(corner)});
   if (!arena.interval) return peaks;

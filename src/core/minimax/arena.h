@@ -13,9 +13,12 @@ struct Arena {
   bool interval = true;         // otherwise the corners are all there is
   double detail = 0.25;         // the spacing at which every peak of a risk shows
   double difference = 4e-3;     // the step of derivatives in the place
+  int patience = 150;           // about how many Newton steps to spend
   Progress progress{};
 
   double length() const { return corners.back(); }
+  // The scale of places, which is short where the whole space is.
+  double unit() const { return std::min(1.0, length() / 2); }
 };
 
 // The local maxima of `risk`, a function of the place, that may exceed `floor`.

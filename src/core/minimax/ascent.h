@@ -5,23 +5,16 @@
 // of the risk that have no atom get one, and atoms that meet are merged.
 #pragma once
 
-#include "core/minimax/arena.h"
+#include "core/minimax/atoms.h"
 #include "core/minimax/player.h"
 
 namespace minimaxr {
 
-struct Atom {
-  double place;
-  double weight;
-  double slack = 0;  // how far its risk lies below the common level
-  bool fixed = false;
-};
+// How far apart the first atoms should lie. In a least favourable prior they lie a little wider.
+constexpr double kFirstSpacing = 1.35;
 
-// Atoms at the corners and, on an interval, about `spacing` apart between them.
-std::vector<Atom> even_atoms(const Arena& arena, double spacing);
-
-// Improves `atoms` until the bounds are within a relative `tolerance`, or as far as it can. The player is left
-// with the Bayes rule of the result.
-Play ascend(Player& player, const Arena& arena, std::vector<Atom>& atoms, double tolerance);
+// Improves `atoms` until the bounds are within a relative `tolerance`, or as far as it can. The player is
+// left with the Bayes rule of the result.
+Play ascend(Player& player, const Arena& arena, Atoms& atoms, double tolerance);
 
 }  // namespace minimaxr

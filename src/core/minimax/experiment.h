@@ -1,7 +1,7 @@
 // A decision problem with finitely many outcomes: the counts themselves, or the nodes of a quadrature.
 #pragma once
 
-#include "core/problem.h"
+#include "core/rule.h"
 
 namespace minimaxr {
 
@@ -37,12 +37,22 @@ class Experiment {
   double risk(const State& state, const Table& rule) const;
 };
 
+class CountExperiment : public Experiment {
+ public:
+  // The counts that the space makes likely enough to matter.
+  virtual std::size_t outcomes() const = 0;
+  virtual double statistic(std::size_t outcome) const = 0;
+  // The rule as a step function of the MLE.
+  virtual std::vector<Segment> steps(const Table& rule) const = 0;
+};
+
 // The sum of mass times value, in which an outcome without mass adds nothing.
 double expected(const Block& mass, const Block& value);
 
 // `loss` stands in for the problem's own. Both must outlive the result.
-std::unique_ptr<Experiment> count_experiment(const Problem& problem, const Loss& loss);
-// The trapezoid rule with nodes `step` standard errors apart. For an analytic integrand it is exact to rounding.
+std::unique_ptr<CountExperiment> count_experiment(const Problem& problem, const Loss& loss);
+// The trapezoid rule with nodes `step` standard errors apart. For an analytic integrand it is exact to
+// rounding.
 std::unique_ptr<Experiment> line_experiment(const Problem& problem, const Loss& loss, double step);
 
 }  // namespace minimaxr

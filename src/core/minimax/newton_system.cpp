@@ -15,14 +15,16 @@ double overlap(const Pull& a, const Pull& b) {
   const std::size_t end = std::min(a.first + a.values.size(), b.first + b.values.size());
   if (first >= end) return 0;
   const auto part = [&](const Pull& pull) {
-    return Eigen::Map<const Eigen::VectorXd>(&pull.values[first - pull.first], static_cast<Index>(end - first));
+    return Eigen::Map<const Eigen::VectorXd>(&pull.values[first - pull.first],
+                                             static_cast<Index>(end - first));
   };
   return part(a).dot(part(b));
 }
 
 }  // namespace
 
-std::array<std::vector<double>, 2> solve_gram(const std::vector<Pull>& pulls, const std::vector<double>& diagonal,
+std::array<std::vector<double>, 2> solve_gram(const std::vector<Pull>& pulls,
+                                              const std::vector<double>& diagonal,
                                               std::array<std::vector<double>, 2> sides) {
   const auto size = static_cast<Index>(diagonal.size());
   // The weights span many orders of magnitude, so the system is scaled to a unit diagonal.
@@ -48,7 +50,8 @@ std::array<std::vector<double>, 2> solve_gram(const std::vector<Pull>& pulls, co
     }
     return sides;
   }
-  throw Failure("The minimax equations could not be solved.", "Check that the loss is finite on the whole space.");
+  throw Failure("The minimax equations could not be solved.",
+                "Check that the loss is finite on the whole space.");
 }
 
 }  // namespace minimaxr

@@ -6,7 +6,8 @@
 namespace minimaxr {
 
 // Solves (P P' + diag(diagonal)) x = b, where the rows of P are the pulls, for each b.
-std::array<std::vector<double>, 2> solve_gram(const std::vector<Pull>& pulls, const std::vector<double>& diagonal,
+std::array<std::vector<double>, 2> solve_gram(const std::vector<Pull>& pulls,
+                                              const std::vector<double>& diagonal,
                                               std::array<std::vector<double>, 2> sides);
 
 }  // namespace minimaxr

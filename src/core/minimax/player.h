@@ -18,12 +18,11 @@ class Player {
   virtual ~Player() = default;
 
   // Takes up the Bayes rule of a prior, and returns its risk at the atoms.
-  virtual std::vector<double> respond(const std::vector<double>& theta, const std::vector<double>& weight) = 0;
+  virtual std::vector<double> respond(const std::vector<double>& theta,
+                                      const std::vector<double>& weight) = 0;
   virtual double risk(double theta) = 0;
   // Returns the risk too.
   virtual double pull(double theta, Pull& out) = 0;
-  // The relative error of the risks.
-  virtual double noise() const { return 1e-15; }
 };
 
 }  // namespace minimaxr

@@ -35,6 +35,10 @@ class NormalModel final : public ContinuousModel {
     return each(x.from(theta), [&](const double step) { return log_top_ - square(step * precision) / 2; });
   }
 
+  double tail(const double x, const double theta) const override {
+    return std::erfc(std::abs(x - theta) / (std::sqrt(2.0) * se_)) / 2;
+  }
+
   std::vector<Point> landmarks(const double theta) const override {
     std::vector<Point> points(2 * kRungs.size() + 1, {theta, 0});
     for (std::size_t i = 0; i < kRungs.size(); ++i) {

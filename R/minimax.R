@@ -1,0 +1,110 @@
+#' Solve for the minimax rule
+#'
+#' Which rule has the least maximum risk, and what is that risk?
+#'
+#' \deqn{\inf_\delta \sup_\theta R(\theta, \delta) = \sup_\pi \inf_\delta B(\pi, \delta)}{
+#'   the least maximum risk of any rule = the greatest Bayes risk of any prior}
+#'
+#' The answer comes with its own proof. `lower` is the Bayes risk of the returned prior and `upper` is the maximum risk
+#' of the returned rule over the whole space, so the minimax risk lies between them. A fit that falls short of `tol`
+#' warns, and its bounds are still true.
+#'
+#' @section What can be solved:
+#' * Any convex loss, with any estimand, on a bounded interval or on [space_points()].
+#' * A normal mean in a [space_ball()], with a multiple of the identity as covariance, under squared loss.
+#' * In closed form: coin tosses under squared loss, where the rule is
+#'   \eqn{(T + \sqrt{n} / 2) / (n + \sqrt{n})}{(T + sqrt(n) / 2) / (n + sqrt(n))} for the total \eqn{T}; and an
+#'   unbounded normal mean or mean vector, where it is the sample mean, plus a constant if the loss is not symmetric.
+#'
+#' An interval may be up to 128 standard errors wide, which is `n` = 1,600 for coin tosses. A ball's radius may be up to
+#' 64, and a finite space may have 1,500 points. Under a loss with a kink, such as absolute loss, up to 450 counts may
+#' be possible.
+#'
+#' @inheritParams risk_curve
+#' @param method `"auto"` uses a closed form where one is known. `"numeric"` always runs the solver.
+#' @param tol The relative gap between the bounds at which to stop. The default is 1e-8. It is 1e-3 for a loss with a
+#'   kink on continuous data over an interval, where no prior with few atoms seems to be least favourable. The gap
+#'   fixes the prior and the rule only to about its square root.
+#' @return A fit: a list of
+#'
+#'   * `lower` and `upper`, the bounds.
+#'   * `estimator`, the rule, for any verb.
+#'   * `prior`, the least favourable prior, or `NULL` where no proper one exists.
+#'   * `status`: `"solved"` if `upper - lower <= tol * upper`, else `"gap not closed"`.
+#'   * `method`, `tol`, `model` and `loss`.
+#'
+#'   `tidy()` gives a discrete prior as `theta` and `weight`, or `radius` and `weight` on a ball; it has no rows for any
+#'   other. `glance()` gives one row: `lower`, `upper`, `gap`, `status`, `atoms`, `method`, `model`, `n` and `loss`.
+#' @seealso [minimax_bounds()] to test a rule of your own, under any loss.
+#' @examples
+#' fit <- minimax(model_normal(space = c(-3, 3)))
+#' fit
+#' tidy(fit)
+#' glance(minimax(model_binomial(10), loss_kl()))
+#' @export
+minimax <- function(model, loss = loss_squared(), method = c("auto", "numeric"), tol = NULL) {
+  check_model(model)
+  check_loss(loss)
+  method <- rlang::arg_match0(method, c("auto", "numeric"))
+  if (!is.null(tol)) {
+    tol <- check_number(tol, "at least 1e-14 and below 1", function(x) x >= 1e-14 && x < 1, "`tol` is a relative gap.")
+  }
+  fit_minimax(model, loss, method, tol, environment())
+}
+
+fit_minimax <- function(model, loss, method = "auto", tol = NULL, call) {
+  problem <- new_problem(model, loss, call = call)
+  known <- if (method == "auto" && use_shortcuts() && is.null(model$estimand)) known_minimax(model, loss)
+  found <- if (is.null(known)) solve_game(model, problem, tol %||% NA_real_) else closed_form_game(known, problem)
+  tol <- tol %||% found$tol
+  solved <- is.finite(found$upper) && found$upper - found$lower <= tol * abs(found$upper)
+  if (!solved) {
+    cli::cli_warn(c(
+      "The solver did not close the gap to {number(tol)}.",
+      i = "The minimax risk lies between {sprintf('%.12g', found$lower)} and {sprintf('%.12g', found$upper)}."
+    ), class = "minimaxr_accuracy", call = call)
+  }
+  structure(
+    list(
+      lower = found$lower, upper = found$upper, estimator = found$estimator, prior = found$prior,
+      status = if (solved) "solved" else "gap not closed", method = if (is.null(known)) "numeric" else "closed form",
+      tol = tol, model = model, loss = loss
+    ),
+    class = "minimaxr_fit"
+  )
+}
+
+closed_form_game <- function(known, problem) {
+  lower <- least_bayes_risk(known$prior, problem)$value
+  upper <- by_engine(engine_maxima, problem, resolve_rules(known$estimator, problem))$risk
+  prior <- if (known$prior$kind != "flat") known$prior
+  list(lower = min(lower, upper), upper = upper, estimator = known$estimator, prior = prior, tol = 1e-8)
+}
+
+#' @rdname minimax
+#' @param x A fit.
+#' @param ... Must be empty.
+#' @export
+tidy.minimaxr_fit <- function(x, ...) {
+  rlang::check_dots_empty()
+  prior <- x$prior
+  atoms <- switch(prior$kind %||% "none",
+    discrete = list(theta = prior$points, weight = prior$weights),
+    spheres = list(radius = prior$radius, weight = prior$weights),
+    list(theta = numeric(), weight = numeric())
+  )
+  tibble::new_tibble(atoms, nrow = length(atoms$weight))
+}
+
+#' @rdname minimax
+#' @export
+glance.minimaxr_fit <- function(x, ...) {
+  rlang::check_dots_empty()
+  atoms <- nrow(tidy(x))
+  columns <- list(
+    lower = x$lower, upper = x$upper, gap = if (x$upper == x$lower) 0 else 1 - x$lower / x$upper, status = x$status,
+    atoms = if (atoms > 0) atoms else NA_integer_, method = x$method, model = model_label(x$model), n = x$model$n,
+    loss = x$loss$label
+  )
+  tibble::new_tibble(columns, nrow = 1L)
+}

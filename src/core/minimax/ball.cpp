@@ -1,0 +1,74 @@
+// A normal mean in a ball. By symmetry the prior is a mixture of spheres and the rule keeps the direction of
+// the data, so only their length matters.
+#include "core/losses/power.h"
+#include "core/minimax/ascent.h"
+#include "core/minimax/minimax.h"
+#include "core/minimax/smooth_player.h"
+#include "core/numerics/kronrod.h"
+#include "core/vector/radial.h"
+
+namespace minimaxr {
+namespace {
+
+// The outcomes are lengths, in quadrature panels. Given a length, the truth is theta's mean component along
+// the data; what is left of theta is lost whatever the estimate.
+class BallExperiment final : public Experiment {
+ public:
+  BallExperiment(const double d, const double radius)
+      : dimension_(d),
+        start_(std::max(0.0, typical(0) - kReach)),
+        blocks_(panel_of(typical(radius) + kReach) + 1) {}
+
+  std::size_t blocks() const override { return blocks_; }
+  const Loss& loss() const override { return loss_; }
+
+  void state(const double norm, State& out) const override {
+    const KronrodRule& rule = kronrod_rule();
+    out = {panel_of(std::max(start_, typical(norm) - kReach)), {}, {}, 0};
+    for (std::size_t b = out.first; b <= std::min(blocks_ - 1, panel_of(typical(norm) + kReach)); ++b) {
+      const Block length =
+          each(rule.node, [&](const double u) { return start_ + kPanel * (static_cast<double>(b) + u); });
+      const Radial radial = radial_at(dimension_, Nodes::at(length), norm);
+      const Block density = exponentials(radial.log_density);
+      out.mass.push_back(tabulate([&](const std::size_t i) { return kPanel * rule.weight[i] * density[i]; }));
+      out.truth.push_back(each(radial.cosine, [=](const double cosine) { return norm * cosine; }));
+      out.floor += square(norm) *
+                   dot(out.mass.back(), each(radial.versine, [](const double v) { return v * (2 - v); }));
+    }
+  }
+
+ private:
+  static constexpr double kPanel = 3;
+  static constexpr double kReach = 9;
+
+  double typical(const double norm) const { return std::sqrt(square(norm) + dimension_.d); }
+  std::size_t panel_of(const double length) const {
+    return static_cast<std::size_t>((length - start_) / kPanel);
+  }
+
+  SquaredLoss loss_;
+  Dimension dimension_;
+  double start_;
+  std::size_t blocks_;
+};
+
+}  // namespace
+
+Solution solve_ball(const double d, const double radius, double tolerance, const Progress& progress) {
+  if (radius > kWidestArena / 2) {
+    throw Failure(
+        "The ball is too large to solve on: its radius is " + shown(std::round(radius)) + " standard errors.",
+        "The limit is " + shown(kWidestArena / 2) + ". Use a smaller radius, or lower `n`.");
+  }
+  if (std::isnan(tolerance)) tolerance = kDefaultTolerance;
+  const BallExperiment experiment(d, radius);
+  SmoothPlayer player(experiment, {0, radius});
+  Arena arena{[=](const double place) { return std::clamp(place, 0.0, radius); }, {0, radius}};
+  arena.progress = progress;
+  Atoms atoms = even_atoms(arena, kFirstSpacing);
+  Solution solution{ascend(player, arena, atoms, tolerance), {}, tolerance};
+  solution.play.lower = std::min(solution.play.lower, solution.play.upper);
+  return solution;
+}
+
+}  // namespace minimaxr

@@ -1,0 +1,32 @@
+// What the solver needs to know of a loss that does not say so itself.
+#pragma once
+
+#include "core/problem.h"
+
+namespace minimaxr {
+
+// Throws unless the loss is convex in the estimate on a grid of truths and estimates.
+void check_convex(const Loss& loss, const Interval& truths, const Interval& actions);
+
+// Whether the slope jumps at a kink, or nearly does.
+bool is_sharp(const Loss& loss, const Interval& truths, const Interval& actions);
+
+// Gives a loss slopes, as differences of its values within `actions`. The loss must outlive it.
+class DifferencedLoss final : public Loss {
+ public:
+  DifferencedLoss(const Loss& loss, const Interval& actions, const double scale)
+      : Loss(loss.traits()), loss_(loss), actions_(actions), scale_(scale) {}
+
+  Block values(const Errors& errors) const override { return loss_.values(errors); }
+  std::optional<Block> slopes(const Errors& errors) const override { return differences(errors, 1e-5)[0]; }
+  Block curvatures(const Errors& errors) const override { return differences(errors, 1e-3)[1]; }
+
+ private:
+  std::array<Block, 2> differences(const Errors& errors, double share) const;
+
+  const Loss& loss_;
+  Interval actions_;
+  double scale_;
+};
+
+}  // namespace minimaxr

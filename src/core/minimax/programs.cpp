@@ -1,0 +1,189 @@
+#include "core/minimax/programs.h"
+
+#include "core/minimax/experiment.h"
+
+namespace minimaxr {
+namespace {
+
+constexpr int kMaxRounds = 150;
+
+class RuleDescent {
+ public:
+  RuleDescent(const Problem& problem, const Arena& arena, const Interval& actions,
+              const ProgramSolver& solver)
+      : problem_(problem),
+        arena_(arena),
+        solver_(solver),
+        experiment_(count_experiment(problem, *problem.loss)),
+        actions_{actions.lower - experiment_->origin(), actions.upper - experiment_->origin()} {}
+
+  Solution run(const double tolerance) {
+    Table rule(experiment_->blocks());
+    const Rule start = likeliest_rule(problem_);
+    for (std::size_t j = 0; j < outcomes(); ++j) {
+      at(rule, j) = actions_.clamp(start.at({experiment_->statistic(j)}).values[0] - experiment_->origin());
+    }
+    std::vector<Evaluated> peaks = peaks_of(rule);
+    Solution best;
+    double radius = actions_.width() / std::max(4.0, 2 * arena_.length());
+    for (int round = 0; round < kMaxRounds && radius > kEpsilon * actions_.width(); ++round) {
+      arena_.progress(std::clamp(std::log(best.play.gap()) / std::log(tolerance), 0.0, 1.0));
+      const double upper = highest(peaks);
+      const std::optional<Proposal> proposal = propose(rule, peaks, radius);
+      if (!proposal) {
+        radius /= 3;
+        continue;
+      }
+      std::vector<Evaluated> next = peaks_of(proposal->rule);
+      const double gain = upper - highest(next);
+      if (gain > 0) {
+        rule = proposal->rule;
+        peaks = std::move(next);
+      }
+      best.play.upper = highest(peaks);
+      if (proposal->gain < 1e3 * tolerance * upper || round + 1 == kMaxRounds)
+        keep_better_prior(*proposal, best.play);
+      if (best.play.gap() <= tolerance / 2) break;
+      // A step that gains little for its radius is not held back by the radius.
+      const double used = 100 * proposal->gain / proposal->reach;
+      radius *=
+          gain < proposal->gain / 4 ? 0.25 : std::clamp(used, 0.25, gain > 0.7 * proposal->gain ? 2.0 : 1.0);
+    }
+    best.steps = experiment_->steps(rule);
+    return best;
+  }
+
+ private:
+  struct Proposal {
+    Table rule;
+    std::vector<double> theta;
+    std::vector<double> weight;
+    double gain;
+    double reach;  // the most that a step of this radius could change a risk
+  };
+
+  static double& at(Table& rule, const std::size_t j) { return rule[j / kBlock][j % kBlock]; }
+  static double highest(const std::vector<Evaluated>& peaks) {
+    return std::max_element(peaks.begin(), peaks.end(),
+                            [](const Evaluated& a, const Evaluated& b) { return a.y < b.y; })
+        ->y;
+  }
+  std::size_t outcomes() const { return experiment_->outcomes(); }
+
+  // The risk has a corner wherever the truth meets a kink, and a peak between any two of those.
+  std::vector<Evaluated> peaks_of(const Table& rule) {
+    Arena cut = arena_;
+    if (arena_.interval) {
+      std::vector<Break> breaks;
+      RiskFunction(problem_, straight_rule(problem_, experiment_->steps(rule)))
+          .find_breaks(problem_.space.range, breaks);
+      const double start = problem_.model->stabilise(arena_.theta(0));
+      for (const Break& place : breaks)
+        cut.corners.push_back(
+            std::clamp(problem_.model->stabilise(place.theta) - start, 0.0, arena_.length()));
+      sort_unique(cut.corners);
+    }
+    const Function risk = [&](const double place) {
+      experiment_->state(arena_.theta(place), state_);
+      return experiment_->risk(state_, rule);
+    };
+    return find_peaks(risk, cut, -kInf, true);
+  }
+
+  // Each estimate may move part of the way to either end of its range. The loss is convex, so it is at most
+  // the same mixture of the losses there.
+  std::optional<Proposal> propose(const Table& rule, const std::vector<Evaluated>& peaks,
+                                  const double radius) {
+    std::array<Table, 2> ends{rule, rule};
+    for (std::size_t b = 0; b < rule.size(); ++b) {
+      ends[0][b] = each(rule[b], [&](const double estimate) { return actions_.clamp(estimate - radius); });
+      ends[1][b] = each(rule[b], [&](const double estimate) { return actions_.clamp(estimate + radius); });
+    }
+    // The change of the risk at each peak, for each move.
+    std::vector<std::vector<double>> changes(peaks.size(), std::vector<double>(2 * rule.size() * kBlock));
+    std::vector<double> reaches(peaks.size());
+    for (std::size_t i = 0; i < peaks.size(); ++i) {
+      experiment_->state(arena_.theta(peaks[i].x), state_);
+      for (std::size_t b = 0; b < state_.mass.size(); ++b) {
+        const std::size_t block = state_.first + b;
+        const Block now = experiment_->losses(state_.truth[b], rule[block]);
+        for (const std::size_t side : {0, 1}) {
+          const Block moved = experiment_->losses(state_.truth[b], ends[side][block]);
+          for (std::size_t k = 0; k < kBlock; ++k) {
+            const double change = changes[i][2 * (block * kBlock + k) + side] =
+                weighted_change(state_.mass[b][k], moved[k] - now[k]);
+            reaches[i] += std::abs(change) / 2;
+          }
+        }
+      }
+    }
+    const double upper = highest(peaks);
+    const double reach = *std::max_element(reaches.begin(), reaches.end());
+    if (!(reach > 0 && reach < kInf)) return std::nullopt;
+
+    Program program;
+    const auto put = [&](const std::size_t column, const double entry) {
+      program.row.push_back(static_cast<double>(program.bounds.size()));
+      program.column.push_back(static_cast<double>(column));
+      program.entry.push_back(entry);
+    };
+    Proposal proposal{rule, {}, {}, 0, reach};
+    for (std::size_t i = 0; i < peaks.size(); ++i) {
+      if (upper - peaks[i].y > 4 * reach) continue;
+      for (std::size_t column = 0; column < 2 * outcomes(); ++column) {
+        if (std::abs(changes[i][column]) > 1e-10 * reach) put(column, changes[i][column] / reach);
+      }
+      put(2 * outcomes(), 1);
+      program.bounds.push_back((upper - peaks[i].y) / reach);
+      proposal.theta.push_back(arena_.theta(peaks[i].x));
+    }
+    for (std::size_t j = 0; j < outcomes(); ++j) {
+      put(2 * j, 1);
+      put(2 * j + 1, 1);
+      program.bounds.push_back(1);
+    }
+    const ProgramSolution solution = solver_(program);
+    if (solution.x.empty()) return std::nullopt;
+    for (std::size_t j = 0; j < outcomes(); ++j) {
+      double& estimate = at(proposal.rule, j);
+      estimate = actions_.clamp(estimate + solution.x[2 * j] * (at(ends[0], j) - estimate) +
+                                solution.x[2 * j + 1] * (at(ends[1], j) - estimate));
+    }
+    proposal.gain = reach * solution.x.back();
+    proposal.weight.assign(solution.duals.begin(),
+                           solution.duals.begin() + static_cast<std::ptrdiff_t>(proposal.theta.size()));
+    return proposal;
+  }
+
+  static double weighted_change(const double mass, const double change) {
+    return mass > 0 ? mass * change : 0;
+  }
+
+  void keep_better_prior(const Proposal& proposal, Play& best) const {
+    Play play{{}, {}, 0, best.upper};
+    for (std::size_t i = 0; i < proposal.theta.size(); ++i) {
+      if (!(proposal.weight[i] > 0)) continue;
+      play.theta.push_back(proposal.theta[i]);
+      play.weight.push_back(proposal.weight[i]);
+    }
+    if (play.theta.empty()) return;
+    play.lower = least_bayes_risk(problem_, play);
+    if (best.theta.empty() || play.lower > best.lower) best = play;
+  }
+
+  const Problem& problem_;
+  const Arena& arena_;
+  const ProgramSolver& solver_;
+  std::unique_ptr<CountExperiment> experiment_;
+  Interval actions_;
+  State state_;
+};
+
+}  // namespace
+
+Solution solve_by_programs(const Problem& problem, const Arena& arena, const Interval& actions,
+                           const double tolerance, const ProgramSolver& solver) {
+  return RuleDescent(problem, arena, actions, solver).run(tolerance);
+}
+
+}  // namespace minimaxr

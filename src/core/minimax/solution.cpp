@@ -1,0 +1,23 @@
+#include "core/minimax/solution.h"
+
+#include "core/bayes/bayes_risk.h"
+#include "core/bayes/bayes_rule.h"
+#include "core/search/maximum.h"
+
+namespace minimaxr {
+
+double least_bayes_risk(const Problem& problem, const Play& play) {
+  const Measure prior = Measure::of(play.theta, play.weight);
+  RiskFunction risk(problem, BayesRule(problem, prior).rule());
+  return bayes_risk(problem, risk, prior).value;
+}
+
+double largest_risk(const Problem& problem, const Solution& solution) {
+  const Play& play = solution.play;
+  RiskFunction risk(problem, solution.steps.empty()
+                                 ? BayesRule(problem, Measure::of(play.theta, play.weight)).rule()
+                                 : straight_rule(problem, solution.steps));
+  return find_maximum(problem, risk).risk.value;
+}
+
+}  // namespace minimaxr

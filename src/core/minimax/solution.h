@@ -1,0 +1,20 @@
+// What the solver returns, and the general kernels' verdict on it.
+#pragma once
+
+#include "core/minimax/arena.h"
+#include "core/risk/risk_function.h"
+
+namespace minimaxr {
+
+struct Solution {
+  Play play;
+  std::vector<Segment> steps{};  // the rule; if there are none, it is the Bayes rule of the prior
+  double tolerance = 0;
+};
+
+// The Bayes risk of the prior's own Bayes rule.
+double least_bayes_risk(const Problem& problem, const Play& play);
+// The global maximum risk of the solution's rule.
+double largest_risk(const Problem& problem, const Solution& solution);
+
+}  // namespace minimaxr

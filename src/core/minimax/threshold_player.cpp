@@ -1,0 +1,131 @@
+#include "core/minimax/threshold_player.h"
+
+#include "core/numerics/solve.h"
+
+namespace minimaxr {
+
+ThresholdPlayer::ThresholdPlayer(const Problem& problem, std::vector<double> actions)
+    : problem_(problem),
+      model_(dynamic_cast<const ContinuousModel&>(*problem.model)),
+      actions_(std::move(actions)) {}
+
+const std::vector<double>& ThresholdPlayer::losses_at(const double theta) {
+  std::vector<double>& losses = losses_[theta];
+  if (!losses.empty()) return losses;
+  losses =
+      problem_.loss->values_at(std::vector<double>(actions_.size(), problem_.estimand->at(theta)), actions_);
+  const double weight = problem_.weight ? problem_.weight->values({theta}).values[0] : 1;
+  for (double& loss : losses) loss *= weight;
+  return losses;
+}
+
+double ThresholdPlayer::observe(const double x) {
+  const FactorPtr likelihood = model_.likelihood(x);
+  const double nearest = *std::lower_bound(theta_.begin(), theta_.end() - 1, x);
+  const double reach = std::abs(nearest - x) + kRungs[2] * model_.resolution();
+  const auto first = std::lower_bound(theta_.begin(), theta_.end(), x - reach);
+  const std::vector<double> near(first - (first > theta_.begin() ? 1 : 0),
+                                 std::upper_bound(theta_.begin(), theta_.end(), x + reach));
+  const auto offset =
+      static_cast<std::size_t>(std::lower_bound(theta_.begin(), theta_.end(), near.front()) - theta_.begin());
+  const double reference = *std::min_element(near.begin(), near.end(), [=](const double a, const double b) {
+    return std::abs(a - x) < std::abs(b - x);
+  });
+  joint_.clear();
+  for_each_block(near, [&](const Block& theta, const std::size_t start, const std::size_t count) {
+    const Block ratio = exponentials(likelihood->log_ratio(Nodes::at(theta), reference, false));
+    for (std::size_t i = 0; i < count; ++i)
+      joint_.emplace_back(offset + start + i, weight_[offset + start + i] * ratio[i]);
+  });
+  return likelihood->log_value(reference);
+}
+
+double ThresholdPlayer::advantage(const std::size_t a, const std::size_t b) const {
+  double total = 0;
+  for (const auto& [atom, mass] : joint_)
+    total += mass * ((*atom_losses_[atom])[a] - (*atom_losses_[atom])[b]);
+  return total;
+}
+
+std::size_t ThresholdPlayer::best_from(std::size_t action) const {
+  while (action + 1 < actions_.size() && advantage(action, action + 1) > 0) ++action;
+  while (action > 0 && advantage(action, action - 1) > 0) --action;
+  return action;
+}
+
+ThresholdPlayer::Threshold ThresholdPlayer::threshold(const Interval& range, const std::size_t from,
+                                                      const std::size_t to) {
+  const double level = observe(range.middle());
+  const Function balance = [&](const double x) {
+    const double scale = std::exp(observe(x) - level);
+    return scale * advantage(from, to);
+  };
+  const Evaluated left{range.lower, std::min(0.0, balance(range.lower))};
+  const Evaluated right{range.upper, std::max(0.0, balance(range.upper))};
+  const double place = find_root(balance, left, right, 1e-13 * range.width());
+  const double step = 1e-4 * model_.resolution();
+  const double curvature = std::exp(level) * (balance(place + step) - balance(place - step)) / (2 * step);
+  return {place, from, to, curvature > 1e-300 ? 1 / std::sqrt(curvature) : 0};
+}
+
+std::vector<double> ThresholdPlayer::respond(const std::vector<double>& theta,
+                                             const std::vector<double>& weight) {
+  theta_ = theta;
+  weight_ = weight;
+  atom_losses_.clear();
+  for (const double at : theta) atom_losses_.push_back(&losses_at(at));
+  const double step = model_.resolution() / 2;
+  const double start = theta.front() - kRungs.back() * model_.resolution();
+  observe(start);
+  std::size_t action = first_action_ = best_from(0);
+  thresholds_.clear();
+  for (int cell = 0; start + cell * step < theta.back() + kRungs.back() * model_.resolution(); ++cell) {
+    problem_.progress(kNaN);
+    const Interval range{start + cell * step, start + (cell + 1) * step};
+    observe(range.upper);
+    for (const std::size_t next = best_from(action); action != next; action = thresholds_.back().to) {
+      thresholds_.push_back(threshold(range, action, action < next ? action + 1 : action - 1));
+    }
+  }
+  for (std::size_t i = 1; i < thresholds_.size(); ++i)
+    thresholds_[i].place = std::max(thresholds_[i].place, thresholds_[i - 1].place);
+  std::vector<double> risks;
+  risks.reserve(theta.size());
+  for (const double at : theta) risks.push_back(risk(at));
+  return risks;
+}
+
+// The loss at the centre of the data, plus each step's change times the mass beyond it.
+double ThresholdPlayer::risk(const double theta) {
+  const std::vector<double>& losses = losses_at(theta);
+  std::size_t central = first_action_;
+  double changes = 0;
+  for (const Threshold& step : thresholds_) {
+    const bool passed = step.place <= theta;
+    if (passed) central = step.to;
+    changes += (passed ? -1 : 1) * (losses[step.to] - losses[step.from]) * model_.tail(step.place, theta);
+  }
+  return losses[central] + changes;
+}
+
+double ThresholdPlayer::pull(const double theta, Pull& out) {
+  const std::vector<double>& losses = losses_at(theta);
+  const double reach = (theta_.size() > kBlock ? kRungs[2] : kRungs.back()) * model_.resolution();
+  const auto below = [](const Threshold& step, const double x) { return step.place < x; };
+  const auto first = std::lower_bound(thresholds_.begin(), thresholds_.end(), theta - reach, below);
+  out.first = static_cast<std::size_t>(first - thresholds_.begin());
+  out.values.clear();
+  for (auto step = first; step != thresholds_.end() && step->place < theta + reach; ++step) {
+    const double density = std::exp(model_.log_density(Nodes::at(Point{step->place, 0}), theta)[0]);
+    out.values.push_back(density * (losses[step->from] - losses[step->to]) * step->stiffness);
+  }
+  return risk(theta);
+}
+
+std::vector<Segment> ThresholdPlayer::rule() const {
+  std::vector<Segment> segments{Segment::level(-kInf, actions_[first_action_])};
+  for (const Threshold& step : thresholds_) segments.push_back(Segment::level(step.place, actions_[step.to]));
+  return segments;
+}
+
+}  // namespace minimaxr

@@ -1,0 +1,50 @@
+// Bayes rules on continuous data that choose among finitely many estimates, under a convex loss. Such a rule
+// is a step function, and its parameters are the places of its steps.
+#pragma once
+
+#include "core/minimax/player.h"
+#include "core/rule.h"
+
+namespace minimaxr {
+
+class ThresholdPlayer final : public Player {
+ public:
+  // `actions` are ascending. The problem must outlive the player.
+  ThresholdPlayer(const Problem& problem, std::vector<double> actions);
+
+  std::vector<double> respond(const std::vector<double>& theta, const std::vector<double>& weight) override;
+  double risk(double theta) override;
+  double pull(double theta, Pull& out) override;
+
+  std::vector<Segment> rule() const;
+
+ private:
+  // At `place` the rule goes from one action to its neighbour.
+  struct Threshold {
+    double place;
+    std::size_t from;
+    std::size_t to;
+    double stiffness = 0;
+  };
+
+  const std::vector<double>& losses_at(double theta);
+  // Sets the atoms' joint masses with `x`, relative to the returned logarithm.
+  double observe(double x);
+  // The posterior risk of one action less that of another, on the scale of the joint masses.
+  double advantage(std::size_t a, std::size_t b) const;
+  std::size_t best_from(std::size_t action) const;
+  Threshold threshold(const Interval& range, std::size_t from, std::size_t to);
+
+  const Problem& problem_;
+  const ContinuousModel& model_;
+  std::vector<double> actions_;
+  std::map<double, std::vector<double>> losses_;  // of each action, by theta
+  std::vector<const std::vector<double>*> atom_losses_;
+  std::vector<double> theta_;
+  std::vector<double> weight_;
+  std::vector<std::pair<std::size_t, double>> joint_;  // the atoms that matter, and their masses
+  std::size_t first_action_ = 0;
+  std::vector<Threshold> thresholds_;
+};
+
+}  // namespace minimaxr
