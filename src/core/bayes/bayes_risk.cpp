@@ -42,7 +42,13 @@ Estimate over_theta(const Problem& problem, RiskFunction& risk, const Distributi
     for (std::size_t i = 9; i + 4 < grid.theta.size(); i += 9) landmarks.push_back(grid.theta[i]);
     laws = {{risk, support.lower, 1}, {risk, support.upper, -1}};
   }
-  const Interval inside{std::nextafter(support.lower, kInf), std::nextafter(support.upper, -kInf)};
+  // A density can have visible mass within rounding of its end, and that must not count as a tie with the
+  // end.
+  const auto clear_of = [&](const double end, const double side) {
+    const double gap = std::min(2 * kTie * std::abs(end), support.width() / 4);
+    return std::nextafter(std::isfinite(end) ? end + side * gap : end, side * kInf);
+  };
+  const Interval inside{clear_of(support.lower, 1), clear_of(support.upper, -1)};
 
   Observable observable;
   observable.wild = problem.loss->traits().wild;

@@ -25,13 +25,13 @@ Block evaluated(const BatchFunction& f, const Block& x) {
 }  // namespace
 
 // The estimand less `origin`.
-Block Belief::truths(const Nodes& theta, const Observable::Pass pass, const double origin) const {
-  if (of_theta()) return theta.from(origin);
+Piecewise::Result Belief::truths(const Nodes& theta, const Observable::Pass pass, const double origin) const {
+  if (of_theta()) return {theta.from(origin)};
   if (pass != Observable::Pass::atoms)
-    return estimand_.curve().minus(theta, origin, pass == Observable::Pass::rough).values;
+    return estimand_.curve().minus(theta, origin, pass == Observable::Pass::rough);
   const Block values = evaluated(
       [&](const std::vector<double>& at) { return minimaxr::Values{estimand_.at(at)}; }, theta.anchor);
-  return each(values, [=](const double value) { return error_of(origin, value); });
+  return {each(values, [=](const double value) { return error_of(origin, value); })};
 }
 
 Integrals Belief::expect(const Loss& loss, const double estimate, const std::size_t channels,
@@ -49,9 +49,10 @@ Integrals Belief::expect(const Loss& loss, const double estimate, const std::siz
                 : weight_->factor->curve().minus(theta, 0, pass == Observable::Pass::rough).values;
       for (std::size_t i = 0; i < kBlock; ++i) sample.log_weight[i] += std::min(log_weight[i], 1e300);
     }
-    Block truth = truths(theta, pass, 0);
+    Piecewise::Result estimand = truths(theta, pass, 0);
+    Block& truth = estimand.values;
     Block error = std::isfinite(estimate)
-                      ? each(truths(theta, pass, estimate), [](const double above) { return -above; })
+                      ? each(truths(theta, pass, estimate).values, [](const double above) { return -above; })
                       : each(truth, [&](const double value) { return error_of(value, estimate); });
     // Where the weight underflows, a user's code may overflow; the one says nothing about the other.
     const bool fragile = traits.opaque || !of_theta();
@@ -64,7 +65,7 @@ Integrals Belief::expect(const Loss& loss, const double estimate, const std::siz
       truth[i] = estimate;
       error[i] = 0;
     }
-    values({truth, estimates, error, atoms ? kTie : 0}, sample);
+    values({truth, estimates, error, atoms || estimand.flat ? kTie : 0}, sample);
     for (std::size_t i = 0; i < kBlock && (fragile || atoms); ++i) {
       const bool overflow = !atoms && sample.value[0][i] == kInf && sample.log_weight[i] < kLogUnderflow;
       if (overflow || (atoms && sample.value[0][i] == (sample.logged ? -kInf : 0) && channels == 1))
@@ -125,8 +126,27 @@ std::optional<Action> Belief::quantile(const double p, const double complement) 
   return Action{range.middle(), range.width() == 0, kSummaryError * scale};
 }
 
+// The atoms, and if the estimand is a step function, the mass on each step as one more.
+std::vector<Measure::Atom> Belief::lumps() const {
+  std::vector<Measure::Atom> atoms = distribution_.atoms();
+  if (of_theta() || !distribution_.continuous()) return atoms;
+  constexpr double kTail = 1e-15;
+  const Interval bulk{minimaxr::quantile(distribution_, kTail, 1 - kTail).lower,
+                      minimaxr::quantile(distribution_, 1 - kTail, kTail).upper};
+  std::vector<Interval> steps;
+  bool stepped = bulk.width() > 0;
+  estimand_.curve().for_each_piece({bulk.lower, 0}, {bulk.upper, 0}, [&](const Piece& piece) {
+    steps.push_back(piece.span.meet(bulk));
+    return stepped = stepped && piece.flat();
+  });
+  if (!stepped) return atoms;
+  for (const Interval& step : steps)
+    atoms.push_back({step.middle(), std::log(continuous_mass(distribution_, step))});
+  return atoms;
+}
+
 Action Belief::mode() const {
-  const std::vector<Measure::Atom>& atoms = distribution_.atoms();
+  const std::vector<Measure::Atom> atoms = lumps();
   if (atoms.empty()) {
     const Action theta = density_mode(distribution_);
     const std::vector<double> values =
@@ -192,6 +212,14 @@ Action Belief::minimise(const Loss& loss, const Space& actions) const {
     candidates.erase(
         std::remove_if(candidates.begin(), candidates.end(), [](const double a) { return std::isnan(a); }),
         candidates.end());
+    // A tame loss of the error has a finite risk at every action or at none. Far actions would only hide the
+    // divergence under their own large loss.
+    if (loss.traits().of_error && !loss.traits().wild && !candidates.empty()) {
+      const double modest =
+          *std::min_element(candidates.begin(), candidates.end(),
+                            [](const double a, const double b) { return std::abs(a) < std::abs(b); });
+      if (weight_ == nullptr && objective(modest) == kInf) return {kNaN};
+    }
     const std::vector<Kink>& kinks = loss.traits().kinks;
     const bool jumps = std::any_of(kinks.begin(), kinks.end(),
                                    [](const Kink& kink) { return kink.kind == Kink::Kind::jump; });

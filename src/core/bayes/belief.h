@@ -34,7 +34,8 @@ class Belief {
 
  private:
   double slope(const Loss& loss, double estimate) const;
-  Block truths(const Nodes& theta, Observable::Pass pass, double origin) const;
+  Piecewise::Result truths(const Nodes& theta, Observable::Pass pass, double origin) const;
+  std::vector<Measure::Atom> lumps() const;
 
   const Distribution& distribution_;
   const Estimand& estimand_;

@@ -37,8 +37,24 @@ std::optional<Minimum> follow_slope(const Objective& f, const Evaluated& start, 
   return best;
 }
 
+// The vertex near `start`, if the function is a parabola there. The step grows until the function rises well
+// clear of its rounding, since a posterior can be far narrower than the scale on which its loss changes.
+std::optional<Minimum> vertex(const Function& f, const Evaluated& start, double step,
+                              const Interval& bounds) {
+  const auto fits = [&](const double h) {
+    return bounds.contains(start.x - 2 * h) && bounds.contains(start.x + 2 * h);
+  };
+  const auto shallow = [&] {
+    return std::abs(f(start.x - step) + f(start.x + step) - 2 * start.y) < 1e-7 * std::abs(start.y);
+  };
+  for (int growth = 0; growth < 24 && fits(4 * step) && shallow(); ++growth) step *= 4;
+  const std::optional<double> x = fits(step) ? polish_minimum(f, start, step) : std::nullopt;
+  return x ? std::optional(at({*x, f(*x)}, 1e-8 * step)) : std::nullopt;
+}
+
 // Without a slope: Brent's method, and then a difference quotient for the other half of the digits.
-Minimum compare_values(const Function& f, const Evaluated& start, const Interval& bracket) {
+Minimum compare_values(const Function& f, const Evaluated& start, const Interval& bracket,
+                       const Interval& bounds) {
   const double width = bracket.width();
   const Evaluated rough = find_minimum(f, bracket, 14);
   Evaluated best = lower(rough.y, start.y) ? rough : start;
@@ -48,7 +64,7 @@ Minimum compare_values(const Function& f, const Evaluated& start, const Interval
     return x ? std::optional(at({*x, f(*x)}, 1e-14 * width * width / step)) : std::nullopt;
   };
   const double step = 1e-3 * width;
-  if (const auto smooth = polished(step)) return *smooth;
+  if (const auto smooth = vertex(f, best, step, bounds)) return *smooth;
   const auto rises = [&](const double move) {
     return !lower(f(bracket.clamp(start.x + move * width)), start.y);
   };
@@ -63,10 +79,10 @@ Minimum compare_values(const Function& f, const Evaluated& start, const Interval
 }
 
 // Improves on a point that is no higher than its neighbours, which are the ends of `bracket`.
-Minimum descend(const Objective& f, const Evaluated& start, const Interval& bracket) {
+Minimum descend(const Objective& f, const Evaluated& start, const Interval& bracket, const Interval& bounds) {
   if (!(bracket.width() > 8 * kEpsilon * bracket.magnitude()) || start.y == -kInf) return at(start, 0);
   const std::optional<Minimum> root = f.slope ? follow_slope(f, start, bracket) : std::nullopt;
-  return root ? *root : compare_values(f.value, start, bracket);
+  return root ? *root : compare_values(f.value, start, bracket, bounds);
 }
 
 }  // namespace
@@ -118,12 +134,12 @@ Minimum minimise(const Objective& objective, std::vector<double> candidates, con
     const bool plateau =
         run.width() > 1e-4 * bracket.width() && !lower(middle.y, level) && !lower(level, middle.y);
     if (plateau) {
-      keep_lower(best, {run, level, false, 0});
+      keep_lower(best, vertex(f, middle, run.width(), bounds).value_or(Minimum{run, level, false, 0}));
     } else if (lower(level, middle.y)) {
-      keep_lower(best, descend(objective, points[first], {left.x, middle.x}));
-      keep_lower(best, descend(objective, points[last], {middle.x, right.x}));
+      keep_lower(best, descend(objective, points[first], {left.x, middle.x}, bounds));
+      keep_lower(best, descend(objective, points[last], {middle.x, right.x}, bounds));
     } else {
-      keep_lower(best, descend(objective, lower(middle.y, level) ? middle : points[first], bracket));
+      keep_lower(best, descend(objective, lower(middle.y, level) ? middle : points[first], bracket, bounds));
     }
   }
   return best;

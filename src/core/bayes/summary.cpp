@@ -5,12 +5,6 @@
 namespace minimaxr {
 namespace {
 
-double continuous_mass(const Distribution& distribution, const Interval& range) {
-  const Observable one{1,
-                       [](const Nodes&, Observable::Pass, Sample& sample) { sample.value[0] = filled(1); }};
-  return distribution.expect_continuous(one, range)[0].value;
-}
-
 // The quantile that leaves `p` in one tail. Mass is summed from that tail, so a tiny `p` keeps its digits.
 // `side` is 1 for the lower tail and -1 for the upper.
 Interval tail_quantile(const Distribution& distribution, const double p, const double side) {
@@ -74,10 +68,22 @@ Interval tail_quantile(const Distribution& distribution, const double p, const d
 
 }  // namespace
 
+double continuous_mass(const Distribution& distribution, const Interval& range) {
+  const Observable one{1,
+                       [](const Nodes&, Observable::Pass, Sample& sample) { sample.value[0] = filled(1); }};
+  return distribution.expect_continuous(one, range)[0].value;
+}
+
 Interval quantile(const Distribution& distribution, const double p, const double complement) {
-  const Interval support = distribution.support();
-  if (p == 0) return {support.lower, support.lower};
-  if (complement == 0) return {support.upper, support.upper};
+  if (p == 0 || complement == 0) {
+    // A user's density may be 0 on part of its declared support.
+    double end = p == 0 ? distribution.support().lower : distribution.support().upper;
+    for (const double edge : distribution.edges()) {
+      const Interval beyond = p == 0 ? Interval{end, edge} : Interval{edge, end};
+      if (beyond.width() > 0 && distribution.probability(beyond) == 0) end = edge;
+    }
+    return {end, end};
+  }
   return p <= complement ? tail_quantile(distribution, p, 1) : tail_quantile(distribution, complement, -1);
 }
 

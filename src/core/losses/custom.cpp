@@ -58,7 +58,8 @@ std::vector<Kink> find_kinks(const PairFunction& f, const Interval& truths, cons
   } else {
     trio(truths.clamp(0), (truths.upper < kInf ? -0.437 : 0.437) * resolution);
   }
-  std::vector<Kink> kinks;
+  // Few losses are smooth where the error is 0, and a break in a high derivative escapes the search.
+  std::vector<Kink> kinks{Kink{}};
   for (const std::array<double, 3>& t : trios) {
     const double tolerance = 1e-8 * (resolution + std::abs(t[0]));
     std::array<std::vector<Kink>, 3> found;

@@ -83,7 +83,10 @@ Estimate limit_of(const std::vector<Estimate>& sequence) {
     }
     if (error <= best.error) best = {limits[i], error};
   }
-  return best;
+  // What is left of a sequence that dies away is the rounding of its terms.
+  const bool vanishes =
+      std::abs(best.value) <= best.error && best.error < 1e-12 * std::abs(sequence.front().value);
+  return vanishes ? Estimate{} : best;
 }
 
 }  // namespace minimaxr

@@ -71,9 +71,8 @@ Terrain RiskFunction::terrain(const double reach) {
   const Problem& problem = *problem_;
   const Rule::Source source = rule_->source;
   Terrain terrain;
-  terrain.reach = std::min(reach, source == Rule::Source::formula ? kInf
-                                  : source == Rule::Source::user  ? 0x1p36
-                                                                  : 0x1p24);
+  const bool sampled = source == Rule::Source::user || problem.opaque();
+  terrain.reach = std::min(reach, source == Rule::Source::computed ? 0x1p24 : sampled ? 0x1p36 : kInf);
   if (rule_->outline) {
     terrain.searched = source == Rule::Source::user;
     survey(*rule_->outline, problem, terrain.reach, problem.estimand->identity(), terrain);

@@ -138,7 +138,12 @@ class MaximumSearch {
                                       [&](const std::size_t i) { return risks_[i].below(limit); });
       const bool level = lower == inward.end() || (lower != inward.begin() && sites_[*(lower - 1)].corner &&
                                                    lower - 1 != inward.begin());
-      if (!level && (best.attained || best.risk.below(limit))) {
+      // A peak that a valley parts from the end stands on its own, though the limit be as high.
+      const bool apart = std::any_of(inward.begin(), inward.end(), [&](const std::size_t i) {
+        return (sites_[i].theta > best.theta) == (end > 0) &&
+               risks_[i].below({limit.value, 1e-6 * std::abs(limit.value)});
+      });
+      if (!level && ((best.attained && !apart) || best.risk.below(limit))) {
         best.risk = best.risk.below(limit) || limit.error < best.risk.error
                         ? limit
                         : Estimate{limit.value, best.risk.error};
