@@ -17,6 +17,14 @@ apply_rule <- function(rule, name, samples, call) {
   estimates
 }
 
+# Samples are drawn a batch at a time, so that memory does not grow with `reps` times n.
+simulated_estimates <- function(problem, rule, name, theta, reps) {
+  model <- problem$model
+  most <- if (sufficiency(model)$single) reps else ceiling(1e6 / model$n)
+  sizes <- diff(unique(c(seq(0, reps, by = most), reps)))
+  unlist(lapply(sizes, function(size) apply_rule(rule, name, draw_samples(model, theta, size), problem$call)))
+}
+
 #' @export
 engine_curves.minimaxr_engine_simulated <- function(engine, problem, rules, theta) {
   reps <- problem$reps
@@ -24,10 +32,12 @@ engine_curves.minimaxr_engine_simulated <- function(engine, problem, rules, thet
   truth <- if (is.null(problem$spec$estimand)) theta else problem$spec$estimand$fn(theta)
   rows <- Map(function(rule, name) {
     vapply(seq_along(theta), function(i) {
-      estimates <- apply_rule(rule, name, draw_samples(model, theta[i], reps), problem$call)
+      estimates <- simulated_estimates(problem, rule, name, theta[i], reps)
       losses <- loss_value(problem$loss, theta[i], estimates, model)
       error <- if (all(is.finite(losses))) stats::sd(losses) / sqrt(reps) else 0
-      c(mean(losses), error, mean(estimates) - truth[i], stats::var(estimates))
+      bias <- mean(ifelse(estimates == truth[i], 0, estimates - truth[i]))
+      variance <- if (all(is.finite(estimates))) stats::var(estimates) else Inf
+      c(mean(losses), error, if (is.nan(bias)) NA else bias, variance)
     }, numeric(4))
   }, rules, names(rules))
   rows <- do.call(cbind, rows)

@@ -56,5 +56,6 @@ loss_value <- function(loss, theta, estimate, model = NULL) {
   check_each(theta, !is.na(truth), "where the estimand is defined")
   value <- run_core(core_loss_value, spec, truth, pairs$estimate, call = call)
   weight <- if (is.null(spec$weight)) 1 else spec$weight$fn(theta)
+  check_each(theta, value == 0 | !is.na(weight), "where the weight is defined")
   ifelse(value == 0 | weight %in% 0, 0, value * weight)
 }
