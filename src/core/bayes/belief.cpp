@@ -88,8 +88,10 @@ Integrals Belief::expect(const Loss& loss, const double estimate, const std::siz
 }
 
 Estimate Belief::risk(const Loss& loss, const double estimate) const {
-  return expect(loss, estimate, 1,
-                [&](const Errors& errors, Sample& sample) { store_loss(loss, errors, sample); })[0];
+  return expect(loss, estimate, 1, [&](const Errors& errors, Sample& sample) {
+    store_loss(loss, errors, sample);
+    store_noise(loss, errors, 0, 0, sample);
+  })[0];
 }
 
 std::array<double, 2> Belief::moments() const {

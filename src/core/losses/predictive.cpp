@@ -85,7 +85,7 @@ Block PredictiveLoss::values(const Errors& errors) const {
 std::optional<Action> PredictiveLoss::best_action(const Belief& belief) const {
   // No prediction matches a continuous observation, so all are equally good.
   if (inner_->traits().exacting && traits().actions->points.empty())
-    return Action{belief.mode().value, false};
+    return Action{belief.moments()[0], false};
   return inner_->traits().quadratic > 0 ? belief.mean() : std::nullopt;
 }
 

@@ -38,6 +38,9 @@ std::optional<double> locate_edge(const BatchFunction& f, const Interval& span, 
     for (std::size_t i = 0; i <= steps; ++i) {
       x[i] = window.clamp(window.lower + window.width() * static_cast<double>(i) / count);
     }
+    // The nodes stop just short of an end, so from closer than this a pole at the end would look smooth.
+    if (window.upper - span.lower < 1e-13 * span.width()) return span.lower;
+    if (span.upper - window.lower < 1e-13 * span.width()) return span.upper;
     const auto [y, noise] = f(x);
     if (window.width() <= shrink * kEpsilon * window.magnitude() || window.width() < 0x1p-64 * span.width())
       return last_bit(x, y);

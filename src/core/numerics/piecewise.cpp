@@ -11,6 +11,15 @@ constexpr double kTolerance = 1e-13;
 constexpr std::size_t kMaxPieces = 200000;
 constexpr std::size_t kMaxProbes = 256;
 
+// A fit needs room above its values for their sums and slopes.
+BatchFunction overflowing_early(BatchFunction f) {
+  return [f = std::move(f)](const std::vector<double>& x) {
+    Values y = f(x);
+    for (double& value : y.values) value = std::abs(value) > 1e290 ? value * kInf : value;
+    return y;
+  };
+}
+
 // The smallest size that the values keep over three neighbouring nodes.
 double local_size(const Block& y) {
   double least = kInf;
@@ -29,7 +38,8 @@ Piecewise::Piecewise(const std::vector<Piece>& pieces) {
   }
 }
 
-Piecewise::Piecewise(BatchFunction f, Sampling sampling) : f_(std::move(f)), sampling_(std::move(sampling)) {
+Piecewise::Piecewise(BatchFunction f, Sampling sampling)
+    : f_(overflowing_early(std::move(f))), sampling_(std::move(sampling)) {
   sort_unique(sampling_.hints);
 }
 
@@ -44,6 +54,16 @@ Interval Piecewise::tile(const double x) const {
   const auto above = std::upper_bound(hints.begin(), hints.end(), x);
   if (above != hints.end()) span.upper = std::min(span.upper, *above);
   if (above != hints.begin()) span.lower = std::max(span.lower, *(above - 1));
+  if (!sampling_.opaque || !sampling_.doubling) return span;
+
+  // A user's code may have detail beside any hint, as it may beside 0, so the tiles narrow towards those too.
+  const double reach = span.width() / 4;
+  for (auto hint = above - (above == hints.begin() ? 0 : 1); hint != hints.end() && hint <= above; ++hint) {
+    for (double step = std::ldexp(1.0, base); step < reach; step *= 8) {
+      const double cut = hint == above ? *hint - step : *hint + step;
+      span = span.meet(cut > x ? Interval{-kInf, cut} : Interval{cut, kInf});
+    }
+  }
   return span;
 }
 
@@ -77,7 +97,9 @@ Piecewise::Entry& Piecewise::fit(const Interval& span) {
   const Block x = fitting_nodes(span);
   const Values sampled = f_({x.begin(), x.end()});
   const Block y = tabulate([&](const std::size_t i) { return sampled.values[i]; });
-  entry = {Piece::fit(span, x, y), sampled.noise};
+  // Values that are about to underflow have lost digits.
+  const double noise = std::max(sampled.noise, 1e-305);
+  entry = {Piece::fit(span, x, y), noise};
   if (entry.piece.flat()) return entry;
 
   const auto [least, most] = std::minmax_element(y.begin(), y.end());
@@ -86,7 +108,7 @@ Piecewise::Entry& Piecewise::fit(const Interval& span) {
   const double local = std::max(local_size(y), sampling_.logarithmic ? 1.0 : 0.0);
   const bool narrow = !sampling_.logarithmic && span.width() <= sampling_.resolution / 2;
   // Rounding of the large values must not swamp the small ones.
-  if (largest > 300 * local && !narrow && sampled.noise < kEpsilon * largest) {
+  if (largest > 300 * local && !narrow && noise < kEpsilon * largest) {
     entry.tolerance = -1;
     return entry;
   }
@@ -94,7 +116,10 @@ Piecewise::Entry& Piecewise::fit(const Interval& span) {
   const double rounding = kEpsilon * (largest + span.magnitude() * entry.swing / span.width());
   const double wanted =
       kTolerance * (sampling_.logarithmic ? 1 : std::min(narrow ? largest : local, variation));
-  entry.tolerance = std::max({wanted, 2 * rounding, sampled.noise});
+  entry.tolerance = std::max({wanted, 2 * rounding, noise});
+  // Adding a constant to x rounds the same way at every node, which no fit can show.
+  if (entry.piece.form == Piece::Form::residual && y != x)
+    entry.piece.error = std::max(entry.piece.error, kEpsilon * largest / 2);
   return entry;
 }
 
@@ -160,7 +185,7 @@ void Piecewise::split(const Entry& entry, const double at) {
   }
 }
 
-// Covers a span whose one end is singular: pieces of halving width, then a power law.
+// Covers a span whose one end is singular: pieces of halving width, then a power law or a logarithm.
 void Piecewise::approach(const Interval& span, const double end) {
   const double sign = end == span.lower ? 1 : -1;
   const auto between = [&](const double a, const double b) {
@@ -173,12 +198,14 @@ void Piecewise::approach(const Interval& span, const double end) {
     const std::vector<double> x{end + sign * width * (1 - 1.0 / 1024), end + sign * width / 8,
                                 end + sign * width / 64};
     const std::vector<double> y = f_(x).values;
-    const auto level = [&](const std::size_t i) {
-      return sampling_.logarithmic ? y[i] : std::log(y[i] / y[0]);
+    const auto slope = [&](const std::size_t i, const std::size_t j, const bool of_values) {
+      return (of_values ? y[j] - y[i] : std::log(y[j] / y[i])) / std::log((x[j] - end) / (x[i] - end));
     };
-    const auto power = [&](const std::size_t i, const std::size_t j) {
-      return (level(j) - level(i)) / std::log((x[j] - end) / (x[i] - end));
+    const auto misfit = [&](const bool of_values) {
+      return std::abs(slope(0, 1, of_values) / slope(1, 2, of_values) - 1);
     };
+    const bool logarithm = sampling_.logarithmic || misfit(true) < misfit(false) / 100;
+    const auto power = [&](const std::size_t i, const std::size_t j) { return slope(i, j, logarithm); };
     const double drift = std::abs(power(0, 1) - power(1, 2));
     if (width <= shortest || (drift < kTolerance && width < 1e-6 * span.width())) {
       const Interval rest = between(end, outer);
@@ -187,7 +214,7 @@ void Piecewise::approach(const Interval& span, const double end) {
         // Whether an integral diverges turns on exact halves and whole numbers.
         const double half = std::round(2 * power(0, 2)) / 2;
         const double exponent = std::abs(power(0, 2) - half) < 4 * drift + 1e-12 ? half : power(0, 2);
-        const auto form = sampling_.logarithmic ? Piece::Form::logarithm : Piece::Form::power;
+        const auto form = logarithm ? Piece::Form::logarithm : Piece::Form::power;
         last = {rest, form, end, 1 / (x[0] - end), {y[0], exponent}, 2};
       }
       entries_[rest.lower] = {last, 0, 0, true};

@@ -73,6 +73,10 @@ using Terms = std::array<Block, kMaxChannels>;
 // The integral beyond a panel of a ray, if the terms go on decaying as they do across it.
 Share extrapolate(const Block& terms, const Panel& panel) {
   const double last = terms[KronrodRule::kLast];
+  // A ray that was only guessed at leads to something that the guard nodes saw, perhaps past a stretch of
+  // zeros.
+  const bool guessed = panel.path.kind == Path::Kind::inward_ray && !panel.path.singular;
+  if (last == 0 && guessed && panel.t.upper < std::min(25.0, panel.path.last_t())) return {0, 0, kInf, 0};
   if (last == 0 || !std::isfinite(last)) return {};
   const double half = panel.t.width() / 2;
   const double early = std::log(std::abs(terms[KronrodRule::kFirst] / terms[KronrodRule::kMiddle])) / half;

@@ -12,9 +12,11 @@ double find_root(const Function& f, Evaluated a, Evaluated b, const double toler
   if (b.x < a.x) std::swap(a, b);
   const double unit = std::min({std::abs(a.y), std::abs(b.y), 1e300});
   const auto tamed = [=](const double y) { return std::clamp(y / unit, -1e100, 1e100); };
+  // The solver steps outside a bracket of negative numbers that is narrower than a tie.
   const auto close = [=](const double lower, const double upper) {
-    return upper - lower <= std::max(tolerance, 2 * kEpsilon * std::min(std::abs(lower), std::abs(upper)));
+    return upper - lower <= std::max(tolerance, kTie * std::min(std::abs(lower), std::abs(upper)));
   };
+  if (close(a.x, b.x)) return Interval{a.x, b.x}.middle();
   std::uintmax_t steps = 300;
   const auto [lower, upper] = boost::math::tools::toms748_solve(
       [&](const double x) { return tamed(f(x)); }, a.x, b.x, tamed(a.y), tamed(b.y), close, steps);

@@ -6,6 +6,22 @@ namespace {
 // Smaller values have begun to lose digits.
 constexpr double kLogSmallest = -690;
 
+// A pole has no width, so this stands for it: the point on its slope at which distance times density is
+// greatest.
+Peak shoulder(const std::vector<double>& x, const std::vector<double>& y, const std::size_t pole) {
+  Peak best{x[pole], 0};
+  double most = -kInf;
+  for (const int side : {-1, 1}) {
+    for (std::size_t i = pole + side; i < x.size() && y[i] <= y[i - side] + 1e-6; i += side) {
+      const double distance = std::abs(x[i] - x[pole]);
+      if (y[i] + std::log(distance) <= most) continue;
+      most = y[i] + std::log(distance);
+      best = {x[i], distance};
+    }
+  }
+  return best;
+}
+
 Sampling sampling_of(const Interval& support, std::vector<double> hints) {
   Sampling sampling{support, std::min(1.0, support.width()) / 4, true, true, true, std::move(hints)};
   return sampling;
@@ -94,7 +110,9 @@ std::vector<Peak> SampledFactor::survey() const {
     // A rise towards an infinite end is no peak.
     const bool runs_off =
         (i == 0 && std::isinf(sampling.domain.lower)) || (end == last && std::isinf(sampling.domain.upper));
-    if (top && !runs_off) {
+    if (top && curve_.piece_at({x[i], 0}).singular()) {
+      peaks.push_back(shoulder(x, y, i));
+    } else if (top && !runs_off) {
       std::size_t left = i;
       std::size_t right = end;
       while (left > 0 && y[left] > y[i] - 0.5 && y[left - 1] <= y[left] + 1e-11) --left;

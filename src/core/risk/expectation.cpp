@@ -47,4 +47,17 @@ void store_loss(const Loss& loss, const Errors& errors, Sample& sample) {
   if (sample.logged) sample.value[0] = loss.log_values(errors);
 }
 
+void store_noise(const Loss& loss, const Errors& errors, double doubt, const double base, Sample& sample) {
+  // A user's loss is handed the truth and the estimate rounded, not their difference.
+  const double size = std::abs(errors.estimate[kBlock / 2]);
+  if (loss.traits().opaque && errors.tie == 0 && size < kInf) doubt += kEpsilon * size / 2;
+  sample.noisy = doubt > 0 && !sample.logged;
+  if (!sample.noisy) return;
+  sample.noise = tabulate([&](const std::size_t i) {
+    const double value = sample.value[0][i];
+    return std::min(std::abs(value), std::abs(value - base)) * doubt /
+           (doubt + std::abs(errors.error[i]) / 2);
+  });
+}
+
 }  // namespace minimaxr

@@ -39,4 +39,7 @@ std::unique_ptr<Expectation> integrate_over_line(const Problem& problem, const C
 // underflow.
 void store_loss(const Loss& loss, const Errors& errors, Sample& sample);
 
+// Stores how far that loss may be off if each error is off by `doubt`. `base` is the loss of no error.
+void store_noise(const Loss& loss, const Errors& errors, double doubt, double base, Sample& sample);
+
 }  // namespace minimaxr

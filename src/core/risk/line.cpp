@@ -9,7 +9,11 @@ namespace {
 class LineExpectation final : public Expectation {
  public:
   LineExpectation(const Problem& problem, const ContinuousModel& model, const Rule& rule)
-      : model_(model), loss_(*problem.loss), rule_(rule), curve_(*rule.curve) {}
+      : model_(model),
+        loss_(*problem.loss),
+        rule_(rule),
+        curve_(*rule.curve),
+        base_(loss_.traits().of_error ? loss_.values({Block{}, Block{}, Block{}})[0] : 0) {}
 
   Moments at(const double theta, const double truth, const bool with_moments) override {
     theta_ = theta;
@@ -22,13 +26,17 @@ class LineExpectation final : public Expectation {
     if (!std::isfinite(center_)) center_ = 0;
 
     Moments result;
-    std::vector<Point> reach = landmarks;
-    if (loss_.traits().wild && !(extend(reach, -1) && extend(reach, 1))) {
-      result.risk = {kInf, 0};
-    } else {
+    const auto integrate_within = [&](const std::vector<Point>& reach) {
       const Integrals integrals = integrate(integrand(true, with_moments), reach);
       result.risk = integrals[0];
       if (with_moments) set_moments(integrals, result);
+    };
+    outgrown_ = false;
+    if (!loss_.traits().wild) integrate_within(landmarks);
+    if (loss_.traits().wild || (outgrown_ && std::isfinite(result.risk.value))) {
+      std::vector<Point> reach = landmarks;
+      result.risk = {kInf, 0};
+      if (extend(reach, -1) && extend(reach, 1)) integrate_within(reach);
     }
     // An infinite risk ends the refinement, of the moments too.
     if (with_moments && std::isinf(result.risk.value))
@@ -98,12 +106,10 @@ class LineExpectation final : public Expectation {
                                : defined(x, curve_.minus(x, 0, rough).values, rough, sample);
     const Block error =
         finite ? known : each(estimate, [=](const double value) { return error_of(truth, value); });
-    store_loss(loss_, {truth_, estimate, error, rule.flat ? kTie : 0}, sample);
-    sample.noisy = rule.error > 0 && !sample.logged && !rough;
-    if (!sample.noisy) return;
-    sample.noise = tabulate([&](const std::size_t i) {
-      return std::abs(sample.value[0][i]) * rule.error / (rule.error + std::abs(error[i]) / 2);
-    });
+    const Errors errors{truth_, estimate, error, rule.flat ? kTie : 0};
+    store_loss(loss_, errors, sample);
+    outgrown_ |= sample.logged && rule_.source == Rule::Source::user;
+    if (!rough) store_noise(loss_, errors, rule.error, base_, sample);
   }
 
   // Refuses a missing estimate, unless its chance underflows.
@@ -134,7 +140,7 @@ class LineExpectation final : public Expectation {
     const auto log_terms = [&](const Nodes& x, Block& log_loss) {
       Sample sample;
       sample.log_weight = model_.log_density(x, theta_);
-      sample_loss(x, true, sample);
+      sample_loss(x, !outgrown_, sample);
       log_loss =
           each(sample.value[0], [&](const double v) { return sample.logged ? v : std::log(std::abs(v)); });
       return tabulate([&](const std::size_t i) {
@@ -174,9 +180,12 @@ class LineExpectation final : public Expectation {
   const Loss& loss_;
   const Rule& rule_;
   Piecewise& curve_;
+  double base_;  // the loss of no error, where that is one number
   double theta_ = 0;
   Block truth_{};
   double center_ = 0;
+  bool outgrown_ =
+      false;  // a user's rule has met a huge loss, so it may outgrow the density as a wild loss can
   std::vector<Point> roots_;
 };
 

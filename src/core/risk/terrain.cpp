@@ -34,8 +34,9 @@ void survey(Piecewise& curve, const Problem& problem, const double reach, const 
       }
       if (curve.breaks_at_start(piece) || piece.singular()) terrain.anchors.push_back(span.lower);
       if (curve.sampled() && !piece.straight()) {
-        if (span.width() < std::min(8 * resolution, curve.tile(at).width()))
-          terrain.anchors.push_back(span.middle());
+        // Beside 0 the tiles are narrow to begin with, so there only a split is a sign.
+        const bool routine = span.magnitude() <= 16 * resolution && span.width() == curve.tile(at).width();
+        if (span.width() <= 8 * resolution && !routine) terrain.anchors.push_back(span.middle());
         if (span.width() > 1e-3 * resolution) {
           for (const double share : {0.125, 0.375, 0.625, 0.875})
             terrain.points.push_back(span.lower + share * span.width());

@@ -119,6 +119,19 @@ class MaximumSearch {
     return risks_[jump].value + risks_[jump].error + risks_[i].error + drift >= risks_[i].value;
   }
 
+  // Whether the risk clearly falls between a maximum and each infinite end. It is then no mere approach to a
+  // limit.
+  bool is_peak(const Maximum& best) const {
+    const Estimate height{best.risk.value, 1e-6 * std::abs(best.risk.value)};
+    Interval lower = Interval::none();
+    for (std::size_t i = 0; i < sites_.size(); ++i) {
+      if (risks_[i].below(height)) lower.cover(sites_[i].theta);
+    }
+    const Interval& space = problem_.space.range;
+    return (space.lower > -kInf || lower.lower < best.theta) &&
+           (space.upper < kInf || lower.upper > best.theta);
+  }
+
   // Compares the best finite theta with the limits at infinite ends.
   void weigh_infinity(const Grid& grid, Maximum& best) const {
     const Interval& space = problem_.space.range;
@@ -138,12 +151,7 @@ class MaximumSearch {
                                       [&](const std::size_t i) { return risks_[i].below(limit); });
       const bool level = lower == inward.end() || (lower != inward.begin() && sites_[*(lower - 1)].corner &&
                                                    lower - 1 != inward.begin());
-      // A peak that a valley parts from the end stands on its own, though the limit be as high.
-      const bool apart = std::any_of(inward.begin(), inward.end(), [&](const std::size_t i) {
-        return (sites_[i].theta > best.theta) == (end > 0) &&
-               risks_[i].below({limit.value, 1e-6 * std::abs(limit.value)});
-      });
-      if (!level && ((best.attained && !apart) || best.risk.below(limit))) {
+      if (!level && ((best.attained && !is_peak(best)) || best.risk.below(limit))) {
         best.risk = best.risk.below(limit) || limit.error < best.risk.error
                         ? limit
                         : Estimate{limit.value, best.risk.error};
