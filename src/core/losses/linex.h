@@ -19,6 +19,10 @@ class LinexLoss final : public Loss {
     });
   }
 
+  std::optional<Block> slopes(const Errors& errors) const override {
+    return each(errors.error, [&](const double error) { return a_ * std::expm1(a_ * error); });
+  }
+
   // The action is -log(E exp(-a truth)) / a, and the risk of any one action gives that expectation.
   std::optional<Action> best_action(const Belief& belief) const override {
     const auto [mean, sd] = belief.moments();

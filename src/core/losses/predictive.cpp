@@ -25,7 +25,7 @@ PredictiveLoss::PredictiveLoss(std::shared_ptr<const Loss> inner, const Model& m
     : Loss(traits_of(inner->traits(), *model.one_observation())),
       inner_(std::move(inner)),
       observation_(model.one_observation()) {
-  if (!traits().of_error || inner_->traits().quadratic > 0) return;
+  if (!traits().of_error || inner_->traits().quadratic > 0 || hopeless()) return;
   const BatchFunction f = [this](const std::vector<double>& errors) {
     Values losses;
     for (const double error : errors) losses.values.push_back(integrated(0, error).value);
@@ -55,6 +55,7 @@ Estimate PredictiveLoss::integrated(const double theta, const double estimate) c
 }
 
 Block PredictiveLoss::values(const Errors& errors) const {
+  if (hopeless()) return inner_->values({errors.truth, errors.estimate, errors.error});
   if (const double factor = inner_->traits().quadratic; factor > 0) {
     return tabulate([&](const std::size_t i) {
       return factor * (square(errors.error[i]) + observation_->mle_moments(errors.truth[i])[1]);
@@ -83,9 +84,7 @@ Block PredictiveLoss::values(const Errors& errors) const {
 }
 
 std::optional<Action> PredictiveLoss::best_action(const Belief& belief) const {
-  // No prediction matches a continuous observation, so all are equally good.
-  if (inner_->traits().exacting && traits().actions->points.empty())
-    return Action{belief.moments()[0], false};
+  if (hopeless()) return Action{belief.moments()[0], false};
   return inner_->traits().quadratic > 0 ? belief.mean() : std::nullopt;
 }
 

@@ -15,6 +15,8 @@ class PredictiveLoss final : public Loss {
   const Loss& stand_in() const override { return fitted_ ? static_cast<const Loss&>(*fitted_) : *this; }
 
  private:
+  // No prediction matches a continuous observation, so where only a match counts, all are equally good.
+  bool hopeless() const { return inner_->traits().exacting && traits().actions->points.empty(); }
   Estimate integrated(double theta, double estimate) const;
 
   std::shared_ptr<const Loss> inner_;

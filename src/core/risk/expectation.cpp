@@ -53,6 +53,11 @@ void store_noise(const Loss& loss, const Errors& errors, double doubt, const dou
   if (loss.traits().opaque && errors.tie == 0 && size < kInf) doubt += kEpsilon * size / 2;
   sample.noisy = doubt > 0 && !sample.logged;
   if (!sample.noisy) return;
+  // Only a wild loss is steep enough to be worth asking for its slope. Any other is taken to be quadratic.
+  if (const auto slopes = loss.traits().wild && !loss.traits().opaque ? loss.slopes(errors) : std::nullopt) {
+    sample.noise = each(*slopes, [=](const double slope) { return std::abs(slope) * doubt; });
+    return;
+  }
   sample.noise = tabulate([&](const std::size_t i) {
     const double value = sample.value[0][i];
     return std::min(std::abs(value), std::abs(value - base)) * doubt /
