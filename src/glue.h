@@ -1,7 +1,8 @@
 // Conversions between the lists that R builds and the objects of the core.
 #pragma once
 
-#include <Rcpp/Lightest>
+// The lighter headers would drop the class of an exception, by which R knows a Failure.
+#include <Rcpp/Light>
 
 #include "core/bayes/bayes_rule.h"
 #include "core/risk/risk_function.h"

@@ -17,5 +17,5 @@ Rcpp::compileAttributes()
 
 # No Eigen type crosses into R, and this header is slow to compile.
 glue <- readLines("src/RcppExports.cpp")
-glue <- sub("<Rcpp.h>", "<Rcpp/Lightest>", glue[glue != "#include <RcppEigen.h>"], fixed = TRUE)
+glue <- sub("<Rcpp.h>", "<Rcpp/Light>", glue[glue != "#include <RcppEigen.h>"], fixed = TRUE)
 writeLines(glue, "src/RcppExports.cpp")
