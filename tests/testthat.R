@@ -1,0 +1,4 @@
+library(testthat)
+library(minimaxr)
+
+test_check("minimaxr")

@@ -1,0 +1,37 @@
+test_that("rules of the sufficient statistic are not simulated", {
+  found <- risk_curve(model_bernoulli(6), list(mean, ~ sum(x) / length(x), function(x) max(mean(x), 0)), theta = 0.5)
+  expect_close(found$risk, 1 / 24)
+  expect_setequal(found$method, "exact")
+  expect_close(risk_at(model_normal(1e8), list(mean, ~ sum(x) / n), 3), 1e-8)
+})
+
+test_that("jumps, cusps, poles and narrow features of a rule are found", {
+  rules <- list(
+    list(function(x) ifelse(x > exp(1) / 2, x, -x), exp(1) / 2),
+    list(function(x) sign(x) * abs(x)^(1 / 3), 0),
+    list(function(x) log(abs(x)), 0),
+    list(function(x) pmax(0, 1 - 1 / x^2) * x, c(-1, 1)),
+    list(function(x) ifelse(abs(x - 1.234) < 1e-3, 100, x), 1.234 + c(-1e-3, 1e-3))
+  )
+  for (rule in rules) expect_close(risk_at(model_normal(), rule[[1]], 1), normal_risk(rule[[1]], 1, knots = rule[[2]]))
+})
+
+test_that("rounding adds Sheppard's correction", {
+  expect_close(risk_at(model_normal(), ~ round(x, 1), 0.3), 1 + 0.1^2 / 12)
+})
+
+test_that("a rule that outgrows the density has an infinite risk, and one that nearly does has not", {
+  rules <- list(~ 1 / x, ~ exp(x^2 / 4), ~ exp(x^2 / 3), ~ exp(x^2 / 5), ~ exp(10 * x))
+  expect_close(risk_at(model_normal(), rules, 0), c(Inf, Inf, Inf, sqrt(5), exp(200)))
+})
+
+test_that("rules that cannot mean what was intended are refused", {
+  theta <- 0.5
+  expect_snapshot(error = TRUE, {
+    risk_curve(model_binomial(5), ~ mean(x))
+    risk_curve(model_bernoulli(5), ~ x / n)
+    risk_curve(model_binomial(5), ~theta)
+    risk_curve(model_binomial(5), ~ x / x)
+    risk_curve(model_binomial(5), est_mle)
+  })
+})

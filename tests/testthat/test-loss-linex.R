@@ -1,0 +1,15 @@
+test_that("risks follow the moment generating function, however small or large", {
+  for (a in c(1e-8, 1, -30)) {
+    expect_close(risk_at(model_normal(), list(est_mle(), ~x), 2, loss_linex(a)), expm1(a^2 / 2))
+  }
+  expected <- exp(800 * log(0.6 + 0.4 * exp(1400 / 800)) - 1400 * 0.4) - 1
+  expect_close(risk_at(model_binomial(800), est_mle(), 0.4, loss_linex(1400)), expected)
+})
+
+test_that("rounding far out does not pass for a maximum", {
+  expect_supremum(max_risk(model_normal(), ~ x + 1.1, loss_linex(6)), expm1(6.6 + 18) - 6.6, TRUE)
+})
+
+test_that("a normal posterior's action is its mean less a times half its variance", {
+  for (a in c(1e-6, -3, 100)) expect_close(bayes_action(model_normal(), prior_flat(), 1, loss_linex(a)), 1 - a / 2)
+})

@@ -1,0 +1,21 @@
+test_that("the risk of a normal value is an absolute moment", {
+  for (p in c(0.01, 0.5, 1, 1.7, 3, 100)) {
+    expect_close(risk_at(model_normal(), est_mle(), -4, loss_power(p)), 2^(p / 2) * gamma((p + 1) / 2) / sqrt(pi))
+  }
+})
+
+test_that("the absolute risk of a share is de Moivre's mean deviation", {
+  for (n in c(7, 1e3, 1e8)) {
+    above <- floor(n * 0.3137) + 1
+    expected <- 2 * above * (1 - 0.3137) * dbinom(above, n, 0.3137) / n
+    expect_close(risk_at(model_binomial(n), ~ x / n, 0.3137, loss_absolute()), expected)
+  }
+})
+
+test_that("between two atoms the action balances their pulls", {
+  x <- c(-1, 0.2, 0.9)
+  for (p in c(1.2, 1.5, 4)) {
+    expect_close(bayes_action(model_normal(), prior_discrete(c(-1, 1)), x, loss_power(p)), tanh(x / (p - 1)))
+  }
+  expect_no_warning(max_risk(model_normal(), est_bayes(prior_discrete(c(-1, 0, 2))), loss_power(1.5)))
+})

@@ -1,0 +1,26 @@
+test_that("squared prediction loss adds the variance of the new value", {
+  expect_close(risk_at(model_normal(4, sd = 3), mean, 1, loss_predictive(loss_squared())), 9 + 9 / 4)
+  expect_close(risk_at(model_normal(), mean, 1, loss_predictive(loss_absolute())), 2 / sqrt(pi))
+})
+
+test_that("the Bayes classifier names the majority", {
+  wrong <- pbinom(3, 7, 0.8)
+  found <- risk_at(model_bernoulli(7), est_bayes(prior_flat()), 0.8, loss_predictive(loss_zero_one()))
+  expect_close(found, wrong * 0.8 + (1 - wrong) * 0.2)
+})
+
+test_that("the best prediction is a predictive quantile, however narrow the posterior", {
+  for (n in c(1, 1e8)) {
+    found <- bayes_action(model_normal(n), prior_flat(), 1, loss_predictive(loss_linear(3, 1)))
+    expect_close(found, qnorm(0.75, 1, sqrt(1 + 1 / n)), 1e-8)
+  }
+  # The posterior is nearly exponential with mean 1e-4, and so close to a point that the median is its mean.
+  found <- bayes_action(model_normal(), prior_uniform(0, 1), -1e4, loss_predictive(loss_absolute()))
+  expect_close(found, 1e-4, absolute = 1e-10)
+})
+
+test_that("no prediction matches a continuous value", {
+  loss <- loss_predictive(loss_zero_one())
+  expect_false(estimates(model_normal(), est_bayes(prior_normal(0, 1)), 1, loss)$unique)
+  expect_close(max_risk(model_normal(), est_bayes(prior_normal(0, 1)), loss)$max_risk, 1)
+})

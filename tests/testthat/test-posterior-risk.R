@@ -1,0 +1,15 @@
+test_that("under squared loss it is the variance plus the squared distance from the mean", {
+  found <- posterior_risk(model_normal(), prior_normal(0, 1), 4, c(-1, 2, 1e6))
+  expect_close(found$posterior_risk, 0.5 + (c(-1, 2, 1e6) - 2)^2)
+})
+
+test_that("the default curve is lowest at the Bayes action", {
+  found <- posterior_risk(model_binomial(8), prior_flat(), 2, loss = loss_absolute())
+  expect_identical(which(found$bayes), which.min(found$posterior_risk))
+  expect_close(found$estimate[found$bayes], qbeta(0.5, 3, 7))
+})
+
+test_that("tiny and infinite risks are kept", {
+  expect_close(posterior_risk(model_normal(), prior_flat(), 3, 3, loss_deviation(25))$posterior_risk, 2 * pnorm(-25))
+  expect_close(posterior_risk(model_binomial(8), prior_flat(), 2, 0:1, loss_kl())$posterior_risk, Inf)
+})

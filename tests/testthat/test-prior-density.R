@@ -1,0 +1,31 @@
+test_that("densities of known families give their known summaries", {
+  positive <- function(density) prior_density(density, c(0, Inf))
+  expect_close(summary_of(positive(dlnorm)), c(exp(0.5), 1, exp(-1), sqrt(exp(2) - exp(1))))
+  expect_close(summary_of(positive(~ theta^-3 * exp(-1 / theta))), c(1, 1 / qgamma(0.5, 2), 1 / 3, Inf))
+  expect_close(summary_of(on_line(~ dt(theta - 1, 3))), c(1, 1, 1, sqrt(3)))
+  expect_close(summary_of(on_line(~ -(theta - 1234.5)^2 / 2e-6, log = TRUE)), c(1234.5, 1234.5, 1234.5, 1e-3))
+  expect_close(summary_of(prior_density(function(theta) 7, c(2, 5))), c(3.5, 3.5, 2, sqrt(0.75)))
+})
+
+test_that("a pole that can be integrated is not taken for an improper prior", {
+  for (rate in c(1, 1e6)) {
+    found <- summary_of(prior_density(~ dgamma(theta, 0.3, rate), c(0, Inf)))
+    expect_close(found * rate, c(0.3, qgamma(0.5, 0.3), 0, sqrt(0.3)))
+  }
+  expect_close(glance(prior_density(~ -log(theta), 0:1))$mean, 0.25)
+  expect_close(summary_of(prior_density(~ 1 / sqrt(theta * (1 - theta)), 0:1)), c(0.5, 0.5, 0, sqrt(1 / 8)))
+  expect_close(prior_probability(on_line(~ log1p(1 / theta^2)), 0, 1), (log(2) + pi / 2) / (2 * pi))
+})
+
+test_that("narrow humps far apart are all found", {
+  expect_close(glance(on_line(~ dnorm(theta, -50, 0.1) + 3 * dnorm(theta, 70, 0.01)))$mean, 40)
+})
+
+test_that("what is not a density is refused", {
+  expect_snapshot(error = TRUE, {
+    prior_density(~theta, c(-1, 1))
+    prior_density(~ sqrt(theta), c(-1, 1))
+    prior_density(dnorm, c(1, 0))
+    glance(prior_density(~ 1 / theta, c(1, Inf)))
+  })
+})
