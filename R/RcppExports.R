@@ -65,3 +65,43 @@ core_loss_value <- function(spec, truth, estimate) {
     .Call(`_minimaxr_core_loss_value`, spec, truth, estimate)
 }
 
+core_normals <- function(rows, columns, sd, seed) {
+    .Call(`_minimaxr_core_normals`, rows, columns, sd, seed)
+}
+
+core_prior_draws <- function(spec, prior, uniforms) {
+    .Call(`_minimaxr_core_prior_draws`, spec, prior, uniforms)
+}
+
+core_resolution <- function(model) {
+    .Call(`_minimaxr_core_resolution`, model)
+}
+
+core_bind_samples <- function(samples) {
+    .Call(`_minimaxr_core_bind_samples`, samples)
+}
+
+core_split_samples <- function(samples) {
+    .Call(`_minimaxr_core_split_samples`, samples)
+}
+
+core_statistic <- function(samples, name, parameter) {
+    .Call(`_minimaxr_core_statistic`, samples, name, parameter)
+}
+
+core_rule_values <- function(spec, rule, statistic) {
+    .Call(`_minimaxr_core_rule_values`, spec, rule, statistic)
+}
+
+core_tally <- function(series, count) {
+    .Call(`_minimaxr_core_tally`, series, count)
+}
+
+core_pool_tallies <- function(earlier, later) {
+    .Call(`_minimaxr_core_pool_tallies`, earlier, later)
+}
+
+core_read_tallies <- function(bytes) {
+    .Call(`_minimaxr_core_read_tallies`, bytes)
+}
+

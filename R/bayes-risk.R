@@ -12,8 +12,9 @@
 #' belief <- prior_beta(2, 5)
 #' bayes_risk(model_binomial(10), list(est_mle(), est_bayes(belief)), belief)
 #' @export
-bayes_risk <- function(model, estimators, prior, loss = loss_squared()) {
-  problem <- new_problem(model, loss)
+bayes_risk <- function(model, estimators, prior, loss = loss_squared(), ..., reps = 10000) {
+  check_named(...)
+  problem <- new_problem(model, loss, reps)
   prior <- prior_in(check_prior(prior), model)
   rules <- resolve_rules(estimators, problem, substitute(estimators))
   found <- by_engine(engine_averages, problem, rules, prior)

@@ -7,7 +7,7 @@ compile_code <- function(code, what, call, advice = NULL) {
   if (is.null(expr)) {
     each <- code_function(code)
     batch <- function(...) one_number_each(.mapply(each, list(...), NULL), what, call, advice)
-    hints <- unlist(lapply(reachable_code(code), function(part) constants_in(part$body, part$env, code$variables)))
+    hints <- code_constants(code)
   } else {
     batch <- batch_function(expr, code$variables)
     hints <- literals_in(expr)
@@ -15,6 +15,10 @@ compile_code <- function(code, what, call, advice = NULL) {
   hints <- unique(abs(as.double(hints[is.finite(hints)])))
   hints <- hints[hints > 1e-30 & hints < 1e30 & seq_along(hints) <= 50]
   list(fn = if (is.null(expr)) with_context(batch, what, call) else batch, hints = c(hints, -hints), expr = expr)
+}
+
+code_constants <- function(code) {
+  unlist(lapply(reachable_code(code), function(part) constants_in(part$body, part$env, code$variables)))
 }
 
 # By eval(), because R would spend longer compiling a new closure than running it.
@@ -44,11 +48,15 @@ with_context <- function(fn, what, call) {
 }
 
 one_number_each <- function(results, what, call, advice = NULL) {
-  values <- unlist(results, use.names = FALSE)
   wrong <- lengths(results)[lengths(results) != 1]
   if (length(wrong) > 0) {
     refuse(c("{what} must return a single number, not a result of length {wrong[1]}.", i = advice), "code", call)
   }
+  result_numbers(results, what, call)
+}
+
+result_numbers <- function(results, what, call) {
+  values <- unlist(results, use.names = FALSE)
   if (!(is.numeric(values) || is.logical(values))) {
     refuse("{what} must return a number, not {describe(Find(Negate(is.numeric), results))}.", "code", call)
   }

@@ -53,7 +53,7 @@ vectorise_step <- function(expr, known, env, last = FALSE) {
   parts <- as.vector(expr, "list")[-1]
   if (any(name == elementwise_names)) {
     vectorise_call(name, lapply(parts, vectorise_step, known, env, last & name == "if"))
-  } else if (any(name == c("{", "(", if (last) "return"))) {
+  } else if (any(name == c("{", "(", if (last) "return", if (length(parts) == 1) c("c", "unname")))) {
     vectorise_block(parts, known, env, last)
   } else if (any(name == selectors)) {
     if (all(all.names(expr) %in% c(selectors, setdiff(all.vars(expr), names(known))))) scalar(eval(expr, env))

@@ -16,7 +16,7 @@ read_code <- function(code, variables, arg = "code", call = caller_env(), model 
     env <- list2env(rlang::set_names(list(code), name), parent = baseenv())
     read <- list(body = as.call(lapply(c(name, variables), as.name)), variables = variables, env = env)
   }
-  if (!is.null(model)) {
+  if (!is.null(model$n)) {
     read$env <- new.env(FALSE, read$env)
     read$env$n <- model$n
   }

@@ -12,21 +12,24 @@
 #' @return A tibble with a row for each stretch, from left to right:
 #'
 #'   * `from`, `to`.
-#'   * `best`: the estimator's label. Rules that tie throughout are joined by `" = "`.
+#'   * `best`: the estimator's label. Rules that tie throughout are joined by `" = "`, and those that a
+#'     [simulation] cannot tell apart by `" or "`.
 #'   * `searched`, as in [max_risk()].
 #'   * `method`, `model`, `n` and `loss`, as in [risk_curve()].
 #' @examples
 #' compare_risk(model_normal(), list(mle = est_mle(), three = est_constant(3)))
 #' compare_risk(model_normal(space = c(-1, 1)), list(raw = est_linear(1), clipped = est_mle()))
 #' @export
-compare_risk <- function(model, estimators, loss = loss_squared()) {
-  problem <- new_problem(model, loss)
+compare_risk <- function(model, estimators, loss = loss_squared(), ..., reps = 10000) {
+  check_named(...)
+  problem <- new_problem(model, loss, reps)
   rules <- resolve_rules(estimators, problem, substitute(estimators))
   if (length(rules) < 2) refuse("{.arg estimators} must be a list of at least two estimators to compare.")
   found <- engine_comparison(joint_engine(rules), problem, rules)
+  tie <- if (identical(found$method, "simulation")) " or " else " = "
   columns <- list(
     from = found$from, to = found$to,
-    best = vapply(found$best, function(best) paste(names(rules)[best], collapse = " = "), ""),
+    best = vapply(found$best, function(best) paste(names(rules)[best], collapse = tie), ""),
     searched = found$searched, method = found$method
   )
   beats <- matrix(found$beats, length(rules), dimnames = list(names(rules), names(rules)))

@@ -3,7 +3,7 @@
 # A model and a loss as the core reads them.
 core_problem <- function(model, loss, call) {
   list(
-    model = model,
+    model = if (has_likelihood(model)) model,
     estimand = if (!is.null(model$estimand)) {
       compile_code(read_code(model$estimand, "theta", model = model), "The estimand", call)
     },
@@ -25,14 +25,19 @@ new_problem <- function(model, loss, reps = NULL, call = caller_env()) {
   list(model = model, loss = loss, reps = reps, spec = core_problem(model, loss, call), call = call)
 }
 
-# Calls an entry point with a progress bar, and reports its failures as errors of the user's call.
-run_core <- function(entry, spec, ..., call) {
-  frame <- environment()
+# A function of the share that is done, which may be NA. The bar ends with `frame`.
+progress_bar <- function(frame) {
+  force(frame)
   bar <- NULL
-  spec$progress <- function(share) {
+  function(share) {
     bar <<- bar %||% cli::cli_progress_bar("Computing", total = if (is.na(share)) NA else 1000, .envir = frame)
     cli::cli_progress_update(id = bar, set = if (!is.na(share)) min(999, 1000 * share), .envir = frame)
   }
+}
+
+# Calls an entry point with a progress bar, and reports its failures as errors of the user's call.
+run_core <- function(entry, spec, ..., call) {
+  spec$progress <- progress_bar(environment())
   withCallingHandlers(
     entry(spec, ...),
     # The core tries users' code at values that may never matter. A NaN that does matter becomes an error.
@@ -45,4 +50,7 @@ run_core <- function(entry, spec, ..., call) {
   )
 }
 
-solve_problem <- function(problem, entry, ...) run_core(entry, problem$spec, ..., call = problem$call)
+solve_problem <- function(problem, entry, ...) {
+  need_likelihood(problem$model, "This computation", problem$call)
+  run_core(entry, problem$spec, ..., call = problem$call)
+}

@@ -41,6 +41,12 @@ engine_comparison.minimaxr_engine_scalar <- function(engine, problem, rules) {
 
 # The thetas of a curve when the user names none; only their range, unless `detailed`.
 default_theta <- function(problem, rules, detailed = TRUE) {
+  model <- problem$model
+  if (!has_likelihood(model)) {
+    return(sparse_theta(model))
+  }
   shown <- unlist(lapply(rules, `[[`, "shown")) %||% numeric()
-  solve_problem(problem, core_display_grid, core_rules(rules[!is_simulated(rules)]), shown, detailed)
+  simulated <- is_simulated(rules)
+  theta <- solve_problem(problem, core_display_grid, core_rules(rules[!simulated]), shown, detailed)
+  if (all_quick(model, rules[simulated])) theta else sparse_theta(model, range(theta))
 }

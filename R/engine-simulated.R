@@ -1,39 +1,32 @@
-# Monte Carlo risks, for rules that are random or read more than the sufficient statistic.
-
-check_reps <- function(reps, call = caller_env()) {
-  check_count(reps, 1e7, "`reps` counts the simulated samples.", 2, call = call)
-}
-
-apply_rule <- function(rule, name, samples, call) {
-  what <- paste0("The rule `", name, "`")
-  run <- with_context(function() lapply(seq_len(ncol(samples)), function(j) rule$fn(samples[, j])), what, call)
-  estimates <- one_number_each(run(), what, call, "`x` is the whole sample here. Did you mean `mean(x)` or `sum(x)`?")
-  if (anyNA(estimates)) {
-    refuse(c(
-      "{what} returns NA for data that can occur.",
-      i = "It must give an estimate for every possible sample."
-    ), "code", call)
-  }
-  estimates
-}
+# Monte Carlo risks, for rules that are random or read more than the sufficient statistic. See ?simulation.
 
 #' @export
 engine_curves.minimaxr_engine_simulated <- function(engine, problem, rules, theta) {
-  reps <- problem$reps
-  model <- problem$model
-  truth <- if (is.null(problem$spec$estimand)) theta else problem$spec$estimand$fn(theta)
-  rows <- Map(function(rule, name) {
-    vapply(seq_along(theta), function(i) {
-      estimates <- apply_rule(rule, name, draw_samples(model, theta[i], reps), problem$call)
-      losses <- loss_value(problem$loss, theta[i], estimates, model)
-      error <- if (all(is.finite(losses))) stats::sd(losses) / sqrt(reps) else 0
-      c(mean(losses), error, mean(estimates) - truth[i], stats::var(estimates))
-    }, numeric(4))
-  }, rules, names(rules))
-  rows <- do.call(cbind, rows)
-  method <- rep("simulation", ncol(rows))
-  list(risk = rows[1, ], error = rows[2, ], bias = rows[3, ], variance = rows[4, ], method = method)
+  found <- run_study(problem, rules, theta_list(theta), function(losses, estimates) c(losses, estimates))
+  risks <- read_risks(found, rules, problem)
+  truth <- t(truth_at(problem$model, problem, theta))
+  moments <- lapply(seq_along(rules), function(i) {
+    coordinates <- length(rules) + (i - 1) * nrow(truth) + seq_len(nrow(truth))
+    bias <- found$mean[coordinates, , drop = FALSE] - truth
+    bias <- if (is.matrix(theta)) sqrt(colSums(bias^2)) else drop(bias)
+    list(bias = replace(bias, is.nan(bias), NA), variance = colSums(found$variance[coordinates, , drop = FALSE]))
+  })
+  risks$error[at_pole(problem, theta) & risks$risk == 0] <- Inf
+  c(risks, stack_columns(moments))
 }
+
+#' @export
+engine_averages.minimaxr_engine_simulated <- function(engine, problem, rules, prior) {
+  problem$prior <- prior
+  risks <- read_risks(run_study(problem, rules, list(theta_source(prior, problem))), rules, problem)
+  list(value = risks$risk, error = risks$error, method = risks$method)
+}
+
+#' @export
+engine_maxima.minimaxr_engine_simulated <- function(engine, problem, rules) simulated_maxima(problem, rules)
+
+#' @export
+engine_comparison.minimaxr_engine_simulated <- function(engine, problem, rules) simulated_comparison(problem, rules)
 
 #' @export
 engine_estimates.minimaxr_engine_simulated <- function(engine, problem, rules, statistic, x) {
@@ -44,7 +37,38 @@ engine_estimates.minimaxr_engine_simulated <- function(engine, problem, rules, s
       i = "Give the data themselves as {.arg x}."
     ), call = problem$call)
   }
-  samples <- if (is.null(x)) matrix(statistic, 1) else matrix(check_data(model, x, problem$call))
-  estimate <- unlist(Map(apply_rule, rules, names(rules), list(samples), list(problem$call)), use.names = FALSE)
+  samples <- if (is.null(x)) theta_list(statistic) else list(check_data(model, x, problem$call))
+  batch <- new_batch(model, samples, length(samples))
+  width <- NCOL(search_ray(model)$theta(0))
+  estimate <- unlist(lapply(names(rules), function(name) {
+    t(batch_estimates(rules[[name]], name, batch, width, problem$call))
+  }))
   list(estimate = estimate, unique = rep(TRUE, length(estimate)), error = numeric(length(estimate)))
+}
+
+# The columns of a study whose first series are the rules' losses, rule by rule.
+read_risks <- function(found, rules, problem) {
+  losses <- lapply(found, function(values) values[seq_along(rules), , drop = FALSE])
+  check_tails(losses, names(rules), problem)
+  list(risk = c(t(losses$mean)), error = c(t(losses$error)), method = rep("simulation", length(losses$mean)))
+}
+
+# Where one replicate carries much of a risk, the standard error is no guide. A risk that is small beside the rest of
+# its curve is let off, because rare losses do the same and harm nothing there.
+check_tails <- function(losses, labels, problem) {
+  size <- abs(losses$mean)
+  dominated <- losses$largest > max(0.05 * problem$reps, 50) * size & size > 0
+  if (any(dominated)) dominated <- dominated & size >= 0.1 * apply(size, 1, max)
+  if (any(dominated)) {
+    cli::cli_warn(c(
+      "The simulated risk of {.code {labels[rowSums(dominated) > 0]}} rests on a few large losses.",
+      i = "Its standard error is unreliable, and the risk may be infinite. See whether it settles as {.arg reps} grows."
+    ), class = "minimaxr_accuracy", call = problem$call)
+  }
+}
+
+# Where the weight is infinite and no loss occurs, the risk is a limit that no sample shows.
+at_pole <- function(problem, theta) {
+  weight <- problem$spec$weight
+  if (is.null(weight) || is.matrix(theta)) FALSE else !is.finite(weight$fn(theta))
 }

@@ -4,13 +4,13 @@
 as_rule.default <- function(estimator, problem, name) {
   model <- problem$model
   code <- read_code(estimator, "x", "estimators", problem$call, model)
-  what <- paste0("The rule `", name, "`")
+  what <- rule_name(name)
   check_rule_code(estimator, code, what, problem$call)
   text <- code_text(code$body)
-  reduced <- reduce_to_statistic(code, sufficiency(model), what, problem$call)
+  reduced <- if (has_likelihood(model)) reduce_to_statistic(code, sufficiency(model), what, problem$call)
   compiled <- if (!is.null(reduced)) compile_code(reduced, what, problem$call)
   if (is.null(compiled) || (is.null(compiled$expr) && draws_random_numbers(reduced, compiled$fn, model))) {
-    return(new_rule(text, fn = code_function(code)))
+    return(simulated_rule(text, code, what, problem$call))
   }
   fn <- if (is.null(compiled$expr)) without_randomness(compiled$fn, what, problem$call) else compiled$fn
   # A constant that is compared with the total is n times one for the mean.
@@ -33,6 +33,8 @@ check_rule_code <- function(estimator, code, what, call) {
 # These can reach the data without naming them.
 indirect_functions <- c("get", "get0", "mget", "eval", "evalq", "environment", "assign", "sys.frame", "parent.frame")
 
+reads_data <- function(code) any(c(code$variables, indirect_functions) %in% all.names(code$body))
+
 # The code as a function of the sufficient statistic, or NULL if it reads the data in any other way.
 reduce_to_statistic <- function(code, sufficiency, what, call) {
   variable <- if (sufficiency$single) code$variables else ".statistic"
@@ -45,7 +47,7 @@ reduce_to_statistic <- function(code, sufficiency, what, call) {
       if (length(expr) == 2) do.call(substitute, list(sufficiency$calls[[name]], list(.statistic = as.name(variable))))
     })
   }
-  if (sufficiency$single || !any(c(code$variables, indirect_functions) %in% all.names(code$body))) {
+  if (sufficiency$single || !reads_data(code)) {
     list(body = code$body, variables = variable, env = code$env)
   }
 }

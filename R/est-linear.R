@@ -25,5 +25,8 @@ est_constant <- function(value) {
 
 #' @export
 as_rule.minimaxr_estimator_linear <- function(estimator, problem, name) {
+  if (!has_likelihood(problem$model)) {
+    return(new_rule(estimator$label, fn = function(x) estimator$intercept, shown = estimator$intercept))
+  }
   new_rule(estimator$label, list(kind = "linear", slope = estimator$slope, intercept = estimator$intercept))
 }

@@ -11,7 +11,7 @@
 #' Your rule is computed exactly if `x` is one value, or if each `x` in it is the sole argument of `length()` or of a
 #' function that the model declares sufficient, such as `sum()` and `mean()`. That is read from the code and never
 #' guessed from trial values. Any other rule is simulated, as is one that draws random numbers, and the `method`
-#' column says so.
+#' column says so. See [simulation].
 #'
 #' @section What is refused:
 #' * `mean()`, `median()`, `var()`, `sd()` or `length()` of a binomial count. Write `x / n`.
@@ -80,11 +80,18 @@ resolve_rules <- function(estimators, problem, expr = NULL) {
   rules <- vector("list", length(labels))
   names(rules) <- labels
   for (i in seq_along(rules)) {
+    if (reads_likelihood(estimators[[i]])) need_likelihood(problem$model, rule_name(labels[i]), problem$call)
     rules[[i]] <- as_rule(estimators[[i]], problem, labels[i])
+    rules[[i]]$estimator <- estimators[[i]]
     if (!is.null(rules[[i]]$core)) rules[[i]]$core$name <- labels[i]
   }
   rules
 }
+
+# Every built-in but a constant is defined through the likelihood or its sufficient statistic.
+reads_likelihood <- function(estimator) inherits(estimator, "minimaxr_estimator") && !identical(estimator$slope, 0)
+
+rule_name <- function(label) paste0("The rule `", label, "`")
 
 label_estimators <- function(estimators, expr, call) {
   labels <- names(estimators) %||% character(length(estimators))

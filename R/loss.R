@@ -24,6 +24,7 @@ loss_weights <- function(loss) c(if (!is.null(loss[["loss"]])) loss_weights(loss
 # For losses that are defined by the model's own distributions.
 need_plain_model <- function(model, fn, call) {
   if (is.null(model)) refuse("{.fn {fn}} depends on the model, so {.arg model} is needed.", call = call)
+  need_likelihood(model, paste0("`", fn, "()`"), call)
   if (!is.null(model$estimand)) {
     refuse(c(
       "{.fn {fn}} needs the default {.arg estimand}, `~ theta`.",
@@ -50,11 +51,27 @@ loss_value <- function(loss, theta, estimate, model = NULL) {
   theta <- if (is.null(model)) check_numbers(theta) else check_theta(theta, check_model(model)$space)
   estimate <- check_numbers(estimate, finite = FALSE)
   pairs <- check_paired(theta = theta, estimate = estimate)
-  theta <- pairs$theta
-  spec <- core_problem(model, loss, call)
-  truth <- if (is.null(spec$estimand)) theta else spec$estimand$fn(theta)
-  check_each(theta, !is.na(truth), "where the estimand is defined")
-  value <- run_core(core_loss_value, spec, truth, pairs$estimate, call = call)
-  weight <- if (is.null(spec$weight)) 1 else spec$weight$fn(theta)
-  ifelse(value == 0 | weight %in% 0, 0, value * weight)
+  spec_losses(core_problem(model, loss, call), pairs$theta, pairs$estimate, call)
+}
+
+spec_truth <- function(spec, theta, call) {
+  if (is.null(spec$estimand)) {
+    return(theta)
+  }
+  truth <- spec$estimand$fn(theta)
+  check_each(theta, !is.na(truth), "where the estimand is defined", call = call)
+  truth
+}
+
+# `theta` has one value, or one for each estimate.
+spec_losses <- function(spec, theta, estimate, call) {
+  truth <- rep_len(spec_truth(spec, theta, call), length(estimate))
+  value <- run_core(core_loss_value, spec, truth, estimate, call = call)
+  if (is.null(spec$weight)) {
+    return(value)
+  }
+  weight <- spec$weight$fn(theta)
+  value <- replace(value * weight, value == 0 | weight %in% 0, 0)
+  check_each(rep_len(theta, length(value)), !is.na(value), "where the weight is defined", arg = "theta", call = call)
+  value
 }

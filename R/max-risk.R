@@ -5,7 +5,7 @@
 #' \deqn{\sup_\theta R(\theta, \delta)}{sup R(theta, delta) over theta}
 #'
 #' The maximum is global over the model's space. It counts end points, one-sided limits at jumps, and limits at
-#' infinity.
+#' infinity. The maximum of a simulated risk is searched for at a few dozen thetas: see [simulation].
 #'
 #' @inheritParams risk_curve
 #' @return A tibble with a row for each estimator:
@@ -21,8 +21,9 @@
 #' max_risk(model_binomial(10), list(est_mle(), est_minimax()))
 #' max_risk(model_normal(), est_soft_threshold(1.5))
 #' @export
-max_risk <- function(model, estimators, loss = loss_squared()) {
-  problem <- new_problem(model, loss)
+max_risk <- function(model, estimators, loss = loss_squared(), ..., reps = 10000) {
+  check_named(...)
+  problem <- new_problem(model, loss, reps)
   rules <- resolve_rules(estimators, problem, substitute(estimators))
   found <- by_engine(engine_maxima, problem, rules)
   columns <- list(

@@ -18,12 +18,16 @@
 #'     a lower maximum risk, and otherwise `NA`.
 #'   * `constant_risk`: whether the estimator's risk is the same everywhere, to a relative 1e-8.
 #'   * `searched`, as in [max_risk()], then `method`, `error`, `rule`, `model`, `n` and `loss`, as in [risk_curve()].
+#'
+#'   Noise proves nothing: a simulated rule is never found minimax or of constant risk, and never rules out another.
+#'   It gets `FALSE` only where the gap is far beyond its standard error.
 #' @examples
 #' minimax_bounds(model_binomial(16), list(mle = ~ x / n, shrunk = ~ (x + 2) / (n + 4)), prior_beta(2, 2))
 #' minimax_bounds(model_normal(4), est_mle(), list(prior_normal(0, 2), prior_flat()))
 #' @export
-minimax_bounds <- function(model, estimators, prior, loss = loss_squared()) {
-  problem <- new_problem(model, loss)
+minimax_bounds <- function(model, estimators, prior, loss = loss_squared(), ..., reps = 10000) {
+  check_named(...)
+  problem <- new_problem(model, loss, reps)
   rules <- resolve_rules(estimators, problem, substitute(estimators))
   priors <- if (is.list(prior) && !is.object(prior) && length(prior) > 0) prior else list(prior)
   priors <- lapply(priors, function(each) prior_in(check_prior(each, call = problem$call), model))
@@ -33,19 +37,26 @@ minimax_bounds <- function(model, estimators, prior, loss = loss_squared()) {
 
   by_rule <- function(values) rep(values, each = length(priors))
   by_prior <- function(name) rep(unlist(lapply(lows, `[[`, name), use.names = FALSE), length(rules))
-  close <- function(low, high) low == high | (is.finite(high) & high - low <= 1e-8 * abs(high))
   lower <- by_prior("value")
   upper <- by_rule(highs$risk)
+  # A simulated maximum is the risk at one theta. It can show that a rule is worse than another, never that it is good.
+  simulated <- highs$method == "simulation"
+  at_least <- highs$risk - simulated * noise_span(reps) * highs$error
+  beaten <- !reaches(min(highs$risk[!simulated], Inf), at_least)
+  met <- reaches(lower, upper) & !by_rule(simulated) & by_prior("method") != "simulation"
+  level <- reaches(highs$least, at_least)
   columns <- list(
     estimator = by_rule(names(rules)), prior = make.unique(unname(labels), " #"), lower = lower, upper = upper,
-    is_minimax = ifelse(close(lower, upper), TRUE, ifelse(close(min(upper), upper), NA, FALSE)),
-    constant_risk = by_rule(close(highs$least, highs$risk)), searched = by_rule(highs$searched),
+    is_minimax = ifelse(met, TRUE, ifelse(by_rule(beaten), FALSE, NA)),
+    constant_risk = by_rule(replace(level, level & simulated, NA)), searched = by_rule(highs$searched),
     method = ifelse(by_rule(highs$method) == "exact", by_prior("method"), by_rule(highs$method)),
     error = pmax(by_prior("error"), by_rule(highs$error)), rule = by_rule(rule_texts(rules))
   )
   limits <- columns$prior[vapply(lows, function(low) isTRUE(low$limit), NA)]
   new_result(columns, "minimax_bounds", problem, source = new_source(problem, estimators, rules, limits = limits))
 }
+
+reaches <- function(low, high) low >= high | (is.finite(high) & high - low <= 1e-8 * abs(high))
 
 least_bayes_risk <- function(prior, problem) {
   if (prior$kind == "flat" && any(is.infinite(prior$support))) {

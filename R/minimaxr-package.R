@@ -19,6 +19,8 @@
 #' | size of a normal sample | 1e15 |
 #' | counts at which your own rule is always evaluated | all up to n = 1e6; past that, those near `theta` and a spread |
 #' | smooth pieces of your own rule on continuous data | 200,000 |
+#' | `reps` of a [simulation] | 1e8 |
+#' | size of a simulated sample | 1e7, and 1e11 values in all at each theta |
 #'
 #' @useDynLib minimaxr, .registration = TRUE
 #' @importFrom Rcpp evalCpp

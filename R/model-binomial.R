@@ -97,7 +97,7 @@ draw_samples.minimaxr_model_binomial <- function(model, theta, reps) {
 
 #' @export
 draw_samples.minimaxr_model_bernoulli <- function(model, theta, reps) {
-  matrix(as.double(stats::runif(model$n * reps) < theta), model$n)
+  matrix(as.double(stats::runif(model$n * reps) < repeat_each(theta, model$n)), model$n)
 }
 
 #' @export

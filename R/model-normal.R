@@ -51,8 +51,12 @@ sufficiency.minimaxr_model_normal <- function(model) {
 
 #' @export
 draw_samples.minimaxr_model_normal <- function(model, theta, reps) {
-  matrix(stats::rnorm(model$n * reps, theta, model$sd), model$n)
+  noise <- normal_noise(model$n, reps, model$sd)
+  if (identical(theta, 0)) noise else add_to_columns(noise, theta)
 }
+
+#' @export
+is_location.minimaxr_model_normal <- function(model) TRUE
 
 #' @export
 jeffreys_prior.minimaxr_model_normal <- function(model) prior_flat()

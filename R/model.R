@@ -67,7 +67,22 @@ need_statistic <- function(model, x, statistic, call = caller_env()) {
     refuse("Give the data as {.arg x}, or their sufficient statistic as {.arg statistic}.", call = call)
 }
 
-# What a model must define ----
+has_likelihood <- function(model) UseMethod("has_likelihood")
+
+#' @export
+has_likelihood.default <- function(model) TRUE
+
+# `what` begins the sentence.
+need_likelihood <- function(model, what, call) {
+  if (!has_likelihood(model)) {
+    refuse(c(
+      "{what} needs a likelihood, and {.fn model_sampler} has none: it can only draw data.",
+      i = "Use a model with a known distribution, or simulate the risk of a formula or function of {.var x}."
+    ), "likelihood", call)
+  }
+}
+
+# What a model must define, with `draw_samples()` ----
 
 # How the data are distributed, in textbook notation.
 data_text <- function(model) UseMethod("data_text")
@@ -85,9 +100,6 @@ typical_statistics <- function(model, theta) UseMethod("typical_statistics")
 # How a rule may read `x` and still be exact. `single` says that x is the statistic itself. `calls` gives, for each
 # sufficient function of x, an expression in `.statistic`. `refused` gives the advice for functions that mislead.
 sufficiency <- function(model) UseMethod("sufficiency")
-
-# A matrix with one sample in each column.
-draw_samples <- function(model, theta, reps) UseMethod("draw_samples")
 
 jeffreys_prior <- function(model) UseMethod("jeffreys_prior")
 

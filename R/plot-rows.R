@@ -42,14 +42,18 @@ panel_facets <- function(rows, free_y = TRUE) {
 # The risk curves behind a summary, on a grid that includes the thetas in `cover`.
 source_curves <- function(source, rows, cover = NULL) {
   estimators <- source$estimators[if (has_columns(rows, "estimator")) levels(rows$estimator) else TRUE]
-  curves <- risk_curve(source$model, estimators, source$loss)
+  # Both calls must see the same samples, or a simulated curve would zigzag between them.
+  curves_at <- function(theta) {
+    withr::with_seed(1, risk_curve(source$model, estimators, source$loss, theta, reps = source$reps %||% 10000))
+  }
+  curves <- curves_at(NULL)
   cover <- cover[is.finite(cover)]
   if (is.null(source$model$space$points) && length(cover) > 0) {
     span <- range(curves$theta, cover)
-    wider <- if (!identical(span, range(curves$theta))) seq(span[1], span[2], length.out = 201)
+    wider <- if (!identical(span, range(curves$theta))) seq(span[1], span[2], length.out = min(nrow(curves), 201))
     # A second point within rounding of a jump would blur which side owns it.
     fresh <- Filter(function(theta) min(abs(curves$theta - theta)) > 1e-6 * diff(span), unique(c(cover, wider)))
-    if (length(fresh) > 0) curves <- rbind(curves, risk_curve(source$model, estimators, source$loss, fresh))
+    if (length(fresh) > 0) curves <- rbind(curves, curves_at(fresh))
   }
   curves <- plot_rows(curves, "risk")
   attr(curves, "subtitle") <- attr(rows, "subtitle")

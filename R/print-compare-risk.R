@@ -8,9 +8,22 @@ result_notes.minimaxr_compare_risk <- function(x) {
   dominates <- beats & !t(beats)
   winners <- which(rowSums(dominates) > 0)
   equal <- which(!beats & !t(beats) & upper.tri(beats), arr.ind = TRUE)
+  verdict <- comparison_verdicts[[if ("simulation" %in% x[["method"]]) "simulated" else "computed"]]
   notes <- c(
-    vapply(winners, function(i) paste0(labels[i], " dominates ", toString(labels[dominates[i, ]]), "."), ""),
-    sprintf("%s and %s have the same risk everywhere.", labels[equal[, 1]], labels[equal[, 2]])
+    vapply(winners, function(i) sprintf(verdict[["dominates"]], labels[i], toString(labels[dominates[i, ]])), ""),
+    sprintf(verdict[["equal"]], labels[equal[, 1]], labels[equal[, 2]])
   )
-  first_notes(unname(c(if (length(winners) == 0) "No estimator dominates another.", notes)))
+  first_notes(unname(c(if (length(winners) == 0) verdict[["none"]], notes)))
 }
+
+# A simulation can show that a risk is lower, but not that it is nowhere higher.
+comparison_verdicts <- list(
+  computed = c(
+    dominates = "%s dominates %s.", equal = "%s and %s have the same risk everywhere.",
+    none = "No estimator dominates another."
+  ),
+  simulated = c(
+    dominates = "%s dominates %s as far as the simulation can tell.",
+    equal = "%s and %s differ by no more than the noise.", none = "No estimator was found to dominate another."
+  )
+)

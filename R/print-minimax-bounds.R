@@ -17,7 +17,8 @@ proved <- function(rows, source) {
   met <- met[!duplicated(met$estimator), ]
   beaten <- unique(rows$estimator[rows$is_minimax %in% FALSE])
   open <- setdiff(rows$estimator, c(met$estimator, beaten))
-  bounds <- place_number(c(max(rows$lower), min(rows$upper)))
+  simulated <- rep_len(rows[["method"]] %||% "", nrow(rows)) == "simulation"
+  bounds <- place_number(c(max(rows$lower), min(rows$upper[!simulated], Inf)))
   constant <- ifelse((met[["constant_risk"]] %||% FALSE) %in% TRUE, "constant", "maximum")
   c(
     if (nrow(met) > 0) {

@@ -39,8 +39,9 @@ result_notes <- function(x) UseMethod("result_notes")
 result_notes.default <- function(x) NULL
 
 method_notes <- function(rows) {
+  noise <- if (has_columns(rows, "best")) "a lead within the noise is not counted" else "`error` is a standard error"
   c(
-    flag_note(rows, rows[["method"]] == "simulation", "Simulated%s: `error` is a standard error."),
+    flag_note(rows, rows[["method"]] == "simulation", paste0("Simulated%s: ", noise, ".")),
     flag_note(rows, rows[["searched"]], "Found by a search%s, which could miss a very narrow feature.")
   )
 }

@@ -40,5 +40,5 @@ check_accuracy <- function(value, error, labels, problem, tolerance = 1e-9) {
 # The arguments that give a result's risk curves again.
 new_source <- function(problem, estimators, rules, ...) {
   estimators <- rlang::set_names(as_estimator_list(estimators, problem$call), names(rules))
-  list(model = problem$model, estimators = estimators, loss = problem$loss, ...)
+  list(model = problem$model, estimators = estimators, loss = problem$loss, reps = problem$reps, ...)
 }

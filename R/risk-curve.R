@@ -12,7 +12,8 @@
 #' @param theta The parameter values. The default covers a bounded space, or the part of an unbounded one where
 #'   something happens, and adds points at corners, on both sides of jumps and across narrow spikes.
 #' @param ... Must be empty.
-#' @param reps The number of samples for a rule that has to be simulated. Results follow [set.seed()].
+#' @param reps The number of samples for a rule that has to be simulated. Results follow [set.seed()]. See
+#'   [simulation].
 #' @return A tibble with a row for each estimator and theta:
 #'
 #'   * `estimator`, `theta`, `risk`.

@@ -4,7 +4,7 @@
 \alias{bayes_risk}
 \title{Bayes risk}
 \usage{
-bayes_risk(model, estimators, prior, loss = loss_squared())
+bayes_risk(model, estimators, prior, loss = loss_squared(), ..., reps = 10000)
 }
 \arguments{
 \item{model}{A model, such as \code{\link[=model_binomial]{model_binomial()}} or \code{\link[=model_normal]{model_normal()}}.}
@@ -14,6 +14,11 @@ bayes_risk(model, estimators, prior, loss = loss_squared())
 \item{prior}{A proper prior. If it reaches outside the model's space, it is conditioned on that space.}
 
 \item{loss}{A loss, such as \code{\link[=loss_squared]{loss_squared()}}.}
+
+\item{...}{Must be empty.}
+
+\item{reps}{The number of samples for a rule that has to be simulated. Results follow \code{\link[=set.seed]{set.seed()}}. See
+\link{simulation}.}
 }
 \value{
 A tibble with a row for each estimator: \code{estimator} and \code{bayes_risk}, then \code{method}, \code{error}, \code{rule},

@@ -4,7 +4,7 @@
 \alias{compare_risk}
 \title{Which estimator is best where}
 \usage{
-compare_risk(model, estimators, loss = loss_squared())
+compare_risk(model, estimators, loss = loss_squared(), ..., reps = 10000)
 }
 \arguments{
 \item{model}{A model, such as \code{\link[=model_binomial]{model_binomial()}} or \code{\link[=model_normal]{model_normal()}}.}
@@ -12,12 +12,18 @@ compare_risk(model, estimators, loss = loss_squared())
 \item{estimators}{A list of at least two estimators. See \link{estimators}.}
 
 \item{loss}{A loss, such as \code{\link[=loss_squared]{loss_squared()}}.}
+
+\item{...}{Must be empty.}
+
+\item{reps}{The number of samples for a rule that has to be simulated. Results follow \code{\link[=set.seed]{set.seed()}}. See
+\link{simulation}.}
 }
 \value{
 A tibble with a row for each stretch, from left to right:
 \itemize{
 \item \code{from}, \code{to}.
-\item \code{best}: the estimator's label. Rules that tie throughout are joined by \code{" = "}.
+\item \code{best}: the estimator's label. Rules that tie throughout are joined by \code{" = "}, and those that a
+\link{simulation} cannot tell apart by \code{" or "}.
 \item \code{searched}, as in \code{\link[=max_risk]{max_risk()}}.
 \item \code{method}, \code{model}, \code{n} and \code{loss}, as in \code{\link[=risk_curve]{risk_curve()}}.
 }

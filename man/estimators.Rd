@@ -19,7 +19,7 @@ model's \code{n}, in a function's body too. Code for one sample at a time, with 
 Your rule is computed exactly if \code{x} is one value, or if each \code{x} in it is the sole argument of \code{length()} or of a
 function that the model declares sufficient, such as \code{sum()} and \code{mean()}. That is read from the code and never
 guessed from trial values. Any other rule is simulated, as is one that draws random numbers, and the \code{method}
-column says so.
+column says so. See \link{simulation}.
 }
 
 \section{What is refused}{

@@ -4,7 +4,7 @@
 \alias{max_risk}
 \title{Maximum risk}
 \usage{
-max_risk(model, estimators, loss = loss_squared())
+max_risk(model, estimators, loss = loss_squared(), ..., reps = 10000)
 }
 \arguments{
 \item{model}{A model, such as \code{\link[=model_binomial]{model_binomial()}} or \code{\link[=model_normal]{model_normal()}}.}
@@ -12,6 +12,11 @@ max_risk(model, estimators, loss = loss_squared())
 \item{estimators}{An estimator or a list of them. See \link{estimators}.}
 
 \item{loss}{A loss, such as \code{\link[=loss_squared]{loss_squared()}}.}
+
+\item{...}{Must be empty.}
+
+\item{reps}{The number of samples for a rule that has to be simulated. Results follow \code{\link[=set.seed]{set.seed()}}. See
+\link{simulation}.}
 }
 \value{
 A tibble with a row for each estimator:
@@ -32,7 +37,7 @@ How bad can each estimator be, and where?
 \deqn{\sup_\theta R(\theta, \delta)}{sup R(theta, delta) over theta}
 
 The maximum is global over the model's space. It counts end points, one-sided limits at jumps, and limits at
-infinity.
+infinity. The maximum of a simulated risk is searched for at a few dozen thetas: see \link{simulation}.
 }
 \examples{
 max_risk(model_binomial(10), list(est_mle(), est_minimax()))

@@ -4,7 +4,14 @@
 \alias{minimax_bounds}
 \title{Bounds on the minimax risk}
 \usage{
-minimax_bounds(model, estimators, prior, loss = loss_squared())
+minimax_bounds(
+  model,
+  estimators,
+  prior,
+  loss = loss_squared(),
+  ...,
+  reps = 10000
+)
 }
 \arguments{
 \item{model}{A model, such as \code{\link[=model_binomial]{model_binomial()}} or \code{\link[=model_normal]{model_normal()}}.}
@@ -15,6 +22,11 @@ minimax_bounds(model, estimators, prior, loss = loss_squared())
 \code{\link[=prior_flat]{prior_flat()}} stands for the limit of ever wider normal priors.}
 
 \item{loss}{A loss, such as \code{\link[=loss_squared]{loss_squared()}}.}
+
+\item{...}{Must be empty.}
+
+\item{reps}{The number of samples for a rule that has to be simulated. Results follow \code{\link[=set.seed]{set.seed()}}. See
+\link{simulation}.}
 }
 \value{
 A tibble with a row for each estimator and prior:
@@ -25,6 +37,9 @@ a lower maximum risk, and otherwise \code{NA}.
 \item \code{constant_risk}: whether the estimator's risk is the same everywhere, to a relative 1e-8.
 \item \code{searched}, as in \code{\link[=max_risk]{max_risk()}}, then \code{method}, \code{error}, \code{rule}, \code{model}, \code{n} and \code{loss}, as in \code{\link[=risk_curve]{risk_curve()}}.
 }
+
+Noise proves nothing: a simulated rule is never found minimax or of constant risk, and never rules out another.
+It gets \code{FALSE} only where the gap is far beyond its standard error.
 }
 \description{
 Is this estimator minimax? Any prior gives a lower bound on the minimax risk, and any estimator an upper bound:

@@ -32,6 +32,8 @@ samples has \code{searched = TRUE}.
    size of a normal sample \tab 1e15 \cr
    counts at which your own rule is always evaluated \tab all up to n = 1e6; past that, those near \code{theta} and a spread \cr
    smooth pieces of your own rule on continuous data \tab 200,000 \cr
+   \code{reps} of a \link{simulation} \tab 1e8 \cr
+   size of a simulated sample \tab 1e7, and 1e11 values in all at each theta \cr
 }
 }
 

@@ -25,7 +25,8 @@ something happens, and adds points at corners, on both sides of jumps and across
 
 \item{...}{Must be empty.}
 
-\item{reps}{The number of samples for a rule that has to be simulated. Results follow \code{\link[=set.seed]{set.seed()}}.}
+\item{reps}{The number of samples for a rule that has to be simulated. Results follow \code{\link[=set.seed]{set.seed()}}. See
+\link{simulation}.}
 }
 \value{
 A tibble with a row for each estimator and theta:

@@ -197,6 +197,117 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_normals
+Rcpp::NumericMatrix core_normals(const int rows, const int columns, const double sd, const double seed);
+RcppExport SEXP _minimaxr_core_normals(SEXP rowsSEXP, SEXP columnsSEXP, SEXP sdSEXP, SEXP seedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const int >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const double >::type sd(sdSEXP);
+    Rcpp::traits::input_parameter< const double >::type seed(seedSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_normals(rows, columns, sd, seed));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_prior_draws
+std::vector<double> core_prior_draws(const Rcpp::List& spec, const Rcpp::List& prior, const std::vector<double>& uniforms);
+RcppExport SEXP _minimaxr_core_prior_draws(SEXP specSEXP, SEXP priorSEXP, SEXP uniformsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type prior(priorSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type uniforms(uniformsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_prior_draws(spec, prior, uniforms));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_resolution
+double core_resolution(const Rcpp::List& model);
+RcppExport SEXP _minimaxr_core_resolution(SEXP modelSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_resolution(model));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_bind_samples
+SEXP core_bind_samples(const Rcpp::List& samples);
+RcppExport SEXP _minimaxr_core_bind_samples(SEXP samplesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type samples(samplesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_bind_samples(samples));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_split_samples
+Rcpp::List core_split_samples(const Rcpp::NumericMatrix& samples);
+RcppExport SEXP _minimaxr_core_split_samples(SEXP samplesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type samples(samplesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_split_samples(samples));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_statistic
+Rcpp::NumericVector core_statistic(const Rcpp::NumericMatrix& samples, const std::string& name, const double parameter);
+RcppExport SEXP _minimaxr_core_statistic(SEXP samplesSEXP, SEXP nameSEXP, SEXP parameterSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type samples(samplesSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type name(nameSEXP);
+    Rcpp::traits::input_parameter< const double >::type parameter(parameterSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_statistic(samples, name, parameter));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_rule_values
+std::vector<double> core_rule_values(const Rcpp::List& spec, const Rcpp::List& rule, const std::vector<double>& statistic);
+RcppExport SEXP _minimaxr_core_rule_values(SEXP specSEXP, SEXP ruleSEXP, SEXP statisticSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rule(ruleSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type statistic(statisticSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_rule_values(spec, rule, statistic));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_tally
+Rcpp::RawVector core_tally(const Rcpp::List& series, const int count);
+RcppExport SEXP _minimaxr_core_tally(SEXP seriesSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type series(seriesSEXP);
+    Rcpp::traits::input_parameter< const int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_tally(series, count));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_pool_tallies
+Rcpp::RawVector core_pool_tallies(const Rcpp::RawVector& earlier, const Rcpp::RawVector& later);
+RcppExport SEXP _minimaxr_core_pool_tallies(SEXP earlierSEXP, SEXP laterSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::RawVector& >::type earlier(earlierSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::RawVector& >::type later(laterSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_pool_tallies(earlier, later));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_read_tallies
+Rcpp::List core_read_tallies(const Rcpp::RawVector& bytes);
+RcppExport SEXP _minimaxr_core_read_tallies(SEXP bytesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::RawVector& >::type bytes(bytesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_read_tallies(bytes));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_minimaxr_core_prior_summary", (DL_FUNC) &_minimaxr_core_prior_summary, 1},
@@ -215,6 +326,16 @@ static const R_CallMethodDef CallEntries[] = {
     {"_minimaxr_core_bayes_risk", (DL_FUNC) &_minimaxr_core_bayes_risk, 3},
     {"_minimaxr_core_estimates", (DL_FUNC) &_minimaxr_core_estimates, 3},
     {"_minimaxr_core_loss_value", (DL_FUNC) &_minimaxr_core_loss_value, 3},
+    {"_minimaxr_core_normals", (DL_FUNC) &_minimaxr_core_normals, 4},
+    {"_minimaxr_core_prior_draws", (DL_FUNC) &_minimaxr_core_prior_draws, 3},
+    {"_minimaxr_core_resolution", (DL_FUNC) &_minimaxr_core_resolution, 1},
+    {"_minimaxr_core_bind_samples", (DL_FUNC) &_minimaxr_core_bind_samples, 1},
+    {"_minimaxr_core_split_samples", (DL_FUNC) &_minimaxr_core_split_samples, 1},
+    {"_minimaxr_core_statistic", (DL_FUNC) &_minimaxr_core_statistic, 3},
+    {"_minimaxr_core_rule_values", (DL_FUNC) &_minimaxr_core_rule_values, 3},
+    {"_minimaxr_core_tally", (DL_FUNC) &_minimaxr_core_tally, 2},
+    {"_minimaxr_core_pool_tallies", (DL_FUNC) &_minimaxr_core_pool_tallies, 2},
+    {"_minimaxr_core_read_tallies", (DL_FUNC) &_minimaxr_core_read_tallies, 1},
     {NULL, NULL, 0}
 };
 

@@ -1,0 +1,73 @@
+#' A model that you can only draw from
+#'
+#' How do estimators fare on data of any kind, given code that generates them?
+#'
+#' Every risk is simulated: see [simulation]. There is no likelihood, so the estimators are your own formulas and
+#' functions, or [est_constant()]. The MLE, Bayes and minimax rules, posteriors, [loss_kl()] and [loss_predictive()] are
+#' refused.
+#'
+#' The generator starts from the same state at each theta. Curves are smoothest if the sampler transforms a fixed
+#' number of draws, as `theta + rt(n, 3)` does.
+#'
+#' @param sampler A function of `theta`, or a formula in it, that returns one data set. That can be any R object, and
+#'   is the `x` that a rule sees.
+#' @param space The values that theta can take: `c(lower, upper)` or [space_points()]. The sampler must work on all of
+#'   it, finite ends included. A search of an unbounded space takes 1 as its unit.
+#' @param n A sample size, if there is one. It is `n` in the sampler and the rules, and a column of the results.
+#' @inheritParams model
+#' @inherit model return
+#' @examples
+#' heavy <- model_sampler(~ theta + rt(n, df = 3), n = 9, space = c(-Inf, Inf))
+#' set.seed(1)
+#' risk_curve(heavy, list(median, ~ mean(x, trim = 0.2)), theta = 0, reps = 2000)
+#' @export
+model_sampler <- function(sampler, ..., space, n = NULL, estimand = ~theta) {
+  check_named(...)
+  code <- read_code(sampler, "theta", "sampler")
+  if (missing(space)) {
+    refuse(c("{.arg space} must be given.", i = "Say which thetas the sampler accepts, as in `space = c(0, 1)`."))
+  }
+  if (!is.null(n)) n <- check_count(n, most_sample_size, "`n` is the sample size.")
+  name <- substitute(sampler)
+  label <- if (is.symbol(name)) paste0(name, "(theta)") else code_text(code$body, 40)
+  new_model("sampler", "sampler", label, n, c(-Inf, Inf), space, estimand, sampler = sampler)
+}
+
+#' @export
+has_likelihood.minimaxr_model_sampler <- function(model) FALSE
+
+#' @export
+data_text.minimaxr_model_sampler <- function(model) paste("X ~", model$label)
+
+#' @export
+check_data.minimaxr_model_sampler <- function(model, x, call) x
+
+#' @export
+statistic_of.minimaxr_model_sampler <- function(model, x) NA_real_
+
+#' @export
+check_statistic.minimaxr_model_sampler <- function(model, statistic, arg, call) {
+  need_likelihood(model, "A sufficient `statistic`", call)
+}
+
+#' @export
+typical_statistics.minimaxr_model_sampler <- function(model, theta) {
+  need_likelihood(model, "A result without data `x`", NULL)
+}
+
+#' @export
+jeffreys_prior.minimaxr_model_sampler <- function(model) need_likelihood(model, "The Jeffreys prior", NULL)
+
+#' @export
+sufficiency.minimaxr_model_sampler <- function(model) list(single = FALSE)
+
+#' @export
+draw_samples.minimaxr_model_sampler <- function(model, theta, reps) {
+  sampler <- code_function(read_code(model$sampler, "theta", model = model))
+  map_replicates(rep_len(theta, reps), sampler, "The sampler", theta, NULL)
+}
+
+#' @export
+search_ray.minimaxr_model_sampler <- function(model) {
+  list(space = model$space, scale = min(1, diff(model$space$range) / 20), theta = identity)
+}

@@ -1,0 +1,64 @@
+# What a simulation asks of a model and a prior. The defaults serve any model of one parameter, which then needs only
+# `draw_samples()`.
+#
+# Here `theta` is one point for a whole batch, or a point for each replicate. For a vector parameter it is a matrix
+# with a row for each point, as are truths and estimates.
+
+# `reps` samples from R's generator, as a list or as the columns of a matrix. The generator starts from the same state
+# at every theta, so a method that inverts uniform values gives smooth curves.
+draw_samples <- function(model, theta, reps) UseMethod("draw_samples")
+
+# Whether a sample is a sample at theta = 0 with theta added to each value.
+is_location <- function(model) UseMethod("is_location")
+
+#' @export
+is_location.default <- function(model) FALSE
+
+# What `draw_samples()` gave, as a list of `x` as a rule sees it.
+split_samples <- function(model, samples) UseMethod("split_samples")
+
+#' @export
+split_samples.default <- function(model, samples) if (is.list(samples)) samples else core_split_samples(samples)
+
+# The value of the estimand.
+truth_at <- function(model, problem, theta) UseMethod("truth_at")
+
+#' @export
+truth_at.default <- function(model, problem, theta) spec_truth(problem$spec, theta, problem$call)
+
+# The loss of each estimate.
+batch_losses <- function(model, problem, theta, estimates) UseMethod("batch_losses")
+
+#' @export
+batch_losses.default <- function(model, problem, theta, estimates) {
+  spec_losses(problem$spec, theta, estimates, problem$call)
+}
+
+# The line that a search runs along: its `space` of positions, the `scale` on which a risk can vary there, and
+# `theta()`, which turns positions into thetas.
+search_ray <- function(model) UseMethod("search_ray")
+
+#' @export
+search_ray.default <- function(model) list(space = model$space, scale = core_resolution(model), theta = identity)
+
+# A function that draws `count` thetas from the prior, conditioned on the model's space.
+theta_source <- function(prior, problem) UseMethod("theta_source")
+
+#' @export
+theta_source.default <- function(prior, problem) {
+  spec <- core_prior(prior, problem$call)
+  function(count) run_core(core_prior_draws, problem$model["space"], spec, stats::runif(count), call = problem$call)
+}
+
+# A matrix of centred normal values that follows R's generator.
+normal_noise <- function(rows, columns, sd = 1) core_normals(rows, columns, sd, sample.int(2^50, 1))
+
+# Point `i` of several, or the only one.
+theta_at <- function(theta, i) {
+  i <- min(i, NROW(theta))
+  if (is.matrix(theta)) theta[i, , drop = FALSE] else theta[i]
+}
+
+theta_list <- function(theta) lapply(seq_len(NROW(theta)), theta_at, theta = theta)
+
+theta_text <- function(theta) if (length(theta) == 1) number(theta) else paste0("(", listing(number(theta)), ")")

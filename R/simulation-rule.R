@@ -1,0 +1,86 @@
+# Applies a rule to a batch of samples.
+
+# A rule from a user's code. If that reads only the usual statistics, the core computes those, and `on_batch` adds the
+# rest. The rule is `quick` if no R code runs for each sample.
+simulated_rule <- function(text, code, what, call) {
+  reduced <- reduce_to_statistics(code)
+  expr <- if (!is.null(reduced)) vectorise(reduced)
+  rule <- new_rule(text, fn = code_function(code))
+  rule$on_batch <- if (!is.null(reduced)) rule_of_statistics(reduced, expr, what, call)
+  rule$quick <- !is.null(expr)
+  rule$code <- code
+  rule
+}
+
+rule_of_statistics <- function(code, expr, what, call) {
+  finish <- if (is.null(expr)) finish_each(code, what, call) else finish_all(expr, code$variables)
+  function(batch) {
+    values <- lapply(code$statistics, batch_statistic, batch)
+    if (!is.null(values[[1]])) finish(values, batch)
+  }
+}
+
+finish_all <- function(expr, variables) {
+  fn <- batch_function(expr, variables)
+  # Both branches of an `if` are computed, and the one that is not taken may warn.
+  function(values, batch) suppressWarnings(do.call(fn, values))
+}
+
+finish_each <- function(code, what, call) {
+  elements <- lapply(seq_along(code$variables), function(i) call("[[", quote(.values), i))
+  body <- do.call(substitute, list(code$body, rlang::set_names(elements, code$variables)))
+  fn <- code_function(list(body = body, variables = ".values", env = code$env))
+  function(values, batch) map_replicates(core_split_samples(do.call(rbind, values)), fn, what, batch$theta, call)
+}
+
+# An exact rule as one that can be simulated, so that it meets its rivals on the same samples.
+engine_on_batch <- function(engine, problem, rule) UseMethod("engine_on_batch")
+
+#' @export
+engine_on_batch.minimaxr_engine_simulated <- function(engine, problem, rule) rule
+
+#' @export
+engine_on_batch.minimaxr_engine_scalar <- function(engine, problem, rule) {
+  is_statistic <- vapply(sufficiency(problem$model)$calls, identical, NA, quote(.statistic))
+  statistic <- new_statistic(names(which(is_statistic))[1])
+  core <- rule$core
+  rule$quick <- TRUE
+  rule$on_batch <- function(batch) {
+    values <- batch_statistic(statistic, batch)
+    distinct <- unique(values)
+    solve_problem(problem, core_rule_values, core, distinct)[match(values, distinct)]
+  }
+  rule
+}
+
+# The estimates, each of `width` numbers: a vector if that is 1, else a matrix with a row for each sample.
+batch_estimates <- function(rule, name, batch, width, call) {
+  delayedAssign("what", rule_name(name))
+  estimates <- (if (!is.null(rule$on_batch)) rule$on_batch(batch)) %||%
+    map_replicates(batch_samples(batch), rule$fn, what, batch$theta, call)
+  if (is.list(estimates)) estimates <- bind_estimates(estimates, width, what, batch$theta, call)
+  if (NCOL(estimates) != width) refuse_length(NCOL(estimates), width, what, where_text(batch$theta, 1), call)
+  if (anyNA(estimates)) {
+    refuse(c(
+      "{what} returns NA for data that can occur{where_text(batch$theta, which.min(stats::complete.cases(estimates)))}.",
+      i = "It must give an estimate for every possible sample."
+    ), "code", call)
+  }
+  estimates
+}
+
+bind_estimates <- function(results, width, what, theta, call) {
+  wrong <- match(TRUE, lengths(results) != width)
+  if (!is.na(wrong)) refuse_length(length(results[[wrong]]), width, what, where_text(theta, wrong), call)
+  values <- result_numbers(results, what, call)
+  if (width == 1) values else matrix(values, ncol = width, byrow = TRUE)
+}
+
+refuse_length <- function(given, width, what, where, call) {
+  wanted <- if (width == 1) "a single number" else paste(width, "numbers")
+  refuse(c(
+    "{what} must return {wanted}, not a result of length {given}{where}.",
+    i = if (width == 1) "`x` is the whole sample here. Did you mean `mean(x)` or `sum(x)`?",
+    i = if (width > 1) "An estimate has a value for each coordinate, as `colMeans(x)` has."
+  ), "code", call)
+}

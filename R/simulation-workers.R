@@ -1,0 +1,63 @@
+# Runs the shares of a study, here or on the user's future plan, and pools their tallies in order.
+
+run_shares <- function(study, shares, large) {
+  report <- study_progress(study$problem$reps * length(study$thetas))
+  # A plan can only have been set if future is loaded.
+  if (large && isNamespaceLoaded("future") && !inherits(future::plan(), "sequential")) {
+    return(run_on_workers(study, shares, report))
+  }
+  Reduce(function(tallies, share) core_pool_tallies(tallies, run_share(share, study, report)), shares, raw())
+}
+
+# A bar takes longer to set up than a small study takes to run, so it waits.
+study_progress <- function(total, frame = caller_env()) {
+  update <- progress_bar(frame)
+  start <- proc.time()[[3]]
+  done <- 0
+  function(replicates) {
+    done <<- done + replicates
+    if (proc.time()[[3]] - start > 0.25) update(done / total)
+  }
+}
+
+# In up to eight rounds, between which the bar moves.
+run_on_workers <- function(study, shares, report) {
+  needs <- worker_needs(c(study$problem[c("model", "loss", "prior")], lapply(study$rules, `[[`, "estimator")))
+  workers <- min(future::nbrOfWorkers(), length(shares))
+  errands <- in_runs(shares, ceiling(length(shares) / (8 * workers)))
+  tallies <- raw()
+  for (round in in_runs(errands, workers)) {
+    futures <- lapply(round, function(errand) {
+      future::future(quote(lapply(.shares, .run_share, .study)),
+        substitute = FALSE, seed = NULL, packages = needs$packages,
+        globals = c(list(.shares = errand, .run_share = run_share, .study = study), needs$globals)
+      )
+    })
+    tallies <- Reduce(core_pool_tallies, unlist(future::value(futures), recursive = FALSE), tallies)
+    report(sum(vapply(unlist(round, recursive = FALSE), `[[`, 0, "size")) * length(study$thetas))
+  }
+  tallies
+}
+
+in_runs <- function(items, size) unname(split(items, ceiling(seq_along(items) / size)))
+
+# A function takes its own environment to a worker, but not the global variables and attached packages that it uses.
+worker_needs <- function(nouns) {
+  found <- lapply(code_in(nouns), function(code) future::getGlobalsAndPackages(code$body, code$env, maxSize = Inf))
+  names <- unlist(lapply(found, function(each) names(each$globals)))
+  list(
+    globals = mget(intersect(names, names(globalenv())), globalenv()),
+    packages = unique(unlist(lapply(found, `[[`, "packages")))
+  )
+}
+
+# The formulas and the functions of the user's own in a list, at any depth.
+code_in <- function(x) {
+  if (rlang::is_formula(x)) {
+    list(list(body = x[[length(x)]], env = environment(x) %||% globalenv()))
+  } else if (typeof(x) == "closure" && !isNamespace(environment(x))) {
+    list(list(body = call("function", formals(x), body(x)), env = environment(x)))
+  } else if (is.list(x)) {
+    unlist(lapply(unname(unclass(x)), code_in), recursive = FALSE)
+  }
+}
