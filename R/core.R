@@ -4,6 +4,7 @@
 core_problem <- function(model, loss, call) {
   list(
     model = if (has_likelihood(model)) model,
+    space = model$space,
     estimand = if (!is.null(model$estimand)) {
       compile_code(read_code(model$estimand, "theta", model = model), "The estimand", call)
     },

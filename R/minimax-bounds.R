@@ -68,6 +68,7 @@ least_bayes_risk <- function(prior, problem) {
 # Under ever wider priors the Bayes risk tends to the constant risk of the flat prior's rule on the whole line.
 flat_limit <- function(problem) {
   model <- problem$model
+  need_likelihood(model, "A lower bound", problem$call)
   model$space <- space_interval(model$natural)
   known <- if (is.null(model$estimand)) known_minimax(model, problem$loss)
   if (is.null(known) || known$prior$kind != "flat") {

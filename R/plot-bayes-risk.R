@@ -6,10 +6,11 @@ autoplot.minimaxr_bayes_risk <- function(object, ..., along = c("theta", "n")) {
   rows <- plot_rows(object, c("estimator", "bayes_risk", if (by_size) "n"), except = if (by_size) "n")
   source <- matching_source(object)
   if (by_size || is.null(source)) {
-    return((if (by_size) sample_size_plot else estimator_plot)(rows, "bayes_risk", "Bayes risk"))
+    return((if (by_size) sample_size_plot else estimator_plot)(with_margin(rows), "bayes_risk", "Bayes risk"))
   }
   problem <- new_problem(source$model, source$loss)
-  curves <- source_curves(source, rows, solve_problem(problem, core_prior_bulk, core_prior(source$prior, problem$call)))
+  bulk <- run_core(core_prior_bulk, problem$spec, core_prior(source$prior, problem$call), call = problem$call)
+  curves <- source_curves(source, rows, bulk)
   height <- max(0, curves$risk[is.finite(curves$risk)])
   theta_plot(curves,
     behind = list(

@@ -8,7 +8,8 @@ autoplot.minimaxr_max_risk <- function(object, ..., along = c("theta", "n")) {
   caption <- if (any(rows$open)) "An open mark is only approached."
   source <- matching_source(object)
   if (by_size || is.null(source) || !has_columns(rows, "theta")) {
-    return((if (by_size) sample_size_plot else estimator_plot)(rows, "max_risk", "Maximum risk", caption = caption))
+    draw <- if (by_size) sample_size_plot else estimator_plot
+    return(draw(with_margin(rows), "max_risk", "Maximum risk", caption = caption))
   }
   rows$risk <- rows$max_risk
   theta_plot(source_curves(source, rows, rows$theta),

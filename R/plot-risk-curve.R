@@ -49,12 +49,7 @@ autoplot.minimaxr_risk_curve <- function(object, ..., along = c("theta", "n"), s
   if (by_size && nlevels(rows$panel) == 1) attr(rows, "subtitle") <- toString(c(attr(rows, "subtitle"), rows$at[1]))
   draw <- if (by_size) sample_size_plot else theta_plot
   simulated <- (rows[["method"]] %||% "") == "simulation"
-  if (split) split_plot(rows, simulated, draw) else whole_risk_plot(rows, simulated, draw)
-}
-
-whole_risk_plot <- function(rows, simulated, draw) {
-  rows$margin <- 2 * simulated * (rows[["error"]] %||% 0)
-  draw(rows, "risk", risk_label, caption = if (any(simulated)) "Simulated risks are shown with two standard errors.")
+  if (split) split_plot(rows, simulated, draw) else draw(with_margin(rows), "risk", risk_label)
 }
 
 # Panels that differ only in the estimator share a scale.

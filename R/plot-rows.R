@@ -39,6 +39,13 @@ panel_facets <- function(rows, free_y = TRUE) {
   }
 }
 
+# Two standard errors around each simulated value.
+with_margin <- function(rows) {
+  simulated <- rep_len(rows[["method"]] %||% "", nrow(rows)) == "simulation"
+  rows$margin <- ifelse(simulated, 2 * (rows[["error"]] %||% 0), 0)
+  rows
+}
+
 # The risk curves behind a summary, on a grid that includes the thetas in `cover`.
 source_curves <- function(source, rows, cover = NULL) {
   estimators <- source$estimators[if (has_columns(rows, "estimator")) levels(rows$estimator) else TRUE]
@@ -55,7 +62,7 @@ source_curves <- function(source, rows, cover = NULL) {
     fresh <- Filter(function(theta) min(abs(curves$theta - theta)) > 1e-6 * diff(span), unique(c(cover, wider)))
     if (length(fresh) > 0) curves <- rbind(curves, curves_at(fresh))
   }
-  curves <- plot_rows(curves, "risk")
+  curves <- with_margin(plot_rows(curves, "risk"))
   attr(curves, "subtitle") <- attr(rows, "subtitle")
   curves
 }

@@ -47,7 +47,7 @@ theta_source <- function(prior, problem) UseMethod("theta_source")
 #' @export
 theta_source.default <- function(prior, problem) {
   spec <- core_prior(prior, problem$call)
-  function(count) run_core(core_prior_draws, problem$model["space"], spec, stats::runif(count), call = problem$call)
+  function(count) run_core(core_prior_draws, problem$spec, spec, stats::runif(count), call = problem$call)
 }
 
 # A matrix of centred normal values that follows R's generator.

@@ -78,3 +78,17 @@ compare_memory <- function(title, expressions) {
     cat(sprintf("  %-22s %6.0f MB\n", name, kilobytes / 1024))
   }
 }
+
+# The risk by SimDesign, which several groups compare with.
+# `draw(theta)` gives one data set and `loss(x, theta)` the loss that the rule suffers on it.
+# The time is proportional to the number of points.
+simdesign_risk <- function(theta, draw, loss, replications = 1000) {
+  SimDesign::runSimulation(
+    design = SimDesign::createDesign(theta = theta),
+    replications = replications,
+    generate = function(condition, fixed_objects) draw(condition$theta),
+    analyse = function(condition, dat, fixed_objects) c(loss = loss(dat, condition$theta)),
+    summarise = function(condition, results, fixed_objects) c(risk = mean(results$loss)),
+    seed = seq_along(theta), save = FALSE, store_results = FALSE, verbose = FALSE
+  )$risk
+}

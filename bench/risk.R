@@ -2,19 +2,6 @@
 
 # Peers ------------------------------------------------------------------------------------------------------------
 
-# `draw(theta)` gives one data set and `loss(x, theta)` the loss that the rule suffers on it.
-# The time is proportional to the number of points, and the error is that of 1,000 replications.
-simdesign_risk <- function(theta, draw, loss) {
-  SimDesign::runSimulation(
-    design = SimDesign::createDesign(theta = theta),
-    replications = 1000,
-    generate = function(condition, fixed_objects) draw(condition$theta),
-    analyse = function(condition, dat, fixed_objects) c(loss = loss(dat, condition$theta)),
-    summarise = function(condition, results, fixed_objects) c(risk = mean(results$loss)),
-    seed = seq_along(theta), save = FALSE, store_results = FALSE, verbose = FALSE
-  )$risk
-}
-
 distrex_risk <- function(theta, law, loss) {
   vapply(theta, function(t) distrEx::E(law(t), fun = function(x) loss(x, t)), 0)
 }

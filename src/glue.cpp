@@ -46,6 +46,13 @@ BatchFunction batch_function(const Rcpp::List& spec, const char* const name) {
 
 Space read_space(const Rcpp::List& spec) { return {interval(spec, "range"), numbers(spec, "points")}; }
 
+// Reads nothing of the problem but its space, so it serves a model that the core does not know.
+Measure read_prior_on_space(const Rcpp::List& prior, const Rcpp::List& spec) {
+  Problem problem;
+  problem.space = read_space(spec["space"]);
+  return on_space(read_prior(prior), problem);
+}
+
 Problem read_problem(const Rcpp::List& spec) {
   const Rcpp::List model = spec["model"];
   Problem problem{read_model(model), read_space(model["space"]),      std::make_shared<Estimand>(), nullptr,

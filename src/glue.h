@@ -18,6 +18,7 @@ std::shared_ptr<const Model> read_model(const Rcpp::List& spec);
 Space read_space(const Rcpp::List& spec);
 std::shared_ptr<const Loss> read_loss(const Rcpp::List& spec, const Problem& problem);
 Measure read_prior(const Rcpp::List& spec);
+Measure read_prior_on_space(const Rcpp::List& prior, const Rcpp::List& spec);
 Problem read_problem(const Rcpp::List& spec);
 BayesRule read_bayes_rule(const Rcpp::List& spec, const Problem& problem);
 Rule read_rule(const Rcpp::List& spec, const Problem& problem);

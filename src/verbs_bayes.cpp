@@ -59,8 +59,7 @@ Rcpp::NumericVector core_log_likelihood(const Rcpp::List& model, const double st
 // The thetas between which the prior has nearly all of its mass on the space. Heavy tails are cut short.
 // [[Rcpp::export(rng = false)]]
 std::vector<double> core_prior_bulk(const Rcpp::List& spec, const Rcpp::List& prior) {
-  const Distribution distribution =
-      proper(on_space(read_prior(prior), read_problem(spec)), "A marginal density");
+  const Distribution distribution = proper(read_prior_on_space(prior, spec), "A marginal density");
   const double tail = std::isfinite(distribution.variance()) ? 0.001 : 0.025;
   return {quantile(distribution, tail, 1 - tail).lower, quantile(distribution, 1 - tail, tail).upper};
 }

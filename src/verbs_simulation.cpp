@@ -40,9 +40,7 @@ Rcpp::NumericMatrix core_normals(const int rows, const int columns, const double
 // [[Rcpp::export(rng = false)]]
 std::vector<double> core_prior_draws(const Rcpp::List& spec, const Rcpp::List& prior,
                                      const std::vector<double>& uniforms) {
-  Problem problem;
-  problem.space = read_space(spec["space"]);
-  return invert(proper(on_space(read_prior(prior), problem), "A Bayes risk"), uniforms);
+  return invert(proper(read_prior_on_space(prior, spec), "A Bayes risk"), uniforms);
 }
 
 // [[Rcpp::export(rng = false)]]
