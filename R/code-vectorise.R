@@ -38,7 +38,9 @@ vectorise <- function(code) {
   known <- lapply(code$variables, as.name)
   names(known) <- code$variables
   # A constant that fails may sit in a branch that is never taken.
-  tryCatch(vectorise_step(code$body, known, code$env, last = TRUE), error = function(e) NULL, warning = function(w) NULL)
+  tryCatch(vectorise_step(code$body, known, code$env, last = TRUE),
+    error = function(e) NULL, warning = function(w) NULL
+  )
 }
 
 # `known` holds the expressions that variables and locals stand for. `last` says that the value is the result.

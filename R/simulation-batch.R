@@ -15,11 +15,8 @@ batch_source <- function(model, size, seed) {
   if (!is_location(model)) {
     return(draw)
   }
-  batch <- draw(0)
-  function(theta) {
-    batch$theta <- batch$shift <- theta
-    batch
-  }
+  centred <- draw(0)
+  function(theta) replace(centred, c("theta", "shift"), list(theta))
 }
 
 # The kinds are spelled out because a worker's may differ from the user's.
@@ -48,15 +45,20 @@ batch_statistic <- function(statistic, batch) {
 
 # `fn` of each of `inputs`, one for each replicate. An error says whose code failed, and at which theta.
 map_replicates <- function(inputs, fn, what, theta, call) {
-  results <- vector("list", length(inputs))
-  withCallingHandlers(
+  loop <- NULL
+  # R runs a loop fastest as the body of a function.
+  run <- function(inputs, fn) {
+    loop <<- environment()
+    results <- vector("list", length(inputs))
     for (i in seq_along(inputs)) {
       # The assignment of NULL would delete the entry.
       if (!is.null(result <- fn(inputs[[i]]))) results[[i]] <- result
-    },
-    error = function(e) refuse("{what} failed{where_text(theta, i)}.", "code", call, parent = e)
-  )
-  results
+    }
+    results
+  }
+  withCallingHandlers(run(inputs, fn), error = function(e) {
+    refuse("{what} failed{where_text(theta, loop$i)}.", "code", call, parent = e)
+  })
 }
 
 where_text <- function(theta, i) if (is.null(theta)) "" else paste(" at theta =", theta_text(theta_at(theta, i)))

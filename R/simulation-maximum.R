@@ -31,35 +31,37 @@ simulated_maximum <- function(problem, rule, ray, seeds) {
 # The `index` of the site that stands for the maximum, its `place`, whether the risk there is `infinite`, and whether
 # to `refine` the search around it.
 choose_top <- function(sites, risk, error, range) {
-  top <- function(index, place = sites[index], infinite = risk[index] == Inf, refine = FALSE) {
-    list(index = index, place = place, infinite = infinite, refine = refine)
-  }
   # Common random numbers make a constant risk constant up to rounding.
   level <- which(risk == max(risk) | risk >= max(risk) - 1e-7 * abs(max(risk)))
   best <- level[which.min(abs(sites[level]))]
-  if (risk[best] == Inf || length(level) == length(sites)) {
-    return(top(best))
+  top <- list(index = best, place = sites[best], infinite = risk[best] == Inf, refine = FALSE)
+  # An infinity that first appears so far out is a finite risk that has overflowed.
+  overflowed <- top$infinite & is.infinite(range) & c(best <= 2, best >= length(sites) - 1)
+  if (any(overflowed)) top$place <- range[overflowed]
+  if (top$infinite || length(level) == length(sites)) {
+    return(top)
   }
-  outer <- list(3:1, length(sites) - 2:0)
-  ends <- Filter(function(side) is.infinite(range[side]), order(-risk[c(1, length(sites))]))
-  for (side in ends) {
-    if (keeps_growing(risk[outer[[side]]], error[outer[[side]]])) {
-      return(top(outer[[side]][3], range[side], infinite = TRUE))
-    }
-  }
-  # A plateau is the supremum if no peak stands out from it, and it stands out from the middle.
-  middle <- which.min(abs(sites))
-  for (side in ends) {
-    last <- outer[[side]][3]
-    if (risk[last] >= risk[best] - error[best] && risk[middle] < risk[last] - 2 * error[last]) {
-      return(top(last, range[side]))
-    }
-  }
-  top(best, refine = TRUE)
+  top_at_infinity(sites, risk, error, range) %||% replace(top, "refine", TRUE)
 }
 
-# Steps that stay as large, over sites in geometric progression, add up to infinity.
+# NULL unless the risk grows without bound, or levels off at its highest, towards an infinite end.
+top_at_infinity <- function(sites, risk, error, range) {
+  outermost <- list(3:1, length(sites) - 2:0)[is.infinite(range)]
+  last <- vapply(outermost, `[`, 0, 3)
+  growing <- vapply(outermost, function(i) keeps_growing(risk[i], error[i]), NA)
+  # No peak stands out from a plateau, and it stands out from the middle.
+  best <- which.max(risk)
+  plateau <- risk[last] >= risk[best] - error[best] & risk[last] - 2 * error[last] > risk[which.min(abs(sites))]
+  if (any(growing | plateau)) {
+    side <- order(!growing, !plateau, -risk[last])[1]
+    list(index = last[side], place = range[is.infinite(range)][side], infinite = growing[side], refine = FALSE)
+  }
+}
+
+# Steps that stay as large, over sites in geometric progression, add up to infinity. A step counts if it is
+# clear of the noise, or multiplies the risk several times.
 keeps_growing <- function(risk, error) {
   steps <- diff(risk)
-  all(steps > 4 * error[-1] + 1e-7 * abs(risk[-1])) && steps[2] >= 0.8 * steps[1]
+  clear <- steps > 4 * error[-1] + 1e-7 * abs(risk[-1]) | (risk[-3] > 0 & steps > 3 * risk[-3])
+  all(clear) && steps[2] >= 0.8 * steps[1]
 }

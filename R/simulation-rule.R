@@ -61,8 +61,9 @@ batch_estimates <- function(rule, name, batch, width, call) {
   if (is.list(estimates)) estimates <- bind_estimates(estimates, width, what, batch$theta, call)
   if (NCOL(estimates) != width) refuse_length(NCOL(estimates), width, what, where_text(batch$theta, 1), call)
   if (anyNA(estimates)) {
+    where <- where_text(batch$theta, which.min(stats::complete.cases(estimates)))
     refuse(c(
-      "{what} returns NA for data that can occur{where_text(batch$theta, which.min(stats::complete.cases(estimates)))}.",
+      paste0("{what} returns NA for data that can occur", where, "."),
       i = "It must give an estimate for every possible sample."
     ), "code", call)
   }
@@ -79,7 +80,7 @@ bind_estimates <- function(results, width, what, theta, call) {
 refuse_length <- function(given, width, what, where, call) {
   wanted <- if (width == 1) "a single number" else paste(width, "numbers")
   refuse(c(
-    "{what} must return {wanted}, not a result of length {given}{where}.",
+    paste0("{what} must return ", wanted, ", not a result of length {given}{where}."),
     i = if (width == 1) "`x` is the whole sample here. Did you mean `mean(x)` or `sum(x)`?",
     i = if (width > 1) "An estimate has a value for each coordinate, as `colMeans(x)` has."
   ), "code", call)

@@ -17,6 +17,13 @@ test_that("constant, levelling and growing risks are told apart", {
   expect_equal(got$attained, c(TRUE, FALSE, FALSE))
 })
 
+test_that("growth is seen through overflow, and with few samples", {
+  withr::local_seed(5)
+  overflowing <- max_risk(model_normal(5, estimand = ~ exp(theta)), ~ exp(median(x)), reps = 500)
+  noisy <- max_risk(model_sampler(~ theta * rexp(1), space = c(0, Inf)), ~x, reps = 10)
+  for (got in list(overflowing, noisy)) expect_equal(c(got$max_risk, got$theta, got$attained), c(Inf, Inf, FALSE))
+})
+
 test_that("ends, finite spaces and far features are visited", {
   withr::local_seed(3)
   expect_equal(max_risk(model_normal(3, space = c(-1, 4)), ~ median(x) / 2, reps = 500)$theta, 4)

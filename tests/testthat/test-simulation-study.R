@@ -43,6 +43,7 @@ test_that("the limits are refused before any work", {
   expect_error(max_risk(model_normal(1e12), median), "`n` must be at most", class = "minimaxr_limit")
   expect_error(risk_curve(model_normal(1e5), median, reps = 1e7), "`reps` must be at most", class = "minimaxr_limit")
   expect_error(bayes_risk(model_normal(5), median, prior_normal(0, 1), reps = 1), "`reps`")
+  expect_error(max_risk(model_normal(5), median, rep = 20), "no argument `rep`")
 })
 
 test_that("a fault names the rule and theta", {
