@@ -62,7 +62,7 @@ check_flag <- function(x, arg = caller_arg(x), call = caller_env()) {
 check_numbers <- function(x, finite = TRUE, arg = caller_arg(x), call = caller_env()) {
   values <- if (is.data.frame(x) && length(x) == 1) x[[1]] else x
   check_not_text(values, arg, call)
-  if (!(is.numeric(values) || is.logical(values)) || length(values) == 0 || sum(dim(values) > 1) > 1) {
+  if (!is_number_vector(values)) {
     refuse("{.arg {arg}} must be a vector of numbers, not {describe(x)}.", call = call)
   }
   if (anyNA(values)) {
@@ -75,6 +75,8 @@ check_numbers <- function(x, finite = TRUE, arg = caller_arg(x), call = caller_e
   if (finite) check_each(values, is.finite(values), "finite", arg = arg, call = call)
   values
 }
+
+is_number_vector <- function(x) (is.numeric(x) || is.logical(x)) && length(x) > 0 && sum(dim(x) > 1) <= 1
 
 check_not_text <- function(x, arg, call) {
   if (is.character(x) || is.factor(x)) {
@@ -126,6 +128,7 @@ check_named <- function(..., .call = caller_env()) {
   if (...length() == 0) {
     return(invisible())
   }
+  force(.call)
   given <- rlang::names2(rlang::enexprs(...))[1]
   refuse(c(
     if (nzchar(given)) "There is no argument {.arg {given}}." else "An argument after the first ones has no name.",
