@@ -45,7 +45,7 @@ batch_statistic <- function(statistic, batch) {
 
 # `fn` of each of `inputs`, one for each replicate. An error says whose code failed, and at which theta.
 map_replicates <- function(inputs, fn, what, theta, call) {
-  loop <- NULL
+  loop <- NULL # nolint: object_usage_linter. The message reads it.
   # R runs a loop fastest as the body of a function.
   run <- function(inputs, fn) {
     loop <<- environment()

@@ -35,8 +35,9 @@ choose_top <- function(sites, risk, error, range) {
   level <- which(risk == max(risk) | risk >= max(risk) - 1e-7 * abs(max(risk)))
   best <- level[which.min(abs(sites[level]))]
   top <- list(index = best, place = sites[best], infinite = risk[best] == Inf, refine = FALSE)
-  # An infinity that first appears so far out is a finite risk that has overflowed.
-  overflowed <- top$infinite & is.infinite(range) & c(best <= 2, best >= length(sites) - 1)
+  # An infinity that first appears among the farthest sites is a finite risk that has overflowed.
+  steps <- sites - nearest_in(range, 0)
+  overflowed <- top$infinite & is.infinite(range) & steps[best] / steps[c(1, length(steps))] > 1 / 20
   if (any(overflowed)) top$place <- range[overflowed]
   if (top$infinite || length(level) == length(sites)) {
     return(top)

@@ -1,26 +1,23 @@
 // Entry points for simulations. Each works on one batch of replicates.
-#include <cstring>
-
 #include "core/simulation/draws.h"
 #include "core/simulation/statistics.h"
 #include "core/simulation/tally.h"
 #include "glue.h"
 
 using namespace minimaxr;
-using Rcpp::_;
 
 namespace {
 
 // Tallies travel as bytes, which R can join, store and send to a worker.
 std::vector<Tally> read_tallies(const Rcpp::RawVector& bytes) {
   std::vector<Tally> tallies(bytes.size() / sizeof(Tally));
-  std::memcpy(static_cast<void*>(tallies.data()), bytes.begin(), bytes.size());
+  std::copy(bytes.begin(), bytes.end(), reinterpret_cast<Rbyte*>(tallies.data()));
   return tallies;
 }
 
 Rcpp::RawVector wrap_tallies(const std::vector<Tally>& tallies) {
   Rcpp::RawVector bytes(Rcpp::no_init(static_cast<R_xlen_t>(tallies.size() * sizeof(Tally))));
-  std::memcpy(bytes.begin(), tallies.data(), bytes.size());
+  std::copy_n(reinterpret_cast<const Rbyte*>(tallies.data()), bytes.size(), bytes.begin());
   return bytes;
 }
 
@@ -121,6 +118,7 @@ Rcpp::RawVector core_pool_tallies(const Rcpp::RawVector& earlier, const Rcpp::Ra
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_read_tallies(const Rcpp::RawVector& bytes) {
+  using Rcpp::_;
   const std::vector<Tally> tallies = read_tallies(bytes);
   return Rcpp::List::create(_["mean"] = column(tallies, [](const Tally& t) { return t.mean; }),
                             _["variance"] = column(tallies, [](const Tally& t) { return t.variance(); }),
