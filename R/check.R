@@ -58,13 +58,11 @@ check_flag <- function(x, arg = caller_arg(x), call = caller_env()) {
   as.vector(x)
 }
 
-is_numbers <- function(x) (is.numeric(x) || is.logical(x)) && length(x) > 0 && sum(dim(x) > 1) <= 1
-
 # Numbers as people hold them: logical, integer, named, or the one column of a data frame or matrix.
 check_numbers <- function(x, finite = TRUE, arg = caller_arg(x), call = caller_env()) {
   values <- if (is.data.frame(x) && length(x) == 1) x[[1]] else x
   check_not_text(values, arg, call)
-  if (!is_numbers(values)) {
+  if (!is_number_vector(values)) {
     refuse("{.arg {arg}} must be a vector of numbers, not {describe(x)}.", call = call)
   }
   if (anyNA(values)) {
@@ -77,6 +75,8 @@ check_numbers <- function(x, finite = TRUE, arg = caller_arg(x), call = caller_e
   if (finite) check_each(values, is.finite(values), "finite", arg = arg, call = call)
   values
 }
+
+is_number_vector <- function(x) (is.numeric(x) || is.logical(x)) && length(x) > 0 && sum(dim(x) > 1) <= 1
 
 check_not_text <- function(x, arg, call) {
   if (is.character(x) || is.factor(x)) {
