@@ -38,7 +38,10 @@ vectorise <- function(code) {
   known <- lapply(code$variables, as.name)
   names(known) <- code$variables
   # A constant that fails may sit in a branch that is never taken.
-  tryCatch(vectorise_step(code$body, known, code$env, last = TRUE), error = function(e) NULL, warning = function(w) NULL)
+  tryCatch(
+    vectorise_step(code$body, known, code$env, last = TRUE),
+    error = function(e) NULL, warning = function(w) NULL
+  )
 }
 
 # `known` holds the expressions that variables and locals stand for. `last` says that the value is the result.
@@ -53,7 +56,7 @@ vectorise_step <- function(expr, known, env, last = FALSE) {
   parts <- as.vector(expr, "list")[-1]
   if (any(name == elementwise_names)) {
     vectorise_call(name, lapply(parts, vectorise_step, known, env, last & name == "if"))
-  } else if (any(name == c("{", "(", if (last) "return"))) {
+  } else if (any(name == c("{", "(", if (last) "return", if (length(parts) == 1) c("c", "unname")))) {
     vectorise_block(parts, known, env, last)
   } else if (any(name == selectors)) {
     if (all(all.names(expr) %in% c(selectors, setdiff(all.vars(expr), names(known))))) scalar(eval(expr, env))

@@ -1,7 +1,8 @@
 // Conversions between the lists that R builds and the objects of the core.
 #pragma once
 
-#include <Rcpp/Lightest>
+// The lighter headers would drop the class of an exception, by which R knows a Failure.
+#include <Rcpp/Light>
 
 #include "core/bayes/bayes_rule.h"
 #include "core/risk/risk_function.h"
@@ -20,6 +21,7 @@ std::shared_ptr<const Model> read_model(const Rcpp::List& spec);
 Space read_space(const Rcpp::List& spec);
 std::shared_ptr<const Loss> read_loss(const Rcpp::List& spec, const Problem& problem);
 Measure read_prior(const Rcpp::List& spec);
+Measure read_prior_on_space(const Rcpp::List& prior, const Rcpp::List& spec);
 Problem read_problem(const Rcpp::List& spec);
 BayesRule read_bayes_rule(const Rcpp::List& spec, const Problem& problem);
 Rule read_rule(const Rcpp::List& spec, const Problem& problem);

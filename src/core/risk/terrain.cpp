@@ -34,8 +34,9 @@ void survey(Piecewise& curve, const Problem& problem, const double reach, const 
       }
       if (curve.breaks_at_start(piece) || piece.singular()) terrain.anchors.push_back(span.lower);
       if (curve.sampled() && !piece.straight()) {
-        if (span.width() < std::min(8 * resolution, curve.tile(at).width()))
-          terrain.anchors.push_back(span.middle());
+        // Beside 0 the tiles are narrow to begin with, so there only a split is a sign.
+        const bool routine = span.magnitude() <= 16 * resolution && span.width() == curve.tile(at).width();
+        if (span.width() <= 8 * resolution && !routine) terrain.anchors.push_back(span.middle());
         if (span.width() > 1e-3 * resolution) {
           for (const double share : {0.125, 0.375, 0.625, 0.875})
             terrain.points.push_back(span.lower + share * span.width());
@@ -71,9 +72,8 @@ Terrain RiskFunction::terrain(const double reach) {
   const Problem& problem = *problem_;
   const Rule::Source source = rule_->source;
   Terrain terrain;
-  terrain.reach = std::min(reach, source == Rule::Source::formula ? kInf
-                                  : source == Rule::Source::user  ? 0x1p36
-                                                                  : 0x1p24);
+  const bool sampled = source == Rule::Source::user || problem.opaque();
+  terrain.reach = std::min(reach, source == Rule::Source::computed ? 0x1p24 : sampled ? 0x1p36 : kInf);
   if (rule_->outline) {
     terrain.searched = source == Rule::Source::user;
     survey(*rule_->outline, problem, terrain.reach, problem.estimand->identity(), terrain);

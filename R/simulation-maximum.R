@@ -1,0 +1,68 @@
+# The maximum of a simulated risk.
+#
+# The highest of many noisy values is too high. So one set of samples chooses the place, and a fresh set measures the
+# risk there.
+
+simulated_maxima <- function(problem, rules) {
+  ray <- search_ray(problem$model)
+  seeds <- draw_seeds(2)
+  stack_columns(lapply(seq_along(rules), function(i) simulated_maximum(problem, rules[i], ray, seeds)))
+}
+
+# `rule` is a list of one rule, with its name.
+simulated_maximum <- function(problem, rule, ray, seeds) {
+  look <- function(sites, seed = seeds[1]) run_study(problem, rule, theta_list(ray$theta(sites)), seed = seed)
+  beside_top <- function(sites, found) {
+    top <- choose_top(sites, drop(found$mean), drop(found$error), ray$space$range)
+    if (top$refine) sites_between(sites, top$index - 0:1, 2)
+  }
+  found <- refine_search(ray, rule, look, beside_top, rounds = 2)
+  top <- choose_top(found$sites, drop(found$mean), drop(found$error), ray$space$range)
+  measured <- if (top$infinite) {
+    list(risk = Inf, error = 0, method = "simulation")
+  } else {
+    read_risks(look(found$sites[top$index], seeds[2]), rule, problem)
+  }
+  # The least risk is raised by its noise, so that a risk is never taken to vary when it does not.
+  least <- min(found$mean + noise_span(problem$reps, length(found$sites)) * found$error)
+  c(measured, list(theta = top$place, attained = is.finite(top$place), searched = TRUE, least = least))
+}
+
+# The `index` of the site that stands for the maximum, its `place`, whether the risk there is `infinite`, and whether
+# to `refine` the search around it.
+choose_top <- function(sites, risk, error, range) {
+  # Common random numbers make a constant risk constant up to rounding.
+  level <- which(risk == max(risk) | risk >= max(risk) - 1e-7 * abs(max(risk)))
+  best <- level[which.min(abs(sites[level]))]
+  top <- list(index = best, place = sites[best], infinite = risk[best] == Inf, refine = FALSE)
+  # An infinity that first appears among the farthest sites is a finite risk that has overflowed.
+  steps <- sites - nearest_in(range, 0)
+  overflowed <- top$infinite & is.infinite(range) & steps[best] / steps[c(1, length(steps))] > 1 / 20
+  if (any(overflowed)) top$place <- range[overflowed]
+  if (top$infinite || length(level) == length(sites)) {
+    return(top)
+  }
+  top_at_infinity(sites, risk, error, range) %||% replace(top, "refine", TRUE)
+}
+
+# NULL unless the risk grows without bound, or levels off at its highest, towards an infinite end.
+top_at_infinity <- function(sites, risk, error, range) {
+  outermost <- list(3:1, length(sites) - 2:0)[is.infinite(range)]
+  last <- vapply(outermost, `[`, 0, 3)
+  growing <- vapply(outermost, function(i) keeps_growing(risk[i], error[i]), NA)
+  # No peak stands out from a plateau, and it stands out from the middle.
+  best <- which.max(risk)
+  plateau <- risk[last] >= risk[best] - error[best] & risk[last] - 2 * error[last] > risk[which.min(abs(sites))]
+  if (any(growing | plateau)) {
+    side <- order(!growing, !plateau, -risk[last])[1]
+    list(index = last[side], place = range[is.infinite(range)][side], infinite = growing[side], refine = FALSE)
+  }
+}
+
+# Steps that stay as large, over sites in geometric progression, add up to infinity. A step counts if it is
+# clear of the noise, or multiplies the risk several times.
+keeps_growing <- function(risk, error) {
+  steps <- diff(risk)
+  clear <- steps > 4 * error[-1] + 1e-7 * abs(risk[-1]) | (risk[-3] > 0 & steps > 3 * risk[-3])
+  all(clear) && steps[2] >= 0.8 * steps[1]
+}
