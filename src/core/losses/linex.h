@@ -25,9 +25,6 @@ class LinexLoss final : public Loss {
     return each(errors.error, [&](const double error) { return square(a_) * std::exp(a_ * error); });
   }
 
-  std::optional<Block> slopes(const Errors& errors) const override {
-    return each(errors.error, [&](const double error) { return a_ * std::expm1(a_ * error); });
-  }
 
   // The action is -log(E exp(-a truth)) / a, and the risk of any one action gives that expectation.
   std::optional<Action> best_action(const Belief& belief) const override {
