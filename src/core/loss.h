@@ -65,6 +65,7 @@ class Loss {
     bool exacting = false;           // only an exact match lowers it
     bool takes_mean = false;         // its Bayes action is the posterior mean
     bool linear = false;             // it is straight on either side of the truth
+    bool one_valley = false;         // it is strictly convex, and so is every posterior risk
     std::optional<Space> actions{};  // by default, the convex hull of the estimand's values
   };
 

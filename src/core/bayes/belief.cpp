@@ -190,30 +190,40 @@ double Belief::slope(const Loss& loss, const double estimate) const {
   return slope;
 }
 
+// Every corner of the posterior risk, and a point in each of its valleys.
+std::vector<double> Belief::trial_actions(const Loss& loss) const {
+  if (loss.traits().one_valley) {
+    const auto [mean, sd] = moments();
+    if (sd > 1e3 * kEpsilon * std::abs(mean) && sd < kInf) return {mean - sd, mean, mean + sd};
+  }
+  std::vector<double> candidates = estimand_.at(outline(distribution_));
+  std::vector<double> corners = distribution_.edges();
+  append(corners, thetas_of(distribution_.atoms()));
+  std::vector<double> exact;
+  for (const double truth : estimand_.at(corners)) {
+    if (!std::isfinite(truth)) continue;
+    exact.push_back(truth);
+    for (const Kink& kink : loss.traits().kinks) exact.push_back(truth + kink.error_at(truth));
+  }
+  for (const Kink& kink : loss.traits().kinks) {
+    if (kink.slope == -1) exact.push_back(kink.offset);
+  }
+  sort_unique(exact);
+  // Between two corners the risk may have a valley, or a level of its own.
+  for (std::size_t i = 1; i < exact.size() && !distribution_.atoms().empty(); ++i)
+    candidates.push_back(Interval{exact[i - 1], exact[i]}.middle());
+  append(candidates, exact);
+  candidates.erase(
+      std::remove_if(candidates.begin(), candidates.end(), [](const double a) { return std::isnan(a); }),
+      candidates.end());
+  return candidates;
+}
+
 Action Belief::minimise(const Loss& loss, const Space& actions) const {
   const Function objective = [&](const double estimate) { return risk(loss, estimate).value; };
   Minimum best{};
   if (actions.points.empty()) {
-    std::vector<double> candidates = estimand_.at(outline(distribution_));
-    std::vector<double> corners = distribution_.edges();
-    append(corners, thetas_of(distribution_.atoms()));
-    std::vector<double> exact;
-    for (const double truth : estimand_.at(corners)) {
-      if (!std::isfinite(truth)) continue;
-      exact.push_back(truth);
-      for (const Kink& kink : loss.traits().kinks) exact.push_back(truth + kink.error_at(truth));
-    }
-    for (const Kink& kink : loss.traits().kinks) {
-      if (kink.slope == -1) exact.push_back(kink.offset);
-    }
-    sort_unique(exact);
-    // Between two corners the risk may have a valley, or a level of its own.
-    for (std::size_t i = 1; i < exact.size() && !distribution_.atoms().empty(); ++i)
-      candidates.push_back(Interval{exact[i - 1], exact[i]}.middle());
-    append(candidates, exact);
-    candidates.erase(
-        std::remove_if(candidates.begin(), candidates.end(), [](const double a) { return std::isnan(a); }),
-        candidates.end());
+    const std::vector<double> candidates = trial_actions(loss);
     // A tame loss of the error has a finite risk at every action or at none. Far actions would only hide the
     // divergence under their own large loss.
     if (loss.traits().of_error && !loss.traits().wild && !candidates.empty()) {

@@ -33,6 +33,7 @@ class Belief {
   Action minimise(const Loss& loss, const Space& actions) const;
 
  private:
+  std::vector<double> trial_actions(const Loss& loss) const;
   double slope(const Loss& loss, double estimate) const;
   Piecewise::Result truths(const Nodes& theta, Observable::Pass pass, double origin) const;
   std::vector<Measure::Atom> lumps() const;

@@ -25,7 +25,6 @@ class LinexLoss final : public Loss {
     return each(errors.error, [&](const double error) { return square(a_) * std::exp(a_ * error); });
   }
 
-
   // The action is -log(E exp(-a truth)) / a, and the risk of any one action gives that expectation.
   std::optional<Action> best_action(const Belief& belief) const override {
     const auto [mean, sd] = belief.moments();

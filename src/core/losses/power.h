@@ -72,11 +72,15 @@ class PowerLoss final : public Loss {
 
  private:
   static Traits traits_of(const double p) {
-    if (std::fmod(p, 2) == 0) return {};
+    Traits traits;
+    traits.one_valley = p > 1;
     const Cut::Kind kind = Cut::kind_of(p);
-    return {{{kind == Cut::Kind::plain  ? Kink::Kind::corner
-              : kind == Cut::Kind::root ? Kink::Kind::root
-                                        : Kink::Kind::cusp}}};
+    if (std::fmod(p, 2) != 0) {
+      traits.kinks = {{kind == Cut::Kind::plain  ? Kink::Kind::corner
+                       : kind == Cut::Kind::root ? Kink::Kind::root
+                                                 : Kink::Kind::cusp}};
+    }
+    return traits;
   }
 
   // Whole and half powers are common, and far quicker than pow().

@@ -26,18 +26,18 @@ void check_convex(const Loss& loss, const Interval& truths, const Interval& acti
   }
 }
 
-bool is_sharp(const Loss& loss, const Interval& truths, const Interval& actions) {
+double sharpest_power(const Loss& loss, const Interval& truths, const Interval& actions) {
   const double truth = truths.middle();
-  const std::vector<Kink>& kinks = loss.traits().kinks;
-  return std::any_of(kinks.begin(), kinks.end(), [&](const Kink& kink) {
+  double least = 2;
+  for (const Kink& kink : loss.traits().kinks) {
     const double place = truth + kink.error_at(truth);
-    const auto turn = [&](const double step) {
-      return (loss.value(truth, place - step) + loss.value(truth, place + step) -
-              2 * loss.value(truth, place)) /
-             step;
+    const auto bend = [&](const double step) {
+      return loss.value(truth, place - step) + loss.value(truth, place + step) - 2 * loss.value(truth, place);
     };
-    return turn(1e-6 * actions.width()) > turn(1e-4 * actions.width()) / 2;
-  });
+    least = std::min(least,
+                     std::log(bend(1e-3 * actions.width()) / bend(1e-5 * actions.width())) / std::log(100));
+  }
+  return least;
 }
 
 std::array<Block, 2> DifferencedLoss::differences(const Errors& errors, const double share) const {

@@ -8,8 +8,8 @@ namespace minimaxr {
 // Throws unless the loss is convex in the estimate on a grid of truths and estimates.
 void check_convex(const Loss& loss, const Interval& truths, const Interval& actions);
 
-// Whether the slope jumps at a kink, or nearly does.
-bool is_sharp(const Loss& loss, const Interval& truths, const Interval& actions);
+// The least p for which the loss bends like |error|^p at one of its kinks: 1 where its slope jumps.
+double sharpest_power(const Loss& loss, const Interval& truths, const Interval& actions);
 
 // Gives a loss slopes, as differences of its values within `actions`. The loss must outlive it.
 class DifferencedLoss final : public Loss {

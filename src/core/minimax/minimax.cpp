@@ -9,7 +9,9 @@
 namespace minimaxr {
 namespace {
 
-// Under a kink on continuous data, no prior with few atoms seems to be least favourable.
+// Under a kink on continuous data, no prior with few atoms seems to be least favourable: the risk has a dip
+// at each inner atom. It has one under |error|^p too, up to p = 1.5.
+constexpr double kLeastSmoothPower = 1.55;
 constexpr double kKinkTolerance = 1e-3;
 constexpr std::size_t kMostAtoms = 1500;
 constexpr std::size_t kMostKinkedCounts = 450;
@@ -56,10 +58,12 @@ class Solver {
     }
     if (loss.traits().opaque) check_convex(loss, truths, actions_);
     const bool counts = dynamic_cast<const LatticeModel*>(&model_) != nullptr;
-    const bool sharp = is_sharp(loss, truths, actions_);
+    const double power = sharpest_power(loss, truths, actions_);
+    const bool sharp = power < 1.1;
     lay_arena();
     if (std::isnan(tolerance))
-      tolerance = sharp && !counts && arena_.interval ? kKinkTolerance : kDefaultTolerance;
+      tolerance =
+          power < kLeastSmoothPower && !counts && arena_.interval ? kKinkTolerance : kDefaultTolerance;
 
     Solution solution;
     if (actions_.width() == 0 || arena_.length() == 0) {
@@ -180,16 +184,22 @@ class Solver {
     SmoothPlayer quick(*experiment, actions_);
     Arena blurred = arena_;
     blurred.difference = 0.03;
+    blurred.detail = 0.1;
     Solution solution{
-        ascend(quick, rough ? blurred : arena_, atoms, rough ? std::max(tolerance, 1e-4) : tolerance)};
+        ascend(quick, rough ? blurred : arena_, atoms, rough ? std::max(tolerance / 4, 1e-5) : tolerance)};
     if (!rough && problem_.loss->traits().takes_mean && !problem_.opaque()) return solution;
-    if (!rough) certify(solution);
-    if (!rough && solution.play.gap() <= tolerance) return solution;
-    ExactPlayer exact(problem_, *experiment, actions_);
-    arena_.patience = 40;
-    solution.play = ascend(exact, arena_, atoms, tolerance);
     certify(solution);
-    return solution;
+    // With atoms only at the corners, a loose tolerance is easy to beat.
+    const bool plain = std::all_of(atoms.begin(), atoms.end(), [](const Atom& atom) { return atom.corner; });
+    const double aim = plain ? std::min(tolerance, kDefaultTolerance) : tolerance;
+    if (solution.play.gap() <= aim) return solution;
+    ExactPlayer exact(problem_, *experiment, actions_);
+    // Each of its steps fits a Bayes rule, which bends at every atom.
+    arena_.patience = std::clamp(
+        static_cast<int>(30 * std::max(4.0, arena_.length()) / static_cast<double>(atoms.size())), 5, 40);
+    Solution closer{ascend(exact, arena_, atoms, aim)};
+    certify(closer);
+    return closer.play.gap() < solution.play.gap() ? closer : solution;
   }
 
   // On an interval, a prior on a grid of spacing h falls short by a share of about h^2 / 8.
@@ -206,8 +216,8 @@ class Solver {
         grid.corners.push_back(atom.place);
       std::vector<double> actions;
       for (const double place : grid.corners) actions.push_back(problem_.estimand->at(arena_.theta(place)));
-      for (int i = 0; i <= 1000 && !linear; ++i)
-        actions.push_back(actions_.lower + actions_.width() * i / 1000);
+      const int extra = linear ? -1 : arena_.interval ? static_cast<int>(actions.size()) : 1000;
+      for (int i = 0; i <= extra; ++i) actions.push_back(actions_.lower + actions_.width() * i / extra);
       sort_unique(actions);
       ThresholdPlayer player(problem_, actions);
       Atoms atoms = even_atoms(grid, kInf);

@@ -6,6 +6,8 @@ namespace minimaxr {
 namespace {
 
 constexpr int kMaxRounds = 150;
+// Added to the gain, which is then positive at the first vertex.
+constexpr double kHeadStart = 3;
 
 class RuleDescent {
  public:
@@ -127,14 +129,24 @@ class RuleDescent {
       program.column.push_back(static_cast<double>(column));
       program.entry.push_back(entry);
     };
+    std::vector<bool> matters(outcomes());
     Proposal proposal{rule, {}, {}, 0, reach};
     for (std::size_t i = 0; i < peaks.size(); ++i) {
       if (upper - peaks[i].y > 4 * reach) continue;
-      for (std::size_t column = 0; column < 2 * outcomes(); ++column) {
-        if (std::abs(changes[i][column]) > 1e-10 * reach) put(column, changes[i][column] / reach);
+      // The variables are the shares of staying and of moving up, and the rest moves down. Counted from
+      // staying, every peak would tie at the first vertex, and the simplex method would stall.
+      double all_down = 0;
+      for (std::size_t j = 0; j < outcomes(); ++j) {
+        const double down = changes[i][2 * j] / reach;
+        const double up = changes[i][2 * j + 1] / reach;
+        if (std::abs(down) + std::abs(up) < 1e-10) continue;
+        put(2 * j, -down);
+        put(2 * j + 1, up - down);
+        all_down += down;
+        matters[j] = true;
       }
       put(2 * outcomes(), 1);
-      program.bounds.push_back((upper - peaks[i].y) / reach);
+      program.bounds.push_back((upper - peaks[i].y) / reach - all_down + kHeadStart);
       proposal.theta.push_back(arena_.theta(peaks[i].x));
     }
     for (std::size_t j = 0; j < outcomes(); ++j) {
@@ -145,11 +157,12 @@ class RuleDescent {
     const ProgramSolution solution = solver_(program);
     if (solution.x.empty()) return std::nullopt;
     for (std::size_t j = 0; j < outcomes(); ++j) {
-      double& estimate = at(proposal.rule, j);
-      estimate = actions_.clamp(estimate + solution.x[2 * j] * (at(ends[0], j) - estimate) +
-                                solution.x[2 * j + 1] * (at(ends[1], j) - estimate));
+      if (!matters[j]) continue;
+      const double down = at(ends[0], j);
+      at(proposal.rule, j) = actions_.clamp(down + solution.x[2 * j] * (at(proposal.rule, j) - down) +
+                                            solution.x[2 * j + 1] * (at(ends[1], j) - down));
     }
-    proposal.gain = reach * solution.x.back();
+    proposal.gain = reach * (solution.x.back() - kHeadStart);
     proposal.weight.assign(solution.duals.begin(),
                            solution.duals.begin() + static_cast<std::ptrdiff_t>(proposal.theta.size()));
     return proposal;
