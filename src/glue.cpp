@@ -57,7 +57,7 @@ Problem read_problem(const Rcpp::List& spec) {
   if (const SEXP code = spec["estimand"]; !Rf_isNull(code)) {
     problem.estimand = std::make_shared<Estimand>(
         batch_function(code, "fn"),
-        Sampling{natural, problem.model->resolution(), true, true, false, numbers(code, "hints")});
+        problem.model->sampling(natural, true, numbers(code, "hints")));
   }
   if (const SEXP code = spec["weight"]; !Rf_isNull(code)) {
     problem.weight = {

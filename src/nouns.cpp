@@ -8,10 +8,16 @@
 #include "core/losses/linex.h"
 #include "core/losses/power.h"
 #include "core/losses/predictive.h"
+#include "core/losses/stein.h"
 #include "core/losses/zero_one.h"
 #include "core/models/binomial.h"
+#include "core/models/exponential.h"
 #include "core/models/normal.h"
+#include "core/models/normal_variance.h"
+#include "core/models/poisson.h"
+#include "core/models/uniform.h"
 #include "core/priors/flat.h"
+#include "core/priors/gamma.h"
 #include "glue.h"
 
 namespace minimaxr {
@@ -76,6 +82,10 @@ Rule read_straight_rule(Spec spec, const Problem& problem) {
 ModelPtr read_model(Spec spec) {
   static const std::map<std::string, ModelPtr (*)(Spec)> readers{
       {"binomial", [](Spec s) -> ModelPtr { return make_shared<BinomialModel>(number(s, "n")); }},
+      {"poisson", [](Spec s) -> ModelPtr { return make_shared<PoissonModel>(number(s, "n")); }},
+      {"exponential", [](Spec s) -> ModelPtr { return make_shared<ExponentialModel>(number(s, "n")); }},
+      {"uniform", [](Spec s) -> ModelPtr { return make_shared<UniformModel>(number(s, "n")); }},
+      {"normal_variance", [](Spec s) -> ModelPtr { return make_shared<NormalVarianceModel>(number(s, "n"), number(s, "freedom"), number(s, "mean")); }},
       {"normal",
        [](Spec s) -> ModelPtr { return make_shared<NormalModel>(number(s, "n"), number(s, "sd")); }},
   };
@@ -92,9 +102,10 @@ LossPtr read_loss(Spec spec, const Problem& problem) {
       {"zero_one", [](Spec, P) -> LossPtr { return make_shared<ZeroOneLoss>(); }},
       {"deviation", [](Spec s, P) -> LossPtr { return make_shared<DeviationLoss>(number(s, "c")); }},
       {"linex", [](Spec s, P) -> LossPtr { return make_shared<LinexLoss>(number(s, "a")); }},
+      {"stein", [](Spec, P) -> LossPtr { return make_shared<SteinLoss>(); }},
       {"kl", [](Spec, P p) -> LossPtr { return make_shared<KlLoss>(*p.model); }},
       {"predictive",
-       [](Spec s, P p) -> LossPtr { return make_shared<PredictiveLoss>(read_loss(s["loss"], p), *p.model); }},
+       [](Spec s, P p) -> LossPtr { return make_shared<PredictiveLoss>(read_loss(s["loss"], p), *p.model, p.space.range); }},
       {"custom", read_custom_loss},
   };
   return lookup(readers, spec)(spec, problem);
@@ -108,6 +119,10 @@ Measure read_prior(Spec spec) {
        }},
       {"normal",
        [](Spec s) { return Measure::of(make_shared<NormalDensity>(number(s, "mean"), number(s, "sd"))); }},
+      {"gamma", [](Spec s) { return Measure::of(GammaKernel::gamma(number(s, "shape"), number(s, "rate"))); }},
+      {"inverse_gamma", [](Spec s) { return Measure::of(GammaKernel::inverse_gamma(number(s, "shape"), number(s, "scale"))); }},
+      {"pareto", [](Spec s) { return Measure::of(GammaKernel::pareto(number(s, "shape"), number(s, "minimum"))); }},
+      {"power", [](Spec s) { return Measure::of(GammaKernel::power(number(s, "power"))); }},
       {"flat", [](Spec s) { return Measure::of(make_shared<FlatDensity>(interval(s, "support"))); }},
       {"density",
        [](Spec s) {

@@ -10,7 +10,7 @@ double likeliest_point(const Model& model, const std::vector<double>& points, co
   const auto above = std::lower_bound(points.begin(), points.end(), model.mle(statistic));
   if (above == points.begin()) return points.front();
   if (above == points.end()) return points.back();
-  const FactorPtr likelihood = model.likelihood(statistic);
+  const FactorPtr likelihood = model.profile_likelihood(statistic);
   const double lower = likelihood->log_value(*(above - 1));
   const double upper = likelihood->log_value(*above);
   return upper > lower && !(upper - lower <= 8 * kTie * std::abs(upper)) ? *above : *(above - 1);
@@ -66,13 +66,17 @@ Rule straight_rule(const Problem& problem, const std::vector<Segment>& segments)
 
 Rule sampled_rule(const Problem& problem, const BatchFunction& f, const Rule::Source source,
                   std::vector<double> hints) {
-  const Model& model = *problem.model;
-  if (dynamic_cast<const LatticeModel*>(&model) != nullptr) return {source, f, nullptr, nullptr};
+  const std::shared_ptr<const Model> model = problem.model;
+  if (dynamic_cast<const LatticeModel*>(model.get()) != nullptr) return {source, f, nullptr, nullptr, hints};
+  const BatchFunction of_mle = [=](std::vector<double> x) {
+    for (double& value : x) value = model->statistic(value);
+    return f(x);
+  };
   const bool opaque = source == Rule::Source::user;
-  Sampling sampling{model.statistic_range(), model.resolution(), true, opaque, false, std::move(hints)};
-  const auto outline = std::make_shared<Piecewise>(f, sampling);
+  Sampling sampling = model->sampling(model->statistic_range(), opaque, hints);
+  const auto outline = std::make_shared<Piecewise>(of_mle, sampling);
   sampling.doubling = false;
-  return {source, f, opaque ? std::make_shared<Piecewise>(f, sampling) : outline, outline};
+  return {source, f, opaque ? std::make_shared<Piecewise>(of_mle, sampling) : outline, outline, std::move(hints)};
 }
 
 Rule likeliest_rule(const Problem& problem) {

@@ -18,6 +18,7 @@ struct Rule {
   // Both are absent for a user's rule on counts, which has no values between them.
   std::shared_ptr<Piecewise> curve;
   std::shared_ptr<Piecewise> outline;
+  std::vector<double> hints{};  // MLEs at which something is likely to happen
   std::string name{};
 
   Failure undefined(double statistic) const;

@@ -1,6 +1,7 @@
 #include "core/bayes/bayes_risk.h"
 
 #include "core/bayes/bayes_rule.h"
+#include "core/bayes/summary.h"
 #include "core/numerics/lattice_sum.h"
 #include "core/search/sites.h"
 
@@ -91,6 +92,21 @@ Estimate over_theta(const Problem& problem, RiskFunction& risk, const Distributi
   return prior.expect(observable)[0];
 }
 
+// The thetas whose counts are worth summing: all of them, or where they have no end as far as the prior reaches.
+Interval summed_thetas(const Model& model, const Distribution& prior) {
+  constexpr double kTail = 1e-18;
+  constexpr double kWidest = 1e5;
+  Interval thetas = model.natural_space();
+  if (thetas.bounded()) return thetas;
+  const double furthest = model.stabilise(quantile(prior, 1 - kTail, kTail).upper) + kRungs.back();
+  if (!(furthest < kWidest)) {
+    throw Failure("The prior gives weight to more counts than can be summed under this loss.",
+                  "Restrict `space`, or use a prior with a lighter tail.");
+  }
+  thetas.upper = model.unstabilise(furthest);
+  return thetas;
+}
+
 // The same, as the sum over the counts of their marginal mass times the posterior risk.
 Estimate over_counts(const Problem& problem, RiskFunction& risk, const Measure& prior,
                      const Distribution& whole) {
@@ -113,10 +129,10 @@ Estimate over_counts(const Problem& problem, RiskFunction& risk, const Measure& 
     return terms;
   };
   // The terms vary no faster than on the scale of the standard error.
-  const Interval natural = model.natural_space();
+  const Interval natural = summed_thetas(model, whole);
   const double width = model.stabilise(natural.upper) - model.stabilise(natural.lower);
   std::vector<double> cuts = even_points(model, natural, static_cast<std::size_t>(width / 16) + 2);
-  for (double& cut : cuts) cut = std::round(cut / model.mle(1));
+  for (double& cut : cuts) cut = std::round(model.statistic(cut));
   Estimate total = lattice_sum(term, cuts, risk.rule().source == Rule::Source::user && cuts.back() <= 1e5);
   for (const Measure::Atom& atom : whole.atoms()) {
     const Estimate there = risk(atom.theta);

@@ -15,7 +15,7 @@ Failure improper_posterior(const double statistic) {
 }
 
 // Where the rule is likely to turn: at the prior's peaks, atoms and ends, and in widening steps from those.
-std::vector<double> turning_points(const Measure& prior, const double resolution) {
+std::vector<double> turning_points(const Measure& prior, const Model& model) {
   std::vector<double> places;
   for (const Measure::Atom& atom : prior.atoms) places.push_back(atom.theta);
   for (const Measure::Part& part : prior.parts) {
@@ -24,10 +24,13 @@ std::vector<double> turning_points(const Measure& prior, const double resolution
       for (const Peak& peak : factor->peaks()) places.push_back(peak.location);
     }
   }
+  places.erase(std::remove_if(places.begin(), places.end(), [&](const double at) { return !model.reaches(at); }), places.end());
+  // Where the data end at theta, the rule breaks at each of them.
+  if (!model.regular()) return places;
   Interval hull = Interval::none();
-  for (const double place : places) {
-    if (std::isfinite(place)) hull.cover(place);
-  }
+  for (const double place : places) hull.cover(place);
+  if (hull.bounded() && model.horizon() < kInf) return {hull.lower, hull.upper};
+  const double resolution = model.resolution();
   // Near 0 the tiles are narrow already.
   if (!hull.bounded() || hull.magnitude() < 16 * resolution) return {};
   std::vector<double> hints{hull.lower, hull.upper};
@@ -115,7 +118,7 @@ Action BayesRule::best_action(const Measure& measure, const Distribution& distri
 Action BayesRule::forced_action(const Distribution& distribution) const {
   std::vector<double> theta = distribution.edges();
   for (const Measure::Atom& atom : distribution.atoms()) theta.push_back(atom.theta);
-  const double reach = 1e6 * problem_.model->resolution();
+  const double reach = 1e6 * problem_.model->resolution_at(distribution.mean());
   const Interval near =
       distribution.support().meet({distribution.mean() - reach, distribution.mean() + reach});
   std::vector<Cut> poles;
@@ -140,7 +143,7 @@ std::vector<double> BayesRule::actions_around(const double best, const Distribut
   for (const double value : problem_.estimand->at(theta)) {
     if (std::isfinite(value)) range.cover(value);
   }
-  const double margin = range.width() > 0 ? range.width() / 8 : problem_.model->resolution();
+  const double margin = range.width() > 0 ? range.width() / 8 : problem_.model->resolution_at(theta[0]);
   range = actions_.range.meet({range.lower - margin, range.upper + margin});
   std::vector<double> actions{best};
   for (int i = 0; i <= kSteps && range.bounded(); ++i)
@@ -160,7 +163,7 @@ Rule BayesRule::rule() const {
     return estimates;
   };
   const Model& model = *problem_.model;
-  const std::vector<double> hints = turning_points(prior_, model.resolution());
+  const std::vector<double> hints = turning_points(prior_, model);
   Rule rule = sampled_rule(problem_, direct, Rule::Source::computed, hints);
   const double last = model.statistic_range().upper;
   if (rule.curve || last <= kEveryCount) return rule;
@@ -173,7 +176,7 @@ Rule BayesRule::rule() const {
   };
   const Interval inner{kEndCounts * unit, (last - kEndCounts) * unit};
   rule.outline =
-      std::make_shared<Piecewise>(of_mle, Sampling{inner, model.resolution(), true, false, false, {}});
+      std::make_shared<Piecewise>(of_mle, model.sampling(inner, false));
   rule.at = [=, curve = rule.outline](const std::vector<double>& counts) {
     Values estimates{counts};
     for_each_block(counts, [&](const Block& block, const std::size_t first, const std::size_t count) {

@@ -94,18 +94,22 @@ Estimate Belief::risk(const Loss& loss, const double estimate) const {
   })[0];
 }
 
+double Belief::typical() const {
+  const std::vector<Measure::Atom>& atoms = distribution_.atoms();
+  const auto heaviest = std::max_element(
+      atoms.begin(), atoms.end(), [](const auto& a, const auto& b) { return a.log_mass < b.log_mass; });
+  const double value =
+      estimand_.at(distribution_.continuous() ? distribution_.peaks().front().location : heaviest->theta);
+  return std::isfinite(value) ? value : 0;
+}
+
 std::array<double, 2> Belief::moments() const {
   if (of_theta()) return {distribution_.mean(), std::sqrt(distribution_.variance())};
   struct NoLoss final : Loss {
     NoLoss() : Loss({}) {}
     Block values(const Errors&) const override { return {}; }
   };
-  const std::vector<Measure::Atom>& atoms = distribution_.atoms();
-  const auto heaviest = std::max_element(
-      atoms.begin(), atoms.end(), [](const auto& a, const auto& b) { return a.log_mass < b.log_mass; });
-  double center =
-      estimand_.at(distribution_.continuous() ? distribution_.peaks().front().location : heaviest->theta);
-  if (!std::isfinite(center)) center = 0;
+  const double center = typical();
   const Integrals sums = expect(NoLoss(), center, 2, [](const Errors& errors, Sample& sample) {
     sample.value[0] = each(errors.error, square);
     sample.value[1] = errors.error;

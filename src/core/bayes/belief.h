@@ -15,6 +15,8 @@ class Belief {
   const Distribution& distribution() const { return distribution_; }
   bool of_theta() const { return estimand_.identity(); }
 
+  // A finite value of the estimand from where the mass is.
+  double typical() const;
   // The mean and the standard deviation.
   std::array<double, 2> moments() const;
   // The mean, or nothing unless the variance is finite too.

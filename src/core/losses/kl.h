@@ -9,28 +9,34 @@ class KlLoss final : public Loss {
   explicit KlLoss(const Model& model) : Loss(traits_of(model)), model_(model.one_observation()) {}
 
   Block values(const Errors& errors) const override { return model_->divergence(errors); }
-  // Theta is the mean of an exponential family, so the slope is the error over the variance at the estimate.
+  // Where theta is the mean of an exponential family, the slope is the error over the variance at the
+  // estimate.
   std::optional<Block> slopes(const Errors& errors) const override {
+    if (!traits().takes_mean) return model_->divergence_slopes(errors);
     return tabulate([&](const std::size_t i) {
       return errors.error[i] == 0 ? 0 : errors.error[i] / variance(errors.estimate[i]);
     });
   }
-  // This differs from the second derivative by a multiple of the error, which averages to 0 at the Bayes
+  // That differs from the second derivative by a multiple of the error, which averages to 0 at the Bayes
   // action.
   Block curvatures(const Errors& errors) const override {
+    if (!traits().takes_mean) return Loss::curvatures(errors);
     return each(errors.estimate, [&](const double estimate) { return 1 / variance(estimate); });
   }
-  std::optional<Action> best_action(const Belief& belief) const override { return belief.mean(); }
+  std::optional<Action> best_action(const Belief& belief) const override {
+    return traits().takes_mean ? belief.mean() : std::nullopt;
+  }
 
  private:
   static Traits traits_of(const Model& model) {
     Traits traits;
+    if (!model.regular()) traits.kinks = {{Kink::Kind::jump}};
     traits.of_error = model.location_family();
-    traits.takes_mean = true;
+    traits.takes_mean = model.mean_parameter();
     return traits;
   }
 
-  double variance(const double theta) const { return model_->mle_moments(theta)[1]; }
+  double variance(const double theta) const { return model_->mle_error(theta).variance; }
 
   std::shared_ptr<const Model> model_;
 };

@@ -1,5 +1,7 @@
 #include "core/minimax/experiment.h"
 
+#include <utility>
+
 namespace minimaxr {
 namespace {
 
@@ -33,8 +35,8 @@ class Counts final : public CountExperiment {
         model_(dynamic_cast<const LatticeModel&>(*problem.model)),
         origin_(origin_of(problem, loss)),
         least_(keeps_tails(problem) ? 1e-300 : 1e-24),
-        first_(last_count(problem.space.range.lower, -1)) {
-    const double last = last_count(problem.space.range.upper, 1);
+        first_(model_.last_count(problem.space.range.lower, -1, least_)) {
+    const double last = model_.last_count(problem.space.range.upper, 1, least_);
     for (std::size_t k = 0; statistic(k) <= last; ++k) ratios_.push_back(model_.ratio(statistic(k)));
     masses_.resize(ratios_.size());
   }
@@ -73,15 +75,6 @@ class Counts final : public CountExperiment {
   }
 
  private:
-  // The furthest count from the mode, on one side, whose mass matters.
-  double last_count(const double theta, const double side) const {
-    double count = model_.mode(theta);
-    const double least = std::log(least_);
-    while (model_.statistic_range().contains(count + side) && model_.log_mass(count + side, theta) > least)
-      count += side;
-    return count;
-  }
-
   const Problem& problem_;
   const Loss& loss_;
   const LatticeModel& model_;
@@ -92,36 +85,94 @@ class Counts final : public CountExperiment {
   mutable std::vector<double> masses_;
 };
 
-class Line final : public Experiment {
+// The MLE, known only to lie between two neighbouring edges.
+class Cells final : public CountExperiment {
  public:
-  Line(const Problem& problem, const Loss& loss, const double step)
+  Cells(const Problem& problem, const Loss& loss, std::vector<double> edges)
       : problem_(problem),
         loss_(loss),
         model_(dynamic_cast<const ContinuousModel&>(*problem.model)),
         origin_(origin_of(problem, loss)),
-        step_(step * model_.resolution()),
-        reach_((keeps_tails(problem) ? kRungs.back() : kRungs[1]) * model_.resolution()),
-        // The nodes lie evenly about the middle of the space, so a symmetric problem stays so.
-        blocks_(static_cast<std::size_t>((problem.space.range.width() + 2 * reach_) / (step_ * kBlock)) + 1),
-        start_{problem.space.range.middle(), -step_ * (static_cast<double>(blocks_ * kBlock) - 1) / 2} {}
+        edges_(std::move(edges)) {}
 
-  std::size_t blocks() const override { return blocks_; }
+  std::size_t outcomes() const override { return edges_.size(); }
+  std::size_t blocks() const override { return (outcomes() + kBlock - 1) / kBlock; }
+  double statistic(const std::size_t outcome) const override { return model_.statistic(edges_[outcome]); }
+  const Loss& loss() const override { return loss_; }
+  double origin() const override { return origin_; }
+
+  void state(const double theta, State& out) const override {
+    const auto cell_of = [&](const double x) {
+      return static_cast<std::size_t>(std::lower_bound(edges_.begin(), edges_.end() - 1, x) - edges_.begin());
+    };
+    const Interval near = model_.cover({theta, theta}, keeps_tails(problem_) ? kRungs.back() : kRungs[2]);
+    const std::size_t last = cell_of(near.upper);
+    out.first = cell_of(near.lower) / kBlock;
+    out.mass.assign(last / kBlock - out.first + 1, Block{});
+    double below = 0;
+    for (std::size_t k = out.first * kBlock; k <= last; ++k) {
+      const double up_to = k == last ? 1 : model_.tail(edges_[k], theta);
+      out.mass[k / kBlock - out.first][k % kBlock] = up_to - std::exchange(below, up_to);
+    }
+    finish(problem_, theta, origin_, out);
+  }
+
+  std::vector<Segment> steps(const Table& rule) const override {
+    std::vector<Segment> segments;
+    for (std::size_t k = 0; k < outcomes(); ++k) {
+      segments.push_back(Segment::level(k == 0 ? -kInf : edges_[k - 1], origin_ + rule[k / kBlock][k % kBlock]));
+      segments.back().closed = k == 0;
+    }
+    return segments;
+  }
+
+ private:
+  const Problem& problem_;
+  const Loss& loss_;
+  const ContinuousModel& model_;
+  double origin_;
+  std::vector<double> edges_;  // the upper end of each cell
+};
+
+// Its nodes lie evenly in standard errors about the middle of the space, so a symmetric problem stays so.
+class Line final : public Experiment {
+ public:
+  Line(const Problem& problem, const Loss& loss, const Interval& thetas, const double step)
+      : problem_(problem),
+        loss_(loss),
+        model_(dynamic_cast<const ContinuousModel&>(*problem.model)),
+        origin_(origin_of(problem, loss)),
+        step_(step),
+        reach_(model_.reach(keeps_tails(problem) ? kRungs.back() : kRungs[1])) {
+    const double length = model_.stabilise(thetas.upper) - model_.stabilise(thetas.lower);
+    nodes_.resize(static_cast<std::size_t>((length + reach_.width()) / (step * kBlock)) + 1);
+    const double first = reach_.middle() - step * (static_cast<double>(nodes_.size() * kBlock) - 1) / 2;
+    const double middle = model_.scale_family() ? model_.stepped(thetas.lower, length / 2) : thetas.middle();
+    start_ = model_.stabilise(middle) + first;
+    for (std::size_t k = 0; k < nodes_.size() * kBlock; ++k) {
+      const double z = first + step * static_cast<double>(k);
+      nodes_[k / kBlock].set(k % kBlock, model_.scale_family() ? Point{model_.stepped(middle, z), 0}
+                                                               : Point{middle, z * model_.resolution()});
+    }
+    for (const Nodes& x : nodes_)
+      widths_.push_back(each(x.values(), [&](const double at) { return step * model_.resolution_at(at); }));
+  }
+
+  std::size_t blocks() const override { return nodes_.size(); }
   const Loss& loss() const override { return loss_; }
   double origin() const override { return origin_; }
 
   void state(const double theta, State& out) const override {
     const auto block_at = [&](const double distance) {
-      const double index = (distance - start_.from(theta)) / (step_ * kBlock);
-      return static_cast<std::size_t>(std::clamp(index, 0.0, static_cast<double>(blocks_ - 1)));
+      const double index = (model_.stabilise(theta) + distance - start_) / (step_ * kBlock);
+      return static_cast<std::size_t>(std::clamp(index, 0.0, static_cast<double>(blocks() - 1)));
     };
-    out.first = block_at(-reach_);
-    out.mass.resize(block_at(reach_) - out.first + 1);
+    out.first = block_at(reach_.lower);
+    out.mass.resize(block_at(reach_.upper) - out.first + 1);
     for (std::size_t b = 0; b < out.mass.size(); ++b) {
-      const double first = start_.offset + step_ * static_cast<double>((out.first + b) * kBlock);
-      const Nodes x{filled(start_.anchor),
-                    tabulate([&](const std::size_t i) { return first + step_ * static_cast<int>(i); })};
-      out.mass[b] = each(exponentials(model_.log_density(x, theta)),
-                         [&](const double density) { return step_ * density; });
+      const Block density = exponentials(model_.log_density(nodes_[out.first + b], theta));
+      const Block& width = widths_[out.first + b];
+      out.mass[b] = tabulate([&](const std::size_t i) { return width[i] * density[i]; });
     }
     finish(problem_, theta, origin_, out);
   }
@@ -132,9 +183,10 @@ class Line final : public Experiment {
   const ContinuousModel& model_;
   double origin_;
   double step_;
-  double reach_;
-  std::size_t blocks_;
-  Point start_;
+  Interval reach_;
+  double start_ = 0;  // the first node, in standard errors
+  std::vector<Nodes> nodes_;
+  std::vector<Block> widths_;
 };
 
 }  // namespace
@@ -156,8 +208,12 @@ std::unique_ptr<CountExperiment> count_experiment(const Problem& problem, const 
   return std::make_unique<Counts>(problem, loss);
 }
 
-std::unique_ptr<Experiment> line_experiment(const Problem& problem, const Loss& loss, const double step) {
-  return std::make_unique<Line>(problem, loss, step);
+std::unique_ptr<CountExperiment> cell_experiment(const Problem& problem, const Loss& loss, std::vector<double> edges) {
+  return std::make_unique<Cells>(problem, loss, std::move(edges));
+}
+
+std::unique_ptr<Experiment> line_experiment(const Problem& problem, const Loss& loss, const Interval& thetas, const double step) {
+  return std::make_unique<Line>(problem, loss, thetas, step);
 }
 
 }  // namespace minimaxr

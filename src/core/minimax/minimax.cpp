@@ -10,7 +10,7 @@ namespace minimaxr {
 namespace {
 
 // Under a kink on continuous data, no prior with few atoms seems to be least favourable: the risk has a dip
-// at each inner atom. It has one under |error|^p too, up to p = 1.5.
+// at each inner atom. It has one under |error|^p too, up to p = 1.5, and under any loss if the data end at theta.
 constexpr double kLeastSmoothPower = 1.55;
 constexpr double kKinkTolerance = 1e-3;
 constexpr std::size_t kMostAtoms = 1500;
@@ -46,7 +46,7 @@ class Solver {
         model_(*problem.model),
         actions_(problem.loss->traits().actions.value_or(Space{}).range.meet(reachable(problem))),
         differenced_(*problem.loss, actions_,
-                     actions_.width() / std::max(1.0, problem.space.range.width() / model_.resolution())),
+                     actions_.width() / std::max(1.0, problem.space.range.width() / model_.resolution_at(problem.space.range.upper))),
         smooth_(problem.loss->stand_in().has_slopes() ? problem.loss->stand_in() : differenced_) {}
 
   Solution run(double tolerance, const ProgramSolver& solver) {
@@ -56,14 +56,14 @@ class Solver {
       throw Failure("The estimand is not bounded on the space, so there is no minimax rule to find.",
                     "Restrict `space` to where it is finite.");
     }
-    if (loss.traits().opaque) check_convex(loss, truths, actions_);
+    if (loss.traits().opaque || !model_.regular()) check_convex(loss, truths, actions_);
     const bool counts = dynamic_cast<const LatticeModel*>(&model_) != nullptr;
     const double power = sharpest_power(loss, truths, actions_);
     const bool sharp = power < 1.1;
+    const bool dips = power < kLeastSmoothPower || !model_.regular();
     lay_arena();
     if (std::isnan(tolerance))
-      tolerance =
-          power < kLeastSmoothPower && !counts && arena_.interval ? kKinkTolerance : kDefaultTolerance;
+      tolerance = dips && !counts && arena_.interval ? kKinkTolerance : kDefaultTolerance;
 
     Solution solution;
     if (actions_.width() == 0 || arena_.length() == 0) {
@@ -72,8 +72,11 @@ class Solver {
       solution.play.upper = largest_risk(problem_, solution);
     } else if (counts) {
       solution = on_counts(sharp, tolerance, solver);
+    } else if (!model_.regular()) {
+      solution = on_grids(tolerance, sharp ? kMostKinkedCounts : kMostAtoms,
+ [&](const Arena& grid, const double aim) { return by_cells(grid, aim, sharp, solver); });
     } else {
-      solution = sharp ? by_thresholds(tolerance) : on_line(tolerance);
+      solution = !sharp ? on_line(tolerance) : on_grids(tolerance, kMostAtoms, [&](const Arena& grid, const double aim) { return by_thresholds(grid, aim); });
     }
     // The two are sums of the same risks, so they can cross by rounding.
     solution.play.lower = std::min(solution.play.lower, solution.play.upper);
@@ -87,12 +90,18 @@ class Solver {
     const Interval truths = problem.estimand->range(problem.space);
     const std::optional<Space>& own = problem.loss->traits().actions;
     if (!own) return truths;
-    const double spread = kRungs[1] * problem.model->one_observation()->resolution();
-    return {truths.lower - spread, truths.upper + spread};
+    Interval hull = Interval::none();
+    for (const double theta : {truths.lower, truths.upper}) {
+      const Forecast next = problem.model->forecast(theta);
+      const auto [bias, variance] = next.model->mle_error(next.theta);
+      const double spread = kRungs[1] * std::max(std::sqrt(variance), next.model->resolution_at(next.theta));
+      for (const double side : {-1.0, 1.0}) hull.cover(next.theta + bias + side * spread);
+    }
+    return hull;
   }
 
   bool infinite_weight(const double theta) const {
-    return problem_.weight && !model_.natural_space().surrounds(theta) &&
+    return problem_.weight && model_.reaches(theta) && !model_.natural_space().surrounds(theta) &&
            !std::isfinite(problem_.weight->values({theta}).values[0]);
   }
 
@@ -104,6 +113,9 @@ class Solver {
     std::vector<double> corners = interval ? std::vector{space.range.lower, space.range.upper} : space.points;
     if (interval && infinite_weight(corners.front())) corners.front() += inset;
     if (interval && infinite_weight(corners.back())) corners.back() -= inset;
+    // A scale of 0 is infinitely far away. An error of the size of so small a theta costs too little to matter,
+    // and the upper bound is checked on the whole space.
+    if (!model_.reaches(corners.front())) corners.front() = corners.back() * std::min(1.0, model_.resolution()) / 8;
     const Interval range{corners.front(), corners.back()};
     const double start = model_.stabilise(range.lower);
     const double length = model_.stabilise(range.upper) - start;
@@ -146,7 +158,7 @@ class Solver {
                           " possible counts are too many to solve for.",
                       "The limit is " + shown(kMostKinkedCounts) + ". Lower `n`, or use a smooth loss.");
       }
-      solution = solve_by_programs(problem_, arena_, actions_, tolerance, solver);
+      solution = solve_by_programs(problem_, *count_experiment(problem_, *problem_.loss), arena_, actions_, tolerance, solver);
     } else {
       // Each estimate leaves its mark on the risk, where the truth passes it.
       if (kinked)
@@ -175,11 +187,13 @@ class Solver {
     double widest = 2;
     for (std::size_t i = 1; i < arena_.corners.size() && !arena_.interval; ++i)
       widest = std::max(widest, arena_.corners[i] - arena_.corners[i - 1]);
+    // On the log scale of a small sample, the integrand has its poles nearer to the axis.
+    if (model_.scale_family()) widest *= 1 + 2 * model_.resolution();
     const double step = (rough                                                      ? 0.06
                          : problem_.loss->traits().takes_mean && !problem_.opaque() ? 0.5
                                                                                     : 0.3) /
                         widest;
-    const std::unique_ptr<Experiment> experiment = line_experiment(problem_, smooth_, step);
+    const std::unique_ptr<Experiment> experiment = line_experiment(problem_, smooth_, {arena_.theta(0), arena_.theta(arena_.length())}, step);
     Atoms atoms = even_atoms(arena_, kFirstSpacing);
     SmoothPlayer quick(*experiment, actions_);
     Arena blurred = arena_;
@@ -187,7 +201,7 @@ class Solver {
     blurred.detail = 0.1;
     Solution solution{
         ascend(quick, rough ? blurred : arena_, atoms, rough ? std::max(tolerance / 4, 1e-5) : tolerance)};
-    if (!rough && problem_.loss->traits().takes_mean && !problem_.opaque()) return solution;
+    if (!rough && problem_.loss->traits().takes_mean && !problem_.opaque() && model_.location_family()) return solution;
     certify(solution);
     // With atoms only at the corners, a loose tolerance is easy to beat.
     const bool plain = std::all_of(atoms.begin(), atoms.end(), [](const Atom& atom) { return atom.corner; });
@@ -203,30 +217,56 @@ class Solver {
   }
 
   // On an interval, a prior on a grid of spacing h falls short by a share of about h^2 / 8.
-  Solution by_thresholds(const double tolerance) {
-    const bool linear = problem_.loss->traits().linear;
-    Solution solution;
-    for (double spacing = std::min(2.5, arena_.length() + 1) * std::sqrt(tolerance) * arena_.unit();;
-         spacing *= 0.8 * std::sqrt(tolerance / solution.play.gap())) {
-      const double finest = arena_.length() / (kMostAtoms - 1);
+  template <class F>
+  Solution on_grids(const double tolerance, const std::size_t most, const F& solve) {
+    const double finest = arena_.length() / static_cast<double>(most - 1);
+    double spacing = std::min(2.5, arena_.length() + 1) * std::sqrt(tolerance) * arena_.unit();
+    while (true) {
       Arena grid = arena_;
       grid.interval = false;
       grid.corners.clear();
       for (const Atom& atom : even_atoms(arena_, std::max(spacing, finest)))
         grid.corners.push_back(atom.place);
-      std::vector<double> actions;
-      for (const double place : grid.corners) actions.push_back(problem_.estimand->at(arena_.theta(place)));
-      const int extra = linear ? -1 : arena_.interval ? static_cast<int>(actions.size()) : 1000;
-      for (int i = 0; i <= extra; ++i) actions.push_back(actions_.lower + actions_.width() * i / extra);
-      sort_unique(actions);
-      ThresholdPlayer player(problem_, actions);
-      Atoms atoms = even_atoms(grid, kInf);
-      solution.play = ascend(player, grid, atoms, arena_.interval ? tolerance / 10 : tolerance);
-      solution.steps = player.rule();
-      if (!linear) solution.play.lower = least_bayes_risk(problem_, solution.play);
+      Solution solution = solve(grid, arena_.interval ? tolerance / 10 : tolerance);
+      const double on_grid = solution.play.upper;
       solution.play.upper = largest_risk(problem_, solution);
-      if (solution.play.gap() <= tolerance || !arena_.interval || spacing <= finest) return solution;
+      const double gap = solution.play.gap();
+      // No finer grid mends a risk that is too high outside the arena.
+      const bool beyond = !model_.spans(problem_.space.range) && solution.play.upper > 2 * on_grid;
+      if (gap <= tolerance || !arena_.interval || spacing <= finest || beyond) return solution;
+      spacing *= 0.8 * std::sqrt(tolerance / gap);
     }
+  }
+
+  static std::vector<double> thetas_of(const Arena& grid) {
+    std::vector<double> theta(grid.corners.size());
+    std::transform(grid.corners.begin(), grid.corners.end(), theta.begin(), grid.theta);
+    return theta;
+  }
+
+  Solution by_thresholds(const Arena& grid, const double tolerance) const {
+    const bool linear = problem_.loss->traits().linear;
+    std::vector<double> actions = problem_.estimand->at(thetas_of(grid));
+    const int extra = linear ? -1 : arena_.interval ? static_cast<int>(actions.size()) : 1000;
+    for (int i = 0; i <= extra; ++i) actions.push_back(actions_.lower + actions_.width() * i / extra);
+    sort_unique(actions);
+    ThresholdPlayer player(problem_, actions);
+    Atoms atoms = even_atoms(grid, kInf);
+    Solution solution{ascend(player, grid, atoms, tolerance)};
+    solution.steps = player.rule();
+    if (!linear) solution.play.lower = least_bayes_risk(problem_, solution.play);
+    return solution;
+  }
+
+  // Where the data end at theta, they say only which points of a grid are still possible.
+  Solution by_cells(const Arena& grid, const double tolerance, const bool sharp, const ProgramSolver& solver) const {
+    const auto cells = cell_experiment(problem_, sharp ? *problem_.loss : smooth_, thetas_of(grid));
+    if (sharp) return solve_by_programs(problem_, *cells, grid, actions_, tolerance, solver);
+    SmoothPlayer player(*cells, actions_);
+    Atoms atoms = even_atoms(grid, kInf);
+    Solution solution{ascend(player, grid, atoms, tolerance)};
+    solution.steps = cells->steps(player.rule());
+    return solution;
   }
 
   // Takes both bounds again from the general kernels, where the solver's own may have missed something.

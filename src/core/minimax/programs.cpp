@@ -1,7 +1,5 @@
 #include "core/minimax/programs.h"
 
-#include "core/minimax/experiment.h"
-
 namespace minimaxr {
 namespace {
 
@@ -11,19 +9,19 @@ constexpr double kHeadStart = 3;
 
 class RuleDescent {
  public:
-  RuleDescent(const Problem& problem, const Arena& arena, const Interval& actions,
+  RuleDescent(const Problem& problem, const CountExperiment& experiment, const Arena& arena, const Interval& actions,
               const ProgramSolver& solver)
       : problem_(problem),
         arena_(arena),
         solver_(solver),
-        experiment_(count_experiment(problem, *problem.loss)),
-        actions_{actions.lower - experiment_->origin(), actions.upper - experiment_->origin()} {}
+        experiment_(experiment),
+        actions_{actions.lower - experiment_.origin(), actions.upper - experiment_.origin()} {}
 
   Solution run(const double tolerance) {
-    Table rule(experiment_->blocks());
+    Table rule(experiment_.blocks());
     const Rule start = likeliest_rule(problem_);
     for (std::size_t j = 0; j < outcomes(); ++j) {
-      at(rule, j) = actions_.clamp(start.at({experiment_->statistic(j)}).values[0] - experiment_->origin());
+      at(rule, j) = actions_.clamp(start.at({experiment_.statistic(j)}).values[0] - experiment_.origin());
     }
     std::vector<Evaluated> peaks = peaks_of(rule);
     Solution best;
@@ -51,7 +49,7 @@ class RuleDescent {
       radius *=
           gain < proposal->gain / 4 ? 0.25 : std::clamp(used, 0.25, gain > 0.7 * proposal->gain ? 2.0 : 1.0);
     }
-    best.steps = experiment_->steps(rule);
+    best.steps = experiment_.steps(rule);
     return best;
   }
 
@@ -70,14 +68,14 @@ class RuleDescent {
                             [](const Evaluated& a, const Evaluated& b) { return a.y < b.y; })
         ->y;
   }
-  std::size_t outcomes() const { return experiment_->outcomes(); }
+  std::size_t outcomes() const { return experiment_.outcomes(); }
 
   // The risk has a corner wherever the truth meets a kink, and a peak between any two of those.
   std::vector<Evaluated> peaks_of(const Table& rule) {
     Arena cut = arena_;
     if (arena_.interval) {
       std::vector<Break> breaks;
-      RiskFunction(problem_, straight_rule(problem_, experiment_->steps(rule)))
+      RiskFunction(problem_, straight_rule(problem_, experiment_.steps(rule)))
           .find_breaks(problem_.space.range, breaks);
       const double start = problem_.model->stabilise(arena_.theta(0));
       for (const Break& place : breaks)
@@ -86,8 +84,8 @@ class RuleDescent {
       sort_unique(cut.corners);
     }
     const Function risk = [&](const double place) {
-      experiment_->state(arena_.theta(place), state_);
-      return experiment_->risk(state_, rule);
+      experiment_.state(arena_.theta(place), state_);
+      return experiment_.risk(state_, rule);
     };
     return find_peaks(risk, cut, -kInf, true);
   }
@@ -105,12 +103,12 @@ class RuleDescent {
     std::vector<std::vector<double>> changes(peaks.size(), std::vector<double>(2 * rule.size() * kBlock));
     std::vector<double> reaches(peaks.size());
     for (std::size_t i = 0; i < peaks.size(); ++i) {
-      experiment_->state(arena_.theta(peaks[i].x), state_);
+      experiment_.state(arena_.theta(peaks[i].x), state_);
       for (std::size_t b = 0; b < state_.mass.size(); ++b) {
         const std::size_t block = state_.first + b;
-        const Block now = experiment_->losses(state_.truth[b], rule[block]);
+        const Block now = experiment_.losses(state_.truth[b], rule[block]);
         for (const std::size_t side : {0, 1}) {
-          const Block moved = experiment_->losses(state_.truth[b], ends[side][block]);
+          const Block moved = experiment_.losses(state_.truth[b], ends[side][block]);
           for (std::size_t k = 0; k < kBlock; ++k) {
             const double change = changes[i][2 * (block * kBlock + k) + side] =
                 weighted_change(state_.mass[b][k], moved[k] - now[k]);
@@ -187,16 +185,16 @@ class RuleDescent {
   const Problem& problem_;
   const Arena& arena_;
   const ProgramSolver& solver_;
-  std::unique_ptr<CountExperiment> experiment_;
+  const CountExperiment& experiment_;
   Interval actions_;
   State state_;
 };
 
 }  // namespace
 
-Solution solve_by_programs(const Problem& problem, const Arena& arena, const Interval& actions,
+Solution solve_by_programs(const Problem& problem, const CountExperiment& experiment, const Arena& arena, const Interval& actions,
                            const double tolerance, const ProgramSolver& solver) {
-  return RuleDescent(problem, arena, actions, solver).run(tolerance);
+  return RuleDescent(problem, experiment, arena, actions, solver).run(tolerance);
 }
 
 }  // namespace minimaxr

@@ -4,6 +4,7 @@
 // rule itself is improved, by linear programs within a trust region, and the prior is read from their duals.
 #pragma once
 
+#include "core/minimax/experiment.h"
 #include "core/minimax/solution.h"
 
 namespace minimaxr {
@@ -24,7 +25,7 @@ struct ProgramSolution {
 
 using ProgramSolver = std::function<ProgramSolution(const Program&)>;
 
-Solution solve_by_programs(const Problem& problem, const Arena& arena, const Interval& actions,
+Solution solve_by_programs(const Problem& problem, const CountExperiment& experiment, const Arena& arena, const Interval& actions,
                            double tolerance, const ProgramSolver& solver);
 
 }  // namespace minimaxr

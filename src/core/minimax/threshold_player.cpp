@@ -7,7 +7,9 @@ namespace minimaxr {
 ThresholdPlayer::ThresholdPlayer(const Problem& problem, std::vector<double> actions)
     : problem_(problem),
       model_(dynamic_cast<const ContinuousModel&>(*problem.model)),
-      actions_(std::move(actions)) {}
+      actions_(std::move(actions)),
+      near_reach_(model_.reach(kRungs[2]).magnitude()),
+      far_reach_(model_.reach(kRungs.back()).magnitude()) {}
 
 const std::vector<double>& ThresholdPlayer::losses_at(const double theta) {
   std::vector<double>& losses = losses_[theta];
@@ -20,12 +22,12 @@ const std::vector<double>& ThresholdPlayer::losses_at(const double theta) {
 }
 
 double ThresholdPlayer::observe(const double x) {
-  const FactorPtr likelihood = model_.likelihood(x);
+  const FactorPtr likelihood = model_.likelihood(model_.statistic(x));
   const double nearest = *std::lower_bound(theta_.begin(), theta_.end() - 1, x);
-  const double reach = std::abs(nearest - x) + kRungs[2] * model_.resolution();
-  const auto first = std::lower_bound(theta_.begin(), theta_.end(), x - reach);
+  const double reach = std::abs(model_.stabilise(nearest) - model_.stabilise(x)) + near_reach_;
+  const auto first = std::lower_bound(theta_.begin(), theta_.end() - 1, model_.stepped(x, -reach));
   const std::vector<double> near(first - (first > theta_.begin() ? 1 : 0),
-                                 std::upper_bound(theta_.begin(), theta_.end(), x + reach));
+                                 std::upper_bound(first + 1, theta_.end(), model_.stepped(x, reach)));
   const auto offset =
       static_cast<std::size_t>(std::lower_bound(theta_.begin(), theta_.end(), near.front()) - theta_.begin());
   const double reference = *std::min_element(near.begin(), near.end(), [=](const double a, const double b) {
@@ -37,7 +39,7 @@ double ThresholdPlayer::observe(const double x) {
     for (std::size_t i = 0; i < count; ++i)
       joint_.emplace_back(offset + start + i, weight_[offset + start + i] * ratio[i]);
   });
-  return likelihood->log_value(reference);
+  return model_.log_density(Nodes::at(Point{x, 0}), reference)[0];
 }
 
 double ThresholdPlayer::advantage(const std::size_t a, const std::size_t b) const {
@@ -63,7 +65,7 @@ ThresholdPlayer::Threshold ThresholdPlayer::threshold(const Interval& range, con
   const Evaluated left{range.lower, std::min(0.0, balance(range.lower))};
   const Evaluated right{range.upper, std::max(0.0, balance(range.upper))};
   const double place = find_root(balance, left, right, 1e-13 * range.width());
-  const double step = 1e-4 * model_.resolution();
+  const double step = 1e-4 * model_.resolution_at(place);
   const double curvature = std::exp(level) * (balance(place + step) - balance(place - step)) / (2 * step);
   return {place, from, to, curvature > 1e-300 ? 1 / std::sqrt(curvature) : 0};
 }
@@ -74,14 +76,15 @@ std::vector<double> ThresholdPlayer::respond(const std::vector<double>& theta,
   weight_ = weight;
   atom_losses_.clear();
   for (const double at : theta) atom_losses_.push_back(&losses_at(at));
-  const double step = model_.resolution() / 2;
-  const double start = theta.front() - kRungs.back() * model_.resolution();
+  const Interval data = model_.cover({theta.front(), theta.back()}, kRungs.back());
+  const double start = data.lower;
+  const auto edge = [&](const int cell) { return model_.stepped(start, cell / 2.0); };
   observe(start);
   std::size_t action = first_action_ = best_from(0);
   thresholds_.clear();
-  for (int cell = 0; start + cell * step < theta.back() + kRungs.back() * model_.resolution(); ++cell) {
+  for (int cell = 0; edge(cell) < data.upper; ++cell) {
     problem_.progress(kNaN);
-    const Interval range{start + cell * step, start + (cell + 1) * step};
+    const Interval range{edge(cell), edge(cell + 1)};
     observe(range.upper);
     for (const std::size_t next = best_from(action); action != next; action = thresholds_.back().to) {
       thresholds_.push_back(threshold(range, action, action < next ? action + 1 : action - 1));
@@ -110,12 +113,13 @@ double ThresholdPlayer::risk(const double theta) {
 
 double ThresholdPlayer::pull(const double theta, Pull& out) {
   const std::vector<double>& losses = losses_at(theta);
-  const double reach = (theta_.size() > kBlock ? kRungs[2] : kRungs.back()) * model_.resolution();
+  const double reach = theta_.size() > kBlock ? near_reach_ : far_reach_;
   const auto below = [](const Threshold& step, const double x) { return step.place < x; };
-  const auto first = std::lower_bound(thresholds_.begin(), thresholds_.end(), theta - reach, below);
+  const auto first = std::lower_bound(thresholds_.begin(), thresholds_.end(), model_.stepped(theta, -reach), below);
   out.first = static_cast<std::size_t>(first - thresholds_.begin());
   out.values.clear();
-  for (auto step = first; step != thresholds_.end() && step->place < theta + reach; ++step) {
+  const double end = model_.stepped(theta, reach);
+  for (auto step = first; step != thresholds_.end() && step->place < end; ++step) {
     const double density = std::exp(model_.log_density(Nodes::at(Point{step->place, 0}), theta)[0]);
     out.values.push_back(density * (losses[step->from] - losses[step->to]) * step->stiffness);
   }

@@ -38,6 +38,9 @@ class ThresholdPlayer final : public Player {
   const Problem& problem_;
   const ContinuousModel& model_;
   std::vector<double> actions_;
+  // In standard errors: how far from theta the data matter at all, and how far they do not underflow.
+  double near_reach_;
+  double far_reach_;
   std::map<double, std::vector<double>> losses_;  // of each action, by theta
   std::vector<const std::vector<double>*> atom_losses_;
   std::vector<double> theta_;

@@ -14,9 +14,9 @@ class BinomialModel final : public LatticeModel {
   Interval natural_space() const override { return {0, 1}; }
   Interval statistic_range() const override { return {0, n_}; }
   double mle(const double statistic) const override { return statistic / n_; }
-  std::array<double, 2> mle_moments(const double theta) const override {
-    return {theta, theta * (1 - theta) / n_};
-  }
+  double statistic(const double mle) const override { return mle * n_; }
+  MleError mle_error(const double theta) const override { return {0, theta * (1 - theta) / n_}; }
+  bool mean_parameter() const override { return true; }
   double resolution() const override { return 0.5 / root_n_; }
   double stabilise(const double theta) const override {
     return 2 * root_n_ * std::asin(std::sqrt(natural_space().clamp(theta)));
@@ -55,9 +55,7 @@ class BinomialModel final : public LatticeModel {
   double tilt(const double theta) const override { return theta / (1 - theta); }
 
   Interval window(const double theta) const override {
-    // Bernstein's inequality.
-    const double reach = 500 + kRungs.back() * std::sqrt(n_ * theta * (1 - theta));
-    return statistic_range().meet({std::floor(n_ * theta - reach), std::ceil(n_ * theta + reach)});
+    return window_about(n_ * theta, n_ * theta * (1 - theta));
   }
 
  private:

@@ -14,7 +14,8 @@ class NormalModel final : public ContinuousModel {
   Interval natural_space() const override { return {}; }
   Interval statistic_range() const override { return {}; }
   double mle(const double statistic) const override { return statistic; }
-  std::array<double, 2> mle_moments(const double theta) const override { return {theta, square(se_)}; }
+  MleError mle_error(double) const override { return {0, square(se_)}; }
+  bool mean_parameter() const override { return true; }
   double resolution() const override { return se_; }
   double stabilise(const double theta) const override { return theta / se_; }
   double unstabilise(const double u) const override { return u * se_; }

@@ -10,6 +10,7 @@ namespace {
 constexpr double kTolerance = 1e-13;
 constexpr std::size_t kMaxPieces = 200000;
 constexpr std::size_t kMaxProbes = 256;
+constexpr double kLeastTile = 0x1p-997;
 
 // A fit needs room above its values for their sums and slopes.
 BatchFunction overflowing_early(BatchFunction f) {
@@ -44,7 +45,9 @@ Piecewise::Piecewise(BatchFunction f, Sampling sampling)
 }
 
 Interval Piecewise::tile(const double x) const {
-  const int base = std::ilogb(sampling_.resolution) + (sampling_.doubling ? 3 : 5);
+  if (sampling_.relative && x < kLeastTile) return {0, kLeastTile};
+  int base = std::ilogb(sampling_.resolution_at(x)) + (sampling_.doubling ? 3 : 5);
+  if (sampling_.relative) base = std::min(base, std::ilogb(x));
   // A negative power of two opens the octave on its right.
   const int octave = x == 0 ? base : std::ilogb(x < 0 ? std::nextafter(x, 0.0) : x);
   const double width = std::ldexp(1.0, std::max(base, octave - (sampling_.doubling ? 0 : 30)));
@@ -106,13 +109,13 @@ Piecewise::Entry& Piecewise::fit(const Interval& span) {
   entry.swing = *most - *least;
   const double largest = Interval{*least, *most}.magnitude();
   const double local = std::max(local_size(y), sampling_.logarithmic ? 1.0 : 0.0);
-  const bool narrow = !sampling_.logarithmic && span.width() <= sampling_.resolution / 2;
+  const bool narrow = !sampling_.logarithmic && span.width() <= sampling_.resolution_at(span.lower) / 2;
   // Rounding of the large values must not swamp the small ones.
   if (largest > 300 * local && !narrow && noise < kEpsilon * largest) {
     entry.tolerance = -1;
     return entry;
   }
-  const double variation = entry.swing * std::min(1.0, 4 * sampling_.resolution / span.width());
+  const double variation = entry.swing * std::min(1.0, 4 * sampling_.resolution_at(span.lower) / span.width());
   const double rounding = kEpsilon * (largest + span.magnitude() * entry.swing / span.width());
   const double wanted =
       kTolerance * (sampling_.logarithmic ? 1 : std::min(narrow ? largest : local, variation));
@@ -126,7 +129,7 @@ Piecewise::Entry& Piecewise::fit(const Interval& span) {
 // A point of an even grid at which the function leaves its fit.
 std::optional<double> Piecewise::find_misfit(const Entry& entry) const {
   const Piece& piece = entry.piece;
-  const double wanted = 16 * piece.span.width() / sampling_.resolution;
+  const double wanted = 16 * piece.span.width() / sampling_.resolution_at(piece.span.lower);
   if (!sampling_.opaque || wanted < 8) return std::nullopt;
   std::vector<double> x(static_cast<std::size_t>(std::min(wanted, static_cast<double>(kMaxProbes))));
   for (std::size_t i = 0; i < x.size(); ++i) {
@@ -158,7 +161,7 @@ void Piecewise::improve(Entry& entry) {
     return;
   }
   // Coefficients that are nearly small enough need a narrower span, not a search for an edge.
-  const bool converging = piece.error < 1e-6 * entry.swing && span.width() > sampling_.resolution / 2;
+  const bool converging = piece.error < 1e-6 * entry.swing && span.width() > sampling_.resolution_at(span.lower) / 2;
   const std::optional<double> edge =
       converging ? std::nullopt : locate_edge(f_, span, sampling_.opaque ? 32 : 10);
   if (!edge) return split(entry, span.middle());
@@ -174,10 +177,10 @@ void Piecewise::split(const Entry& entry, const double at) {
   const std::array<Entry*, 2> parts{&fit({span.lower, at}), &fit({at, span.upper})};
   // A small error that splitting does not reduce on either side is the function's own noise.
   const double error = parent.piece.error;
-  const bool small = error < 1e-4 * parent.swing * sampling_.resolution / span.width() ||
+  const bool small = error < 1e-4 * parent.swing * sampling_.resolution_at(span.lower) / span.width() ||
                      error < 1e-9 * (sampling_.logarithmic ? 1 : std::abs(parent.piece.coefficients[0]));
   const bool stuck = std::min(parts[0]->piece.error, parts[1]->piece.error) > error / 8;
-  const bool narrow = span.width() <= sampling_.resolution / 4 || error < 1e3 * parent.tolerance;
+  const bool narrow = span.width() <= sampling_.resolution_at(span.lower) / 4 || error < 1e3 * parent.tolerance;
   if (!(small && stuck && narrow && error < 0.1 * parent.swing + 1e3 * parent.tolerance)) return;
   for (Entry* const part : parts) {
     part->settled = std::isfinite(part->piece.error);

@@ -25,6 +25,13 @@ struct Sampling {
   bool logarithmic = false;
   // Places where something is likely to happen, such as the constants in a user's code.
   std::vector<double> hints;
+  // The domain is positive, and the resolution is a share of x. Tiles then halve towards 0 without end.
+  bool relative = false;
+
+  // It is the same throughout a tile.
+  double resolution_at(const double x) const {
+    return relative ? std::ldexp(resolution, std::ilogb(std::max(x, 1e-300))) : resolution;
+  }
 };
 
 class Piecewise {
@@ -49,10 +56,12 @@ class Piecewise {
 
   const Piece& piece_at(const Point& x, bool rough = false);
 
-  // Calls `visit(piece)` from left to right, until it returns false.
+  // Calls `visit(piece)` from left to right, until it returns false. Of the endless tiles next to 0, only the
+  // largest are visited.
   template <class F>
   void for_each_piece(const Point& from, const Point& to, const F& visit) {
-    for (const Piece* piece = &piece_at(from); visit(*piece); piece = &piece_at({piece->span.upper, 0})) {
+    const Point first = sampling_.relative && from.value() <= 0 ? Point{0x1p-30 * to.value(), 0} : from;
+    for (const Piece* piece = &piece_at(first); visit(*piece); piece = &piece_at({piece->span.upper, 0})) {
       if (!(to.from(piece->span.upper) > 0) || piece->span.upper >= sampling_.domain.upper) return;
     }
   }

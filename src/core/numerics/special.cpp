@@ -11,6 +11,12 @@ double log_normal_density(const double x, const double mean, const double sd) {
 
 double log_beta_density(const double x, const double a, const double b) { return dbeta(x, a, b, 1); }
 
+double log_gamma_density(const double x, const double shape) { return dgamma(x, shape, 1, 1); }
+
+double gamma_tail(const double x, const double shape, const bool lower) {
+  return pgamma(x, shape, 1, lower ? 1 : 0, 0);
+}
+
 double log_binomial_peak(const double count, const double n) {
   // R's routine loses digits for counts next to n, so those are mirrored.
   const double fewer = std::min(count, n - count);

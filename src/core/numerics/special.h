@@ -7,6 +7,9 @@ namespace minimaxr {
 
 double log_normal_density(double x, double mean, double sd);
 double log_beta_density(double x, double a, double b);
+// Of the gamma distribution with rate 1.
+double log_gamma_density(double x, double shape);
+double gamma_tail(double x, double shape, bool lower);
 // The binomial mass of `count` at the chance count / n.
 double log_binomial_peak(double count, double n);
 
@@ -27,6 +30,25 @@ inline double deviance(const double p, const double q, const double step) {
   double series = 0;
   for (int k = 10; k >= 2; --k) series = 1.0 / k - x * series;
   return step * x * series;
+}
+
+// r - log(r) - 1 for r = q / p, where `step` is q - p. It is infinite unless r is positive or the two are equal.
+inline double ratio_deviance(const double p, const double q, const double step) {
+  const double ratio = q / p;
+  return step == 0 ? 0 : ratio > 0 && ratio < kInf ? deviance(1, ratio, step / p) : kInf;
+}
+
+// power * log(x / base), where `step` is x - base.
+inline double log_power(const double x, const double step, const double base, const double power) {
+  if (power == 0) return 0;
+  // A large power would magnify the rounding of x / base.
+  const bool near = std::abs(power) > 1000 && std::abs(step) < std::abs(base) / 2;
+  return power * (near ? std::log1p(step / base) : std::log(std::max(x / base, 0.0)));
+}
+
+inline Block log_power(const Block& x, const Block& step, const double base, const double power) {
+  if (power == 0) return filled(0);
+  return tabulate([&](const std::size_t i) { return log_power(x[i], step[i], base, power); });
 }
 
 inline double log_sum(const double a, const double b) {

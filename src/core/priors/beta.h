@@ -48,17 +48,6 @@ class BetaDensity final : public Factor {
   }
 
  private:
-  // power * log(x / base), where `step` is x - base.
-  static Block log_power(const Block& x, const Block& step, const double base, const double power) {
-    if (power == 0) return filled(0);
-    // A large power would magnify the rounding of x / base.
-    const double near = power > 1000 ? std::abs(base) / 2 : 0;
-    return tabulate([&](const std::size_t i) {
-      return power *
-             (std::abs(step[i]) < near ? std::log1p(step[i] / base) : std::log(std::max(x[i] / base, 0.0)));
-    });
-  }
-
   double a_;
   double b_;
   double log_constant_;

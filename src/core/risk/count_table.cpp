@@ -1,12 +1,14 @@
 #include "core/risk/count_table.h"
 
+#include "core/numerics/solve.h"
+
 namespace minimaxr {
 
-CountTable::CountTable(const LatticeModel& model, const Rule& rule, const Progress& progress)
+CountTable::CountTable(const LatticeModel& model, const Rule& rule, const Progress& progress, const double last)
     : model_(model),
       rule_(rule),
       progress_(progress),
-      last_(model.statistic_range().upper),
+      last_(before_overflow(last)),
       rows_(static_cast<std::size_t>(last_) / kBlock + 1),
       pages_(std::min(kMaxPages, rows_ / kPageRows + 1)),
       extremes_(filled(0)) {
@@ -29,6 +31,19 @@ CountTable::CountTable(const LatticeModel& model, const Rule& rule, const Progre
     sample = fetch(sample);
   }
   std::copy(sample.begin(), sample.end(), extremes_.begin() + 1);
+}
+
+// Whole rows are kept, so that no count is weighed with another's estimate.
+double CountTable::before_overflow(const double last) const {
+  if (model_.statistic_range().bounded() || rule_.source != Rule::Source::user) return last;
+  const auto estimate = [&](const double count) { return std::abs(rule_.at({std::floor(count)}).values[0]); };
+  const auto finite = [&](const double count) { return estimate(count) < kInf; };
+  if (finite(last) || !finite(kBlock)) return last;
+  const double edge = std::floor(find_boundary(finite, kBlock, last));
+  // A rule that is modest up to the edge is infinite beyond it by design, and an undefined one is refused
+  // only where its data can occur.
+  if (estimate(edge) < 1e100 && estimate(edge + 1) == kInf) return last;
+  return std::floor((edge + 1) / kBlock) * kBlock - 1;
 }
 
 std::vector<double> CountTable::fetch(const std::vector<double>& counts) {

@@ -14,7 +14,11 @@ class CountTable {
     double across;   // the same for the next block's first count
   };
 
-  CountTable(const LatticeModel& model, const Rule& rule, const Progress& progress);
+  // Where the model's counts go on beyond `last`, the table ends there, or before the rule overflows.
+  CountTable(const LatticeModel& model, const Rule& rule, const Progress& progress, double last);
+
+  double last() const { return last_; }
+  bool cut_short() const { return last_ < model_.statistic_range().upper; }
 
   std::size_t rows() const { return rows_; }
   const Row& row(const std::size_t index) {
@@ -42,6 +46,7 @@ class CountTable {
     std::vector<Row> rows;
   };
 
+  double before_overflow(double last) const;
   std::vector<double> fetch(const std::vector<double>& counts);
   void load(std::size_t page, Page& slot);
 

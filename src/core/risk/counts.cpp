@@ -1,5 +1,7 @@
 // Expectation over a count: the masses follow from their ratios, outward from the mode, until the mass that
 // is left times the worst loss that the rule can incur no longer matters.
+#include <map>
+
 #include "core/risk/count_table.h"
 #include "core/risk/expectation.h"
 
@@ -10,9 +12,13 @@ constexpr double kTruncation = 1e-12;
 // Below this a mass is held as its logarithm.
 constexpr double kTinyMass = 1e-280;
 // Within these tilts, the powers across a block stay far from overflow.
-constexpr Interval kModerateTilt{1e-6, 1e6};
+constexpr Interval kModerateTilt{1e-6, 1e12};
 // Up to this many rows, a user's loss is evaluated at every count.
 constexpr std::size_t kEveryRowUpTo = 12;
+
+// Where the counts have no end, tables end at this many rows times a power of four.
+constexpr double kFirstRows = 64;
+constexpr double kMostCounts = 1e14;
 
 // The sum at one theta.
 class CountSum {
@@ -71,16 +77,22 @@ class CountSum {
     return result;
   }
 
+  // Whether the table ended while the terms still mattered.
+  bool unfinished() const { return unfinished_; }
+
  private:
   // `mass` is that of the row's first count, or 0 once it is too small to carry.
   void ascend(std::size_t index, double mass) {
     while (true) {
       const CountTable::Row& row = table_.row(index);
+      const double before = risk_;
       add(row, index, mass);
+      // Beyond a table that was cut short the loss has no known bound, so the terms must be seen to die away.
+      unfinished_ = table_.cut_short() && std::abs(risk_ - before) > kTruncation * std::abs(risk_);
       if (++index == table_.rows()) return;
       const double decay = row.across / row.ratio.back() * tilt_;
       mass = mass > kTinyMass ? mass * (row.across * stride_) : 0;
-      if (finished(index, mass, decay)) return;
+      if (!unfinished_ && finished(index, mass, decay)) return;
     }
   }
 
@@ -164,6 +176,7 @@ class CountSum {
   double widest_;  // bounds the squared deviation
   double worst_;   // bounds the loss
   double log_worst_;
+  bool unfinished_ = false;
   std::size_t steps_ = 0;
   double risk_ = 0;
   double noise_ = 0;
@@ -174,14 +187,15 @@ class CountSum {
 class CountExpectation final : public Expectation {
  public:
   CountExpectation(const Problem& problem, const LatticeModel& model, const Rule& rule)
-      : model_(model), loss_(*problem.loss), table_(model, rule, problem.progress) {}
+      : problem_(problem), model_(model), rule_(rule) {
+    table_for(0);
+  }
 
   Moments at(const double theta, const double truth, const bool with_moments) override {
     const double tilt = model_.tilt(theta);
-    if (tilt > 0 && tilt < kInf)
-      return CountSum(model_, loss_, table_, theta, truth, with_moments).run(with_moments);
-    const double certain = table_.estimate(model_.mode(theta));
-    const double loss = loss_.value(truth, certain);
+    if (tilt > 0 && tilt < kInf) return sum_at(theta, truth, with_moments);
+    const double certain = table_for(theta).estimate(model_.mode(theta));
+    const double loss = problem_.loss->value(truth, certain);
     return {{loss, std::isfinite(loss) ? 16 * kEpsilon * std::abs(loss) : 0}, error_of(truth, certain), 0};
   }
 
@@ -194,9 +208,10 @@ class CountExpectation final : public Expectation {
     if (counts.width() > 2e7) return std::nullopt;
     const double most = std::max(64.0, kBudget / model_.window(thetas.middle()).width());
     std::vector<RuleAtom> found;
-    const auto last = static_cast<std::size_t>(counts.upper);
+    CountTable& table = table_for(thetas.upper);
+    const auto last = static_cast<std::size_t>(std::min(counts.upper, table.last()));
     for (auto k = static_cast<std::size_t>(counts.lower); k <= last; ++k) {
-      const double estimate = table_.row(k / kBlock).estimate[k % kBlock];
+      const double estimate = table.row(k / kBlock).estimate[k % kBlock];
       if (!estimates.contains(estimate)) continue;
       const double mle = model_.mle(static_cast<double>(k));
       if (found.empty() || found.back().estimate != estimate) found.push_back({estimate, {mle, mle}});
@@ -211,9 +226,45 @@ class CountExpectation final : public Expectation {
   }
 
  private:
+  // A table with every count that matters at theta, or one that is `wider` by so many steps.
+  CountTable& table_for(const double theta, const int wider = 0) {
+    if (whole_ != nullptr) return *whole_;
+    const Interval range = model_.statistic_range();
+    double last = range.upper;
+    if (!range.bounded()) {
+      const double needed = model_.window(theta).upper + 1;
+      if (!(needed < kMostCounts)) {
+        throw Failure("At theta = " + shown(theta) + " the total is too large to sum over.",
+                      "It must stay below " + shown(kMostCounts) + ". Restrict `space`, or use a prior with a lighter tail.");
+      }
+      double counts = std::ldexp(kFirstRows * kBlock, 2 * wider);
+      while (counts < std::ldexp(needed, 2 * wider)) counts *= 4;
+      last = counts - 1;
+    }
+    CountTable& table = tables_.try_emplace(last, model_, rule_, problem_.progress, last).first->second;
+    if (range.bounded()) whole_ = &table;
+    return table;
+  }
+
+  Moments sum_at(const double theta, const double truth, const bool with_moments) {
+    constexpr int kWidenings = 4;
+    CountTable* table = nullptr;
+    for (int wider = 0; wider < kWidenings; ++wider) {
+      table = &table_for(theta, wider);
+      if (model_.mode(theta) > table->last()) continue;
+      CountSum sum(model_, *problem_.loss, *table, theta, truth, with_moments);
+      const Moments result = sum.run(with_moments);
+      if (!sum.unfinished()) return result;
+    }
+    if (std::isnan(rule_.at({table->last() + kBlock}).values[0])) throw rule_.undefined(table->last() + kBlock);
+    return {{kInf, 0}, kNaN, kInf};
+  }
+
+  const Problem& problem_;
   const LatticeModel& model_;
-  const Loss& loss_;
-  CountTable table_;
+  const Rule& rule_;
+  std::map<double, CountTable> tables_;  // by the last count asked for
+  CountTable* whole_ = nullptr;          // the only one, where the counts end
 };
 
 }  // namespace

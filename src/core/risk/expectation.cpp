@@ -9,9 +9,10 @@ class StraightQuadratic final : public Expectation {
   StraightQuadratic(const Problem& problem, const Piece& line) : problem_(problem), line_(line) {}
 
   Moments at(const double theta, const double truth, bool) override {
-    const auto [mean, variance] = problem_.model->mle_moments(theta);
-    const double bias = line_.minus(Point{mean, 0}, truth);
-    const double spread = square(line_.slope()) * variance;
+    const MleError mle = problem_.model->mle_error(theta);
+    const auto scaled = [&](const double factor, const double value) { return factor == 0 ? 0 : factor * value; };
+    const double bias = line_.minus(Point{theta, 0}, truth) + scaled(line_.slope(), mle.bias);
+    const double spread = scaled(square(line_.slope()), mle.variance);
     const double risk = problem_.loss->traits().quadratic * (square(bias) + spread);
     return {{risk, std::isfinite(risk) ? 16 * kEpsilon * risk : 0}, bias, spread};
   }

@@ -21,7 +21,7 @@ class LineExpectation final : public Expectation {
     const std::vector<Point> landmarks = model_.landmarks(theta);
     // Deviations are taken from a typical estimate, so that the variance does not cancel. The point is off
     // centre, where a pole is unlikely to be.
-    const Point typical = landmarks[landmarks.size() / 2].moved(0.0731 * model_.resolution());
+    const Point typical = Point{theta, -0.0731 * model_.resolution_at(theta)};
     center_ = curve_.minus(typical, 0);
     if (!std::isfinite(center_)) center_ = 0;
 
@@ -50,15 +50,18 @@ class LineExpectation final : public Expectation {
     constexpr std::size_t kMostPieces = 2000;
     std::vector<RuleAtom> found;
     std::size_t pieces = 0;
-    const double reach = kRungs.back() * model_.resolution();
-    rule_.outline->for_each_piece(
-        {thetas.lower - reach, 0}, {thetas.upper + reach, 0}, [&](const Piece& piece) {
-          if (piece.flat() && estimates.contains(piece.coefficients[0]) &&
-              piece.span.width() > 1e-9 * model_.resolution()) {
-            found.push_back({piece.coefficients[0], {piece.span.lower - reach, piece.span.upper + reach}});
-          }
-          return ++pieces < kMostPieces;
-        });
+    const double reach = std::min(kRungs.back(), model_.horizon());
+    const auto around = [&](const Interval& range) {
+      return Interval{model_.stepped(range.lower, -reach), model_.stepped(range.upper, reach)};
+    };
+    const Interval near = around(thetas);
+    rule_.outline->for_each_piece({near.lower, 0}, {near.upper, 0}, [&](const Piece& piece) {
+      if (piece.flat() && estimates.contains(piece.coefficients[0]) &&
+          piece.span.width() > 1e-9 * model_.resolution_at(near.clamp(piece.span.lower))) {
+        found.push_back({piece.coefficients[0], around(piece.span)});
+      }
+      return ++pieces < kMostPieces;
+    });
     if (pieces >= kMostPieces) return std::nullopt;
     return found;
   }
@@ -86,6 +89,7 @@ class LineExpectation final : public Expectation {
       sample.value[2] = each(sample.value[1], square);
     };
     integrand.find_cuts = [this](const Point& from, const Point& to, std::vector<Cut>& cuts) {
+      model_.find_cuts(cuts);
       curve_.find_edges(from, to, cuts);
       for (const Kink& kink : loss_.traits().kinks) {
         roots_.clear();
@@ -115,7 +119,7 @@ class LineExpectation final : public Expectation {
   // Refuses a missing estimate, unless its chance underflows.
   Block defined(const Nodes& x, Block values, const bool rough, Sample& sample) const {
     if (!std::isnan(sum([&](const std::size_t i) { return std::abs(values[i]); }))) return values;
-    const double floor = kLogUnderflow - std::log(model_.resolution());
+    const double floor = kLogUnderflow - std::log(model_.resolution_at(theta_));
     for (std::size_t i = 0; i < kBlock; ++i) {
       if (!std::isnan(values[i])) continue;
       if (sample.log_weight[i] > floor && (!rough || std::isnan(curve_.minus(x[i], 0))))
@@ -126,30 +130,43 @@ class LineExpectation final : public Expectation {
     return values;
   }
 
+  // The logarithm of the loss times the density.
+  Block log_terms(const Nodes& x, Block& log_loss) {
+    Sample sample;
+    sample.log_weight = model_.log_density(x, theta_);
+    sample_loss(x, !outgrown_, sample);
+    log_loss = each(sample.value[0], [&](const double v) { return sample.logged ? v : std::log(std::abs(v)); });
+    return tabulate([&](const std::size_t i) {
+      return sample.log_weight[i] > -kInf ? sample.log_weight[i] + log_loss[i] : -kInf;
+    });
+  }
+
+  // The quadrature follows a power law itself, but may stop before an exponential loss shows.
+  bool outgrows_power_law(const double side) {
+    const double far = model_.stepped(theta_, 4 * side * model_.horizon());
+    Block log_loss;
+    return log_terms(Nodes::at(Point{far, 0}), log_loss)[0] + std::log(far) > -kLogUnderflow;
+  }
+
   // For a loss that can outgrow the density: moves the landmarks of one side out as far as the integrand
   // matters, or in to where the loss overflows. Returns false if the integral is infinite.
   bool extend(std::vector<Point>& landmarks, const double side) {
+    const double end = (side < 0 ? landmarks.front() : landmarks.back()).value();
+    if (!model_.support(theta_).surrounds(end)) return model_.reaches(end) || !outgrows_power_law(side);
     if (side < 0) std::reverse(landmarks.begin(), landmarks.end());
     const std::size_t middle =
         static_cast<std::size_t>(std::find_if(landmarks.begin(), landmarks.end(),
                                               [&](const Point& p) { return side * p.from(theta_) >= 0; }) -
                                  landmarks.begin());
     const std::size_t usual = landmarks.size();
-    while (landmarks.size() < middle + kBlock)
-      landmarks.push_back({theta_, 2 * landmarks.back().from(theta_)});
-    const auto log_terms = [&](const Nodes& x, Block& log_loss) {
-      Sample sample;
-      sample.log_weight = model_.log_density(x, theta_);
-      sample_loss(x, !outgrown_, sample);
-      log_loss =
-          each(sample.value[0], [&](const double v) { return sample.logged ? v : std::log(std::abs(v)); });
-      return tabulate([&](const std::size_t i) {
-        return sample.log_weight[i] > -kInf ? sample.log_weight[i] + log_loss[i] : -kInf;
-      });
-    };
+    while (landmarks.size() < middle + kBlock) {
+      const Point& outer = landmarks.back();
+      landmarks.push_back(model_.scale_family() && side < 0 ? Point{outer.value() / 2, 0}
+                                                            : Point{theta_, 2 * outer.from(theta_)});
+    }
     Nodes x;
     for (std::size_t i = 0; i < kBlock; ++i)
-      x.set(i, landmarks[middle + i].moved(side * 1e-3 * model_.resolution()));
+      x.set(i, landmarks[middle + i].moved(side * 1e-3 * model_.resolution_at(landmarks[middle + i].value())));
     Block log_loss;
     Block term = log_terms(x, log_loss);
     std::size_t last = static_cast<std::size_t>(std::find(term.begin(), term.end(), kInf) - term.begin());

@@ -32,6 +32,8 @@ std::vector<Moments> RiskFunction::curve(const std::vector<double>& theta) {
 
 Moments RiskFunction::weighted(const double theta, const double truth, const double weight,
                                const bool with_moments) {
+  if (theta == 0 && problem_->model->scale_family())
+    throw Failure("The model has no distribution at theta = 0.", "Use a prior without an atom there.");
   if (std::isnan(truth)) throw undefined_estimand(theta);
   Moments moments = expectation_->at(theta, truth, with_moments);
   Estimate& risk = moments.risk;
@@ -69,14 +71,16 @@ bool RiskFunction::find_breaks(const Interval& range, std::vector<Break>& breaks
   const Problem& problem = *problem_;
   const Point from{range.lower, 0};
   const Point to{range.upper, 0};
-  const double resolution = problem.model->resolution();
+  const Model& model = *problem.model;
   const bool identity = problem.estimand->identity();
   std::vector<Cut> edges;
   if (!identity) problem.estimand->curve().find_edges(from, to, edges);
   if (problem.weight) problem.weight->factor->find_cuts(from, to, edges);
+  // Where the data end at theta, the risk turns as theta passes a break of the rule.
+  if (!model.regular()) rule_->outline->find_edges(from, to, edges);
   for (const Cut& edge : edges) {
     if (range.contains(edge.at.value()))
-      breaks.push_back({edge.at.value(), 1e-13 * (std::abs(edge.at.value()) + resolution)});
+      breaks.push_back({edge.at.value(), 1e-13 * (std::abs(edge.at.value()) + model.resolution_at(edge.at.value()))});
   }
 
   for (const Kink& kink : problem.loss->traits().kinks) {
@@ -103,6 +107,7 @@ bool RiskFunction::find_breaks(const Interval& range, std::vector<Break>& breaks
       }
       for (const Point& root : roots) {
         const double theta = root.value();
+        const double resolution = model.resolution_at(theta);
         // A fitted estimand, or a kink that was found by sampling, is known to fewer digits than a tie.
         const double gap =
             identity && !problem.loss->traits().opaque

@@ -12,17 +12,22 @@ constexpr std::size_t kMostPieces = 1500;
 // its hints. With `values_too` its constant values are added as well: a rule does best at those.
 void survey(Piecewise& curve, const Problem& problem, const double reach, const bool values_too,
             Terrain& terrain) {
-  const double resolution = problem.model->resolution();
+  const Model& model = *problem.model;
   const Interval& space = problem.space.range;
-  const double margin = kRungs.back() * resolution;
-  Interval wanted{space.clamp(0), space.clamp(0)};
-  for (const double hint : curve.sampling().hints) wanted.cover(hint);
-  wanted = {std::isfinite(space.lower) ? space.lower - margin : wanted.lower - reach * resolution,
-            std::isfinite(space.upper) ? space.upper + margin : wanted.upper + reach * resolution};
+  const double start = space.clamp(model.scale_family() ? 1 : 0);
+  Interval wanted{start, start};
+  for (const double hint : curve.sampling().hints) {
+    if (model.reaches(hint)) wanted.cover(hint);
+  }
+  const auto beyond = [&](const double end, const double from, const double side) {
+    return model.reaches(end) ? model.stepped(end, side * std::min(kRungs.back(), model.horizon()))
+                              : model.stepped(from, side * reach);
+  };
+  wanted = {beyond(space.lower, wanted.lower, -1), beyond(space.upper, wanted.upper, 1)};
   const Interval range = curve.sampled() ? wanted.meet(curve.sampling().domain) : Interval{};
 
   for (const double side : {1.0, -1.0}) {
-    double at = range.clamp(problem.space.range.clamp(0));
+    double at = range.clamp(start);
     if (side < 0) at = std::nextafter(at, -kInf);
     for (std::size_t count = 0; range.contains(at) && std::isfinite(at) && at < curve.sampling().domain.upper;
          ++count) {
@@ -34,8 +39,9 @@ void survey(Piecewise& curve, const Problem& problem, const double reach, const 
       }
       if (curve.breaks_at_start(piece) || piece.singular()) terrain.anchors.push_back(span.lower);
       if (curve.sampled() && !piece.straight()) {
+        const double resolution = curve.sampling().resolution_at(span.lower);
         // Beside 0 the tiles are narrow to begin with, so there only a split is a sign.
-        const bool routine = span.magnitude() <= 16 * resolution && span.width() == curve.tile(at).width();
+        const bool routine = (model.scale_family() || span.magnitude() <= 16 * resolution) && span.width() == curve.tile(at).width();
         if (span.width() <= 8 * resolution && !routine) terrain.anchors.push_back(span.middle());
         if (span.width() > 1e-3 * resolution) {
           for (const double share : {0.125, 0.375, 0.625, 0.875})
@@ -74,12 +80,20 @@ Terrain RiskFunction::terrain(const double reach) {
   Terrain terrain;
   const bool sampled = source == Rule::Source::user || problem.opaque();
   terrain.reach = std::min(reach, source == Rule::Source::computed ? 0x1p24 : sampled ? 0x1p36 : kInf);
+  terrain.reach = std::min(terrain.reach, problem.model->horizon());
   if (rule_->outline) {
     terrain.searched = source == Rule::Source::user;
     survey(*rule_->outline, problem, terrain.reach, problem.estimand->identity(), terrain);
   } else {
     terrain.everywhere = problem.model->statistic_range().upper <= kEveryCountUpTo;
     terrain.searched = !terrain.everywhere && source == Rule::Source::user;
+  }
+  // Where the search cannot go far, it must start from every place that the problem names.
+  if (const Model& model = *problem.model; model.horizon() < kInf) {
+    append(terrain.anchors, rule_->hints);
+    for (const Kink& kink : problem.loss->traits().kinks) terrain.anchors.push_back(std::abs(kink.offset));
+    const auto idle = [&](const double theta) { return !(theta > 0 && theta < kInf) || (!model.scale_family() && model.stabilise(theta) > 4 * model.horizon()); };
+    terrain.anchors.erase(std::remove_if(terrain.anchors.begin(), terrain.anchors.end(), idle), terrain.anchors.end());
   }
   if (!problem.estimand->identity())
     survey(problem.estimand->curve(), problem, terrain.reach, false, terrain);

@@ -44,6 +44,16 @@ void add_detail(RiskFunction& risk, std::vector<double> candidates, std::vector<
   }
 }
 
+// From the lower end, or just above one that theta cannot take, to a round number well past the places.
+Interval half_line_range(const Model& model, const Interval& space, const std::vector<double>& places) {
+  double furthest = space.lower;
+  for (const double theta : places) furthest = std::max(furthest, std::isfinite(theta) ? theta : 0);
+  const double wanted = furthest > 0 ? 2 * furthest : 5;
+  const double unit = std::pow(10, std::floor(std::log10(wanted)));
+  const double upper = space.bounded() ? space.upper : unit * std::ceil(wanted / unit);
+  return {model.reaches(space.lower) ? space.lower : upper / kEvenPoints, upper};
+}
+
 }  // namespace
 
 Terrain display_terrain(std::vector<RiskFunction>& risks) {
@@ -55,7 +65,9 @@ Terrain display_terrain(std::vector<RiskFunction>& risks) {
 
 Interval display_range(const Problem& problem, const Terrain& terrain, const std::vector<double>& also) {
   const Interval& space = problem.space.range;
-  if (space.bounded()) return space;
+  const Model& model = *problem.model;
+  if (model.spans(space)) return space;
+  if (model.natural_space().lower == 0) return half_line_range(model, space, also.empty() ? terrain.anchors : also);
   Interval range = Interval::none();
   for (const std::vector<double>* const places : {&terrain.anchors, &also}) {
     for (const double theta : *places) range.cover(space.clamp(theta));

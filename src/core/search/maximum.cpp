@@ -38,9 +38,10 @@ class MaximumSearch {
     }
     std::vector<Break> breaks;
     const bool complete = risk_.find_breaks(grid.inner, breaks);
-    if (complete || !space.bounded()) {
+    const bool spanned = problem_.model->spans(space);
+    if (complete || !spanned) {
       best = climb(lay_sites(grid.theta, breaks));
-      if (!space.bounded()) weigh_infinity(grid, best);
+      if (!spanned) weigh_infinity(grid, best);
     } else {
       best = zoom(grid.theta);
     }
@@ -128,15 +129,15 @@ class MaximumSearch {
       if (risks_[i].below(height)) lower.cover(sites_[i].theta);
     }
     const Interval& space = problem_.space.range;
-    return (space.lower > -kInf || lower.lower < best.theta) &&
-           (space.upper < kInf || lower.upper > best.theta);
+    return (problem_.model->reaches(space.lower) || lower.lower < best.theta) &&
+           (problem_.model->reaches(space.upper) || lower.upper > best.theta);
   }
 
-  // Compares the best finite theta with the limits at infinite ends.
+  // Compares the best theta with the limits at the ends that cannot be reached.
   void weigh_infinity(const Grid& grid, Maximum& best) const {
     const Interval& space = problem_.space.range;
     for (const double end : {space.upper, space.lower}) {
-      if (std::isfinite(end) || best.risk.value == kInf) continue;
+      if (problem_.model->reaches(end) || best.risk.value == kInf) continue;
       std::vector<std::size_t> inward(sites_.size());
       for (std::size_t i = 0; i < inward.size(); ++i) inward[i] = end > 0 ? inward.size() - 1 - i : i;
       std::vector<Estimate> approach;
@@ -163,7 +164,7 @@ class MaximumSearch {
 
   // An Inf far out may be an overflow of a risk that is finite everywhere and grows without bound.
   void check_overflow(Maximum& best) {
-    if (problem_.space.range.bounded()) return;
+    if (problem_.model->spans(problem_.space.range)) return;
     const double end = best.theta > problem_.space.range.clamp(0) ? kInf : -kInf;
     double finite = kNaN;
     for (std::size_t i = 0; i < sites_.size(); ++i) {

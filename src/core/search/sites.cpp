@@ -9,13 +9,16 @@ constexpr double kFineReach = 10;
 constexpr double kFineUpTo = 300;
 constexpr double kInnerMargin = 256;
 constexpr double kFarthest = 0x1p44;
+constexpr int kOuterOctaves = 16;
 constexpr std::size_t kMostAnchors = 400;
 
 std::vector<double> stabilised_anchors(const Model& model, const Terrain& terrain, const Interval& range) {
   std::vector<double> anchors;
-  for (const double theta : terrain.anchors) anchors.push_back(model.stabilise(range.clamp(theta)));
+  for (const double theta : terrain.anchors) {
+    if (model.reaches(range.clamp(theta))) anchors.push_back(model.stabilise(range.clamp(theta)));
+  }
   for (const double end : {range.lower, range.upper}) {
-    if (std::isfinite(end)) anchors.push_back(model.stabilise(end));
+    if (model.reaches(end)) anchors.push_back(model.stabilise(end));
   }
   if (anchors.empty()) anchors.push_back(0);
   std::sort(anchors.begin(), anchors.end());
@@ -49,9 +52,10 @@ Grid lay_grid(const Problem& problem, const Terrain& terrain, const Interval& ra
   if (!problem.space.points.empty()) return {problem.space.range, problem.space.points};
   const Model& model = *problem.model;
   const std::vector<double> anchors = stabilised_anchors(model, terrain, range);
-  const double margin = std::min(kInnerMargin, terrain.reach / 4);
-  Grid grid{{std::isfinite(range.lower) ? range.lower : model.unstabilise(anchors.front() - margin),
-             std::isfinite(range.upper) ? range.upper : model.unstabilise(anchors.back() + margin)},
+  const bool scale = model.scale_family();
+  const double margin = scale ? model.horizon() : std::min(kInnerMargin, terrain.reach / 4);
+  Grid grid{{model.reaches(range.lower) ? range.lower : model.unstabilise(anchors.front() - margin),
+             model.reaches(range.upper) ? range.upper : model.unstabilise(anchors.back() + margin)},
             {}};
   const Interval u{model.stabilise(grid.inner.lower), model.stabilise(grid.inner.upper)};
   if (terrain.everywhere || u.width() <= kFineUpTo) {
@@ -59,7 +63,7 @@ Grid lay_grid(const Problem& problem, const Terrain& terrain, const Interval& ra
         even_points(model, grid.inner, static_cast<std::size_t>(std::max(32.0, u.width() / kFineStep)) + 1);
   } else {
     grid.theta = {grid.inner.lower, grid.inner.upper};
-    const double widest = range.bounded() ? u.width() / 128 : kInf;
+    const double widest = range.bounded() || scale ? u.width() / 128 : kInf;
     for (double at = u.lower; at < u.upper;) {
       const auto above = std::lower_bound(anchors.begin(), anchors.end(), at);
       const double distance = std::min(above == anchors.end() ? kInf : *above - at,
@@ -73,7 +77,7 @@ Grid lay_grid(const Problem& problem, const Terrain& terrain, const Interval& ra
   // A risk can turn quickly beside an end of the natural space, where the standard error vanishes.
   for (const double side : {1.0, -1.0}) {
     const double end = side > 0 ? range.lower : range.upper;
-    if (!std::isfinite(end) || model.natural_space().surrounds(end)) continue;
+    if (!model.reaches(end) || model.natural_space().surrounds(end)) continue;
     for (const double step : {0.1, 0.01, 0.001})
       grid.theta.push_back(range.clamp(model.unstabilise(model.stabilise(end) + side * step)));
   }
@@ -86,9 +90,14 @@ Grid lay_grid(const Problem& problem, const Terrain& terrain, const Interval& ra
   }
   append(grid.theta, extra);
 
+  // In a scale family it is theta itself that doubles or halves.
+  for (int octave = 1; scale && octave <= kOuterOctaves; ++octave) {
+    if (!model.reaches(range.lower)) grid.theta.push_back(std::ldexp(grid.inner.lower, -octave));
+    if (!model.reaches(range.upper)) grid.theta.push_back(std::ldexp(grid.inner.upper, octave));
+  }
   const double reach =
       std::max(std::min(terrain.reach, kFarthest), terrain.reach > kInnerMargin ? 64 * u.width() : 0);
-  for (double distance = 2 * u.width(); distance <= reach; distance *= 2) {
+  for (double distance = 2 * u.width(); !scale && distance <= reach; distance *= 2) {
     if (std::isinf(range.lower)) grid.theta.push_back(model.unstabilise(u.middle() - distance / 2));
     if (std::isinf(range.upper)) grid.theta.push_back(model.unstabilise(u.middle() + distance / 2));
   }
