@@ -149,9 +149,9 @@ std::vector<double> BayesRule::actions_around(const double best, const Distribut
   return actions;
 }
 
-Rule BayesRule::rule() const {
-  const BatchFunction direct = [self = *this](const std::vector<double>& statistics) {
-    Values estimates;
+Rule BayesRule::rule(const double slack) const {
+  const BatchFunction direct = [self = *this, slack](const std::vector<double>& statistics) {
+    Values estimates{{}, slack};
     for (const double statistic : statistics) {
       const Action action = self.at(statistic);
       estimates.values.push_back(action.value);

@@ -18,7 +18,8 @@ class BayesRule {
   BayesRule(Problem problem, const Measure& prior);
 
   Action at(double statistic) const;
-  Rule rule() const;
+  // It is fitted as closely as its values allow, or only to within `slack`.
+  Rule rule(double slack = 0) const;
   // The actions at which to draw a posterior risk, `best` among them.
   std::vector<double> actions_around(double best, const Distribution& posterior) const;
 

@@ -62,8 +62,7 @@ class Solver {
     const bool sharp = power < 1.1;
     lay_arena();
     if (std::isnan(tolerance))
-      tolerance =
-          power < kLeastSmoothPower && !counts && arena_.interval ? kKinkTolerance : kDefaultTolerance;
+      tolerance = power < 1.95 && !counts && arena_.interval ? kKinkTolerance : kDefaultTolerance;
 
     Solution solution;
     if (actions_.width() == 0 || arena_.length() == 0) {
@@ -73,7 +72,8 @@ class Solver {
     } else if (counts) {
       solution = on_counts(sharp, tolerance, solver);
     } else {
-      solution = sharp ? by_thresholds(tolerance) : on_line(tolerance);
+      solution = sharp || (arena_.interval && power < kLeastSmoothPower) ? by_thresholds(tolerance)
+                                                                         : on_line(tolerance);
     }
     // The two are sums of the same risks, so they can cross by rounding.
     solution.play.lower = std::min(solution.play.lower, solution.play.upper);
@@ -189,14 +189,14 @@ class Solver {
         ascend(quick, rough ? blurred : arena_, atoms, rough ? std::max(tolerance / 4, 1e-5) : tolerance)};
     if (!rough && problem_.loss->traits().takes_mean && !problem_.opaque()) return solution;
     certify(solution);
-    // With atoms only at the corners, a loose tolerance is easy to beat.
-    const bool plain = std::all_of(atoms.begin(), atoms.end(), [](const Atom& atom) { return atom.corner; });
-    const double aim = plain ? std::min(tolerance, kDefaultTolerance) : tolerance;
-    if (solution.play.gap() <= aim) return solution;
+    // With few atoms the gap can be closed, even past a loose tolerance. With many, a step would take
+    // seconds.
+    const bool few = static_cast<double>(atoms.size()) <= 4 + 2 * arena_.length();
+    const double aim = std::min(tolerance, kDefaultTolerance);
+    if (solution.play.gap() <= aim || !few || (solution.play.gap() <= tolerance && atoms.size() > 4))
+      return solution;
     ExactPlayer exact(problem_, *experiment, actions_);
-    // Each of its steps fits a Bayes rule, which bends at every atom.
-    arena_.patience = std::clamp(
-        static_cast<int>(30 * std::max(4.0, arena_.length()) / static_cast<double>(atoms.size())), 5, 40);
+    arena_.patience = 20;
     Solution closer{ascend(exact, arena_, atoms, aim)};
     certify(closer);
     return closer.play.gap() < solution.play.gap() ? closer : solution;

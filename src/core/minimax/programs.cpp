@@ -28,30 +28,34 @@ class RuleDescent {
     std::vector<Evaluated> peaks = peaks_of(rule);
     Solution best;
     double radius = actions_.width() / std::max(4.0, 2 * arena_.length());
+    double promised = kInf;
     for (int round = 0; round < kMaxRounds && radius > kEpsilon * actions_.width(); ++round) {
       arena_.progress(std::clamp(std::log(best.play.gap()) / std::log(tolerance), 0.0, 1.0));
       const double upper = highest(peaks);
+      if (upper < best.play.upper) {
+        best.play.upper = upper;
+        best.steps = experiment_->steps(rule);
+      }
+      if (best.play.gap() <= tolerance / 2) break;
       const std::optional<Proposal> proposal = propose(rule, peaks, radius);
       if (!proposal) {
-        radius /= 3;
+        radius *= 0.7;
         continue;
       }
+      const double level = upper - proposal->gain;
+      if (std::abs(level - promised) < 1e3 * tolerance * upper || round + 1 == kMaxRounds)
+        keep_better_prior(*proposal, best.play);
+      // A step moves the peaks, which raises the risk until the next step levels them again. So progress is
+      // judged by what the programs promise, and a step is refused only if it is far off that.
       std::vector<Evaluated> next = peaks_of(proposal->rule);
-      const double gain = upper - highest(next);
-      if (gain > 0) {
+      const bool faithful = highest(next) - level < 0.3 * proposal->reach;
+      if (faithful) {
         rule = proposal->rule;
         peaks = std::move(next);
       }
-      best.play.upper = highest(peaks);
-      if (proposal->gain < 1e3 * tolerance * upper || round + 1 == kMaxRounds)
-        keep_better_prior(*proposal, best.play);
-      if (best.play.gap() <= tolerance / 2) break;
-      // A step that gains little for its radius is not held back by the radius.
-      const double used = 100 * proposal->gain / proposal->reach;
-      radius *=
-          gain < proposal->gain / 4 ? 0.25 : std::clamp(used, 0.25, gain > 0.7 * proposal->gain ? 2.0 : 1.0);
+      if (!faithful || !(level < promised - 0.01 * tolerance * upper)) radius /= 2;
+      promised = level;
     }
-    best.steps = experiment_->steps(rule);
     return best;
   }
 

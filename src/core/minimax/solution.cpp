@@ -8,7 +8,13 @@ namespace minimaxr {
 
 double least_bayes_risk(const Problem& problem, const Play& play) {
   const Measure prior = Measure::of(play.theta, play.weight);
-  RiskFunction risk(problem, BayesRule(problem, prior).rule());
+  // The Bayes risk is stationary in the rule, so half of the rule's digits give all of its own.
+  const Space& space = problem.space;
+  const double slack = space.points.empty()
+                           ? 1e-7 * problem.estimand->range(space).width() /
+                                 std::max(1.0, space.range.width() / problem.model->resolution())
+                           : 0;
+  RiskFunction risk(problem, BayesRule(problem, prior).rule(slack));
   return bayes_risk(problem, risk, prior).value;
 }
 
