@@ -65,3 +65,43 @@ core_loss_value <- function(spec, truth, estimate) {
     .Call(`_minimaxr_core_loss_value`, spec, truth, estimate)
 }
 
+core_ray_average <- function(spec, rule, norm, sd) {
+    .Call(`_minimaxr_core_ray_average`, spec, rule, norm, sd)
+}
+
+core_linear_moments <- function(model, rule, loss, theta, spread) {
+    .Call(`_minimaxr_core_linear_moments`, model, rule, loss, theta, spread)
+}
+
+core_linear_estimates <- function(model, rule, means) {
+    .Call(`_minimaxr_core_linear_estimates`, model, rule, means)
+}
+
+core_radial_factors <- function(model, rule, means) {
+    .Call(`_minimaxr_core_radial_factors`, model, rule, means)
+}
+
+core_nearest_in_ball <- function(model, radius, means) {
+    .Call(`_minimaxr_core_nearest_in_ball`, model, radius, means)
+}
+
+core_vector_losses <- function(loss, errors, d) {
+    .Call(`_minimaxr_core_vector_losses`, loss, errors, d)
+}
+
+core_cholesky <- function(covariance) {
+    .Call(`_minimaxr_core_cholesky`, covariance)
+}
+
+core_update_normal <- function(prior, noise) {
+    .Call(`_minimaxr_core_update_normal`, prior, noise)
+}
+
+core_norms <- function(points) {
+    .Call(`_minimaxr_core_norms`, points)
+}
+
+core_rows <- function(points) {
+    .Call(`_minimaxr_core_rows`, points)
+}
+

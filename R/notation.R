@@ -39,3 +39,11 @@ print.minimaxr_noun <- function(x, ...) {
   writeLines(format(x))
   invisible(x)
 }
+
+# A vector whose values are all alike reads as that value.
+vector_text <- function(x) {
+  if (all(x == x[1])) {
+    return(number(x[1]))
+  }
+  paste0("(", listing(number(x[unique(c(seq_len(min(5, length(x))), length(x)))])), ")")
+}

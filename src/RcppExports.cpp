@@ -197,6 +197,122 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_ray_average
+Rcpp::List core_ray_average(const Rcpp::List& spec, const Rcpp::List& rule, const double norm, const double sd);
+RcppExport SEXP _minimaxr_core_ray_average(SEXP specSEXP, SEXP ruleSEXP, SEXP normSEXP, SEXP sdSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rule(ruleSEXP);
+    Rcpp::traits::input_parameter< const double >::type norm(normSEXP);
+    Rcpp::traits::input_parameter< const double >::type sd(sdSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_ray_average(spec, rule, norm, sd));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_linear_moments
+Rcpp::List core_linear_moments(const Rcpp::List& model, const Rcpp::List& rule, const Rcpp::List& loss, const Rcpp::List& theta, const SEXP spread);
+RcppExport SEXP _minimaxr_core_linear_moments(SEXP modelSEXP, SEXP ruleSEXP, SEXP lossSEXP, SEXP thetaSEXP, SEXP spreadSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rule(ruleSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type loss(lossSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type theta(thetaSEXP);
+    Rcpp::traits::input_parameter< const SEXP >::type spread(spreadSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_linear_moments(model, rule, loss, theta, spread));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_linear_estimates
+Rcpp::NumericVector core_linear_estimates(const Rcpp::List& model, const Rcpp::List& rule, const std::vector<double>& means);
+RcppExport SEXP _minimaxr_core_linear_estimates(SEXP modelSEXP, SEXP ruleSEXP, SEXP meansSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rule(ruleSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type means(meansSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_linear_estimates(model, rule, means));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_radial_factors
+std::vector<double> core_radial_factors(const Rcpp::List& model, const Rcpp::List& rule, const std::vector<double>& means);
+RcppExport SEXP _minimaxr_core_radial_factors(SEXP modelSEXP, SEXP ruleSEXP, SEXP meansSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rule(ruleSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type means(meansSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_radial_factors(model, rule, means));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_nearest_in_ball
+Rcpp::NumericVector core_nearest_in_ball(const Rcpp::List& model, const double radius, const std::vector<double>& means);
+RcppExport SEXP _minimaxr_core_nearest_in_ball(SEXP modelSEXP, SEXP radiusSEXP, SEXP meansSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const double >::type radius(radiusSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type means(meansSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_nearest_in_ball(model, radius, means));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_vector_losses
+std::vector<double> core_vector_losses(const Rcpp::List& loss, const std::vector<double>& errors, const int d);
+RcppExport SEXP _minimaxr_core_vector_losses(SEXP lossSEXP, SEXP errorsSEXP, SEXP dSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type loss(lossSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type errors(errorsSEXP);
+    Rcpp::traits::input_parameter< const int >::type d(dSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_vector_losses(loss, errors, d));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_cholesky
+SEXP core_cholesky(const SEXP covariance);
+RcppExport SEXP _minimaxr_core_cholesky(SEXP covarianceSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const SEXP >::type covariance(covarianceSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_cholesky(covariance));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_update_normal
+Rcpp::List core_update_normal(const SEXP prior, const SEXP noise);
+RcppExport SEXP _minimaxr_core_update_normal(SEXP priorSEXP, SEXP noiseSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const SEXP >::type prior(priorSEXP);
+    Rcpp::traits::input_parameter< const SEXP >::type noise(noiseSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_update_normal(prior, noise));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_norms
+Rcpp::NumericVector core_norms(const Rcpp::List& points);
+RcppExport SEXP _minimaxr_core_norms(SEXP pointsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type points(pointsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_norms(points));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_rows
+Rcpp::List core_rows(const Rcpp::NumericMatrix& points);
+RcppExport SEXP _minimaxr_core_rows(SEXP pointsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_rows(points));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_minimaxr_core_prior_summary", (DL_FUNC) &_minimaxr_core_prior_summary, 1},
@@ -215,6 +331,16 @@ static const R_CallMethodDef CallEntries[] = {
     {"_minimaxr_core_bayes_risk", (DL_FUNC) &_minimaxr_core_bayes_risk, 3},
     {"_minimaxr_core_estimates", (DL_FUNC) &_minimaxr_core_estimates, 3},
     {"_minimaxr_core_loss_value", (DL_FUNC) &_minimaxr_core_loss_value, 3},
+    {"_minimaxr_core_ray_average", (DL_FUNC) &_minimaxr_core_ray_average, 4},
+    {"_minimaxr_core_linear_moments", (DL_FUNC) &_minimaxr_core_linear_moments, 5},
+    {"_minimaxr_core_linear_estimates", (DL_FUNC) &_minimaxr_core_linear_estimates, 3},
+    {"_minimaxr_core_radial_factors", (DL_FUNC) &_minimaxr_core_radial_factors, 3},
+    {"_minimaxr_core_nearest_in_ball", (DL_FUNC) &_minimaxr_core_nearest_in_ball, 3},
+    {"_minimaxr_core_vector_losses", (DL_FUNC) &_minimaxr_core_vector_losses, 3},
+    {"_minimaxr_core_cholesky", (DL_FUNC) &_minimaxr_core_cholesky, 1},
+    {"_minimaxr_core_update_normal", (DL_FUNC) &_minimaxr_core_update_normal, 2},
+    {"_minimaxr_core_norms", (DL_FUNC) &_minimaxr_core_norms, 1},
+    {"_minimaxr_core_rows", (DL_FUNC) &_minimaxr_core_rows, 1},
     {NULL, NULL, 0}
 };
 

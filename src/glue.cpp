@@ -76,8 +76,21 @@ BayesRule read_bayes_rule(const Rcpp::List& spec, const Problem& problem) {
 
 std::vector<RiskFunction> read_risks(const Rcpp::List& rules, const Problem& problem) {
   std::vector<RiskFunction> risks;
-  for (const SEXP rule : rules) risks.emplace_back(problem, read_rule(rule, problem));
+  for (const Rcpp::List rule : rules) {
+    risks.push_back(Rcpp::as<std::string>(rule["kind"]) == "ray"
+                        ? RiskFunction(problem, read_ray_risk(rule))
+                        : RiskFunction(problem, read_rule(rule, problem)));
+  }
   return risks;
+}
+
+Rcpp::List wrap_moments(const std::vector<Moments>& rows) {
+  using Rcpp::_;
+  return Rcpp::List::create(
+      _["risk"] = column(rows, [](const Moments& m) { return m.risk.value; }),
+      _["error"] = column(rows, [](const Moments& m) { return m.risk.error; }),
+      _["bias"] = column(rows, [](const Moments& m) { return std::isnan(m.bias) ? NA_REAL : m.bias; }),
+      _["variance"] = column(rows, [](const Moments& m) { return m.variance; }));
 }
 
 Rcpp::List wrap_estimates(const std::vector<Estimate>& estimates) {

@@ -21,6 +21,7 @@ Measure read_prior(const Rcpp::List& spec);
 Problem read_problem(const Rcpp::List& spec);
 BayesRule read_bayes_rule(const Rcpp::List& spec, const Problem& problem);
 Rule read_rule(const Rcpp::List& spec, const Problem& problem);
+std::unique_ptr<Expectation> read_ray_risk(const Rcpp::List& spec);
 std::vector<RiskFunction> read_risks(const Rcpp::List& rules, const Problem& problem);
 
 // One field of each row, as an R vector.
@@ -31,6 +32,7 @@ Vector column(const std::vector<Row>& rows, const F& field) {
   return out;
 }
 
+Rcpp::List wrap_moments(const std::vector<Moments>& rows);
 Rcpp::List wrap_estimates(const std::vector<Estimate>& estimates);
 
 }  // namespace minimaxr

@@ -27,11 +27,9 @@ Rcpp::List core_risk_curve(const Rcpp::List& spec, const Rcpp::List& rules,
     const std::vector<Moments> curve = risk.curve(theta);
     rows.insert(rows.end(), curve.begin(), curve.end());
   }
-  return Rcpp::List::create(
-      _["exact"] = exactness(risks), _["risk"] = column(rows, [](const Moments& m) { return m.risk.value; }),
-      _["error"] = column(rows, [](const Moments& m) { return m.risk.error; }),
-      _["bias"] = column(rows, [](const Moments& m) { return std::isnan(m.bias) ? NA_REAL : m.bias; }),
-      _["variance"] = column(rows, [](const Moments& m) { return m.variance; }));
+  Rcpp::List result = wrap_moments(rows);
+  result["exact"] = exactness(risks);
+  return result;
 }
 
 // [[Rcpp::export(rng = false)]]

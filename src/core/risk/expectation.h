@@ -26,6 +26,8 @@ class Expectation {
   virtual bool exact() const = 0;
   // The atoms within `estimates` that matter somewhere in `thetas`; nothing if there are too many to visit.
   virtual std::optional<std::vector<RuleAtom>> atoms(const Interval& thetas, const Interval& estimates) = 0;
+  // Thetas near which the risk has detail that no rule's outline shows.
+  virtual std::vector<double> anchors() const { return {}; }
 };
 
 // The problem and the rule must outlive the result.

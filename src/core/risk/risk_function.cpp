@@ -9,6 +9,9 @@ RiskFunction::RiskFunction(const Problem& problem, Rule rule)
       rule_(std::make_unique<Rule>(std::move(rule))),
       expectation_(make_expectation(problem, *rule_)) {}
 
+RiskFunction::RiskFunction(const Problem& problem, std::unique_ptr<Expectation> expectation)
+    : problem_(&problem), rule_(std::make_unique<Rule>()), expectation_(std::move(expectation)) {}
+
 double RiskFunction::weight_at(const double theta) const {
   return problem_->weight ? problem_->weight->values({theta}).values[0] : 1;
 }

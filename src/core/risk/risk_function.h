@@ -25,6 +25,8 @@ struct Terrain {
 class RiskFunction {
  public:
   RiskFunction(const Problem& problem, Rule rule);
+  // For a risk that is not that of a rule in one statistic.
+  RiskFunction(const Problem& problem, std::unique_ptr<Expectation> expectation);
 
   Estimate operator()(double theta) { return at(theta, false).risk; }
   Moments at(double theta, bool with_moments);

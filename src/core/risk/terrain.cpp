@@ -71,6 +71,7 @@ Terrain RiskFunction::terrain(const double reach) {
   const Problem& problem = *problem_;
   const Rule::Source source = rule_->source;
   Terrain terrain;
+  terrain.anchors = expectation_->anchors();
   terrain.reach = std::min(reach, source == Rule::Source::formula ? kInf
                                   : source == Rule::Source::user  ? 0x1p36
                                                                   : 0x1p24);

@@ -11,6 +11,8 @@ namespace minimaxr {
 // What depends on d alone. Making one takes some microseconds, so keep it.
 struct Dimension {
   explicit Dimension(double d);
+  // The relative error of a density, in units of the last place.
+  double rounding() const { return 64 + 4 * std::sqrt(d); }
 
   double d;
   double order;                 // d / 2 - 1, that of the Bessel function in the density

@@ -1,0 +1,73 @@
+# What each estimator becomes for a mean vector. NULL leaves it to as_rule().
+as_vector_rule <- function(estimator, problem, name) UseMethod("as_vector_rule")
+
+# A rule with a form is simulated only where the form does not reduce the problem, and its estimates never are.
+vector_rule <- function(text, form, problem, shown = NULL) {
+  rule <- new_rule(text, shown = shown, engine = "vector")
+  rule$form <- form
+  if (form_reduces(form, problem)) {
+    return(rule)
+  }
+  simulated <- on_sample_means(rule, problem)
+  simulated$engine <- new_engine("simulated")
+  simulated$unsimulated <- rule
+  simulated
+}
+
+#' @export
+as_vector_rule.minimaxr_estimator <- function(estimator, problem, name) NULL
+
+#' @export
+as_vector_rule.minimaxr_estimator_mle <- function(estimator, problem, name) {
+  radius <- problem$model$space$radius
+  form <- if (is.null(radius)) {
+    linear_form(1)
+  } else if (is_spherical(problem$model$cov)) {
+    radial_form("projection", radius = radius)
+  } else {
+    new_form("nearest", radius = radius)
+  }
+  vector_rule("maximum likelihood", form, problem)
+}
+
+#' @export
+as_vector_rule.minimaxr_estimator_linear <- function(estimator, problem, name) {
+  value <- check_intercept(estimator, problem$model$d, problem$call)
+  vector_rule(estimator$label, linear_form(estimator$slope, value), problem, shown = value[1])
+}
+
+#' @export
+as_vector_rule.minimaxr_estimator_threshold <- function(estimator, problem, name) {
+  vector_rule(estimator$label, new_form("coordinate", estimator = estimator), problem, shown = 2 * estimator$lambda)
+}
+
+#' @export
+as_vector_rule.minimaxr_estimator_bayes <- function(estimator, problem, name) {
+  model <- problem$model
+  loss <- estimator$loss %||% problem$loss
+  if (!is.null(estimator$loss)) vector_loss(loss, model, problem$call)
+  if (!is_bowl_shaped(loss)) {
+    refuse(c(
+      "The Bayes rule for a vector is not known under {loss$label} loss.",
+      i = "For the posterior mean, use `est_bayes(prior, loss_squared())`."
+    ), "problem", problem$call)
+  }
+  prior <- check_vector_prior(prior_in(estimator$prior, model), model, problem$call, improper = TRUE)
+  text <- paste0("posterior mean, ", conditioned_label(prior, model))
+  vector_rule(text, bayes_form(prior, model, loss, problem$call), problem, shown = c(prior$radius, prior$mean[1]))
+}
+
+#' @export
+as_vector_rule.default <- function(estimator, problem, name) {
+  model <- problem$model
+  code <- read_code(estimator, "x", "estimators", problem$call, model)
+  what <- rule_name(name)
+  check_rule_code(estimator, code, what, problem$call)
+  reduced <- reduce_to_statistic(code, sufficiency(model), what, problem$call)
+  line <- if (!is.null(reduced)) read_linear(reduced$body, reduced)
+  # A number alone is no estimate of a vector, which the simulation will say.
+  if (is.null(line) || !length(line$value) %in% c(if (!is.null(line$slope)) 1, model$d)) {
+    return(simulated_rule(code_text(code$body), code, what, problem$call))
+  }
+  vector_rule(code_text(code$body), linear_form(line$slope %||% 0, line$value), problem)
+}

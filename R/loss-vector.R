@@ -1,0 +1,77 @@
+# What a loss means for a vector. Its `kind` is "power", "norm" or "divergence" if the core knows it. Otherwise it has
+# `values(theta, estimates)`, for matrices with a row for each pair.
+vector_loss <- function(loss, model, call) UseMethod("vector_loss")
+
+#' @export
+vector_loss.default <- function(loss, model, call) {
+  if (!identical(loss, loss_absolute())) {
+    refuse(c(
+      "{.arg loss} must be defined for vectors, which {loss$label} loss is not.",
+      i = "Use squared, absolute, power, norm or Kullback-Leibler loss, or write your own with {.fn loss_custom}."
+    ), call = call)
+  }
+  list(kind = "power", p = 1)
+}
+
+#' @export
+vector_loss.minimaxr_loss_squared <- function(loss, model, call) list(kind = "power", p = 2)
+
+#' @export
+vector_loss.minimaxr_loss_power <- function(loss, model, call) list(kind = "power", p = loss$p)
+
+#' @export
+vector_loss.minimaxr_loss_norm <- function(loss, model, call) {
+  if (loss$p == 1 || model$d == 1) list(kind = "power", p = 1) else list(kind = "norm", p = loss$p)
+}
+
+#' @export
+vector_loss.minimaxr_loss_kl <- function(loss, model, call) list(kind = "divergence", p = 2, root = model$root)
+
+#' @export
+vector_loss.minimaxr_loss_custom <- function(loss, model, call) {
+  list(kind = "code", values = by_rows(read_code(loss$fn, c("theta", "estimate"), model = model), "The loss", call))
+}
+
+#' @export
+vector_loss.minimaxr_loss_weighted <- function(loss, model, call) {
+  inner <- vector_loss(loss$loss, model, call)
+  weight <- by_rows(read_code(loss$weight[[1]], "theta", "weight", call, model), "The weight", call)
+  list(kind = "code", values = function(theta, estimates) {
+    weights <- weight(theta)
+    check_each(weights, weights >= 0, "0 or more", arg = "weight", call = call)
+    losses <- vector_losses(inner, theta, estimates)
+    replace(weights * losses, weights == 0 | losses == 0, 0)
+  })
+}
+
+# A user's code as a function of matrices, which it sees a row at a time.
+by_rows <- function(code, what, call) {
+  fn <- code_function(code)
+  with_context(function(...) {
+    values <- one_number_each(.mapply(fn, lapply(list(...), core_rows), NULL), what, call, "It is given whole vectors.")
+    if (anyNA(values)) refuse(c("{what} returns NA.", i = "It must be defined for all vectors."), "code", call)
+    values
+  }, what, call)
+}
+
+# `theta` has one row, or one for each estimate.
+vector_losses <- function(loss, theta, estimates) {
+  if (loss$kind == "code") {
+    return(loss$values(theta, estimates))
+  }
+  core_vector_losses(loss, t(estimates) - c(t(theta)), ncol(theta))
+}
+
+#' @export
+pair_losses.minimaxr_model_mvnormal <- function(model, loss, theta, estimate, call) {
+  theta <- check_parameter(model, theta, call)
+  estimate <- check_points(model, estimate, "estimate", call, finite = FALSE)
+  rows <- check_paired(theta = seq_len(nrow(theta)), estimate = seq_len(nrow(estimate)), call = call)
+  vector_losses(vector_loss(loss, model, call), theta, estimate[rows$estimate, , drop = FALSE])
+}
+
+# The power of the error's Euclidean length that the loss is a multiple of; NULL if it is not the same in every
+# direction.
+length_power <- function(loss) {
+  if (identical(loss$p, 2) && is_spherical(loss$root)) if (loss$kind == "norm") 1 else 2
+}

@@ -1,0 +1,53 @@
+# What a simulation needs of a normal mean vector.
+
+# The columns of a matrix, with the covariance whose root is given.
+normal_vectors <- function(root, d, count) {
+  if (is_spherical(root)) normal_noise(d, count, root) else root %*% normal_noise(d, count)
+}
+
+# An array of coordinates by replicates by observations, so that sample means are row means.
+#' @export
+draw_samples.minimaxr_model_mvnormal <- function(model, theta, reps) {
+  samples <- normal_vectors(model$root, model$d, reps * model$n) + c(t(theta))
+  dim(samples) <- c(model$d, reps, model$n)
+  samples
+}
+
+#' @export
+split_samples.minimaxr_model_mvnormal <- function(model, samples) {
+  if (!is.list(samples)) samples <- core_split_samples(matrix(aperm(samples, c(3, 1, 2)), model$n * model$d))
+  if (model$n == 1) lapply(samples, c) else lapply(samples, `dim<-`, c(model$n, model$d))
+}
+
+#' @export
+truth_at.minimaxr_model_mvnormal <- function(model, problem, theta) theta
+
+#' @export
+batch_losses.minimaxr_model_mvnormal <- function(model, problem, theta, estimates) {
+  vector_losses(problem$spec$vector_loss, theta, matrix(estimates, ncol = model$d))
+}
+
+#' @export
+search_ray.minimaxr_model_mvnormal <- function(model) {
+  # Risks change as the norm of theta passes that of the noise.
+  scale <- standard_error(model) * sqrt(model$d) / 2
+  list(space = ray_space(model), scale = scale, theta = function(norms) on_first_axis(model, norms))
+}
+
+#' @export
+check_searchable.minimaxr_model_mvnormal <- function(model, problem, rules) {
+  for (name in names(rules)) {
+    if (!is_invariant(rules[[name]]$form, problem)) refuse_search(name, problem)
+  }
+}
+
+#' @export
+engine_on_batch.minimaxr_engine_vector <- function(engine, problem, rule) on_sample_means(rule, problem)
+
+on_sample_means <- function(rule, problem) {
+  form <- rule$form
+  model <- problem$model
+  rule$quick <- TRUE
+  rule$on_batch <- function(batch) t(form_estimates(form, model, rowMeans(batch$samples, dims = 2)))
+  rule
+}

@@ -1,0 +1,134 @@
+// Entry points for mean vectors. Several vectors are the columns of a matrix, and a covariance is a matrix or
+// a number.
+#include "core/vector/linear_rule.h"
+#include "core/vector/ray.h"
+#include "glue.h"
+
+using namespace minimaxr;
+using Rcpp::_;
+
+namespace {
+
+Matrix read_matrix(const SEXP value) {
+  return Rf_isMatrix(value) ? Matrix{0, Rcpp::as<Vectors>(value)} : Matrix{Rcpp::as<double>(value)};
+}
+
+Rcpp::NumericVector wrap_columns(const Vectors& x, const std::size_t d) {
+  return Rcpp::NumericMatrix(static_cast<int>(d), static_cast<int>(x.size() / d), x.begin());
+}
+
+Rcpp::NumericVector wrap_matrix(const Matrix& a) {
+  if (a.spherical()) return Rcpp::NumericVector::create(a.multiple);
+  return wrap_columns(a.entries, std::lround(std::sqrt(a.entries.size())));
+}
+
+std::size_t dimension_of(const Rcpp::List& spec) { return static_cast<std::size_t>(number(spec, "d")); }
+
+VectorLoss read_vector_loss(const Rcpp::List& spec) {
+  using Kind = VectorLoss::Kind;
+  const auto kind = Rcpp::as<std::string>(spec["kind"]);
+  if (kind == "divergence") return {Kind::divergence, 2, read_matrix(spec["root"])};
+  return {kind == "norm" ? Kind::norm : Kind::power, number(spec, "p"), {}};
+}
+
+LinearRule read_linear_rule(const Rcpp::List& spec, const std::size_t d) {
+  // One number stands for d copies of it.
+  const auto point = [&](const char* const name) {
+    Vectors values = numbers(spec, name);
+    values.resize(d, values.at(0));
+    return values;
+  };
+  return {point("pivot"), point("value"), read_matrix(spec["slope"]), read_matrix(spec["excess"])};
+}
+
+RadialRule read_radial_rule(const Rcpp::List& spec, const Dimension& dimension, const double se) {
+  const auto shape = Rcpp::as<std::string>(spec["shape"]);
+  if (shape == "james_stein") return james_stein_rule(dimension.d, flag(spec, "positive"));
+  const std::vector<double> radius = whiten({se}, numbers(spec, "radius"));
+  return shape == "spheres" ? spheres_rule(dimension, radius, numbers(spec, "weights"))
+                            : projection_rule(radius[0]);
+}
+
+}  // namespace
+
+std::unique_ptr<Expectation> minimaxr::read_ray_risk(const Rcpp::List& spec) {
+  const Ray ray{Dimension(number(spec, "d")), number(spec, "se"), number(spec, "weight")};
+  if (Rcpp::as<std::string>(spec["shape"]) == "multiple")
+    return multiple_along(ray, number(spec, "slope"), number(spec, "excess"), number(spec, "power"));
+  return radial_along(ray, read_radial_rule(spec, ray.dimension, ray.se));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_ray_average(const Rcpp::List& spec, const Rcpp::List& rule, const double norm,
+                            const double sd) {
+  const Problem problem = read_problem(spec);
+  RiskFunction risk(problem, read_ray_risk(rule));
+  return wrap_estimates({average_over_normal(Dimension(number(rule, "d")), risk, norm, sd)});
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_linear_moments(const Rcpp::List& model, const Rcpp::List& rule, const Rcpp::List& loss,
+                               const Rcpp::List& theta, const SEXP spread) {
+  const auto moments = linear_moments(read_linear_rule(rule, dimension_of(model)), read_vector_loss(loss),
+                                      read_matrix(model["noise"]), read_matrix(spread));
+  std::vector<Moments> rows;
+  for (const SEXP point : theta) {
+    Rcpp::checkUserInterrupt();
+    rows.push_back(moments(Rcpp::as<Vectors>(point)));
+  }
+  return wrap_moments(rows);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_linear_estimates(const Rcpp::List& model, const Rcpp::List& rule,
+                                          const std::vector<double>& means) {
+  return wrap_columns(read_linear_rule(rule, dimension_of(model)).at(means), dimension_of(model));
+}
+
+// Lengths are measured in the model's own metric.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> core_radial_factors(const Rcpp::List& model, const Rcpp::List& rule,
+                                        const std::vector<double>& means) {
+  const Matrix root = read_matrix(model["root"]);
+  const double root_n = std::sqrt(number(model, "n"));
+  return radial_factors(read_radial_rule(rule, Dimension(number(model, "d")), root.multiple / root_n),
+                        Matrix{root_n} * lengths_of(whiten(root, means), dimension_of(model)));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_nearest_in_ball(const Rcpp::List& model, const double radius,
+                                         const std::vector<double>& means) {
+  return wrap_columns(nearest_in_ball(read_matrix(model["cov"]), radius, means), dimension_of(model));
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<double> core_vector_losses(const Rcpp::List& loss, const std::vector<double>& errors,
+                                       const int d) {
+  return read_vector_loss(loss).values(errors, d);
+}
+
+// NULL unless the covariance is positive definite.
+// [[Rcpp::export(rng = false)]]
+SEXP core_cholesky(const SEXP covariance) {
+  const std::optional<Matrix> root = cholesky(read_matrix(covariance));
+  if (!root) return R_NilValue;
+  return wrap_matrix(*root);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_update_normal(const SEXP prior, const SEXP noise) {
+  const NormalUpdate update = update_normal(read_matrix(prior), read_matrix(noise));
+  return Rcpp::List::create(_["slope"] = wrap_matrix(update.slope), _["excess"] = wrap_matrix(update.excess),
+                            _["cov"] = wrap_matrix(update.covariance));
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<double> core_lengths(const std::vector<double>& vectors, const int d) { return lengths_of(vectors, d); }
+
+// The rows of a matrix as a list, many times quicker than asplit().
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_rows(const Rcpp::NumericMatrix& points) {
+  Rcpp::List rows(points.nrow());
+  for (int i = 0; i < points.nrow(); ++i) rows[i] = Rcpp::NumericVector(points.row(i));
+  return rows;
+}
