@@ -6,6 +6,7 @@
 #'   sqrt(n))}, with \eqn{T} the total.
 #' * For an unbounded normal mean it is the sample mean under any symmetric loss, and the sample mean plus a constant
 #'   under linear and LINEX loss.
+#' * For an unbounded mean vector it is the vector of sample means.
 #'
 #' @inheritParams est_bayes
 #' @inherit est_mle return

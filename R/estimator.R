@@ -3,7 +3,7 @@
 #' Wherever a verb takes `estimators`, give one of these or a list of them. Names in the list become labels.
 #'
 #' * A built-in: [est_mle()], [est_constant()], [est_linear()], [est_soft_threshold()], [est_hard_threshold()],
-#'   [est_bayes()] or [est_minimax()].
+#'   [est_james_stein()], [est_bayes()] or [est_minimax()].
 #' * A one-sided formula in `x`, or a function of it. `x` is the data as the model describes them, and `n` is the
 #'   model's `n`, in a function's body too. Code for one sample at a time, with `if` and `max()`, is fine.
 #'
@@ -11,11 +11,11 @@
 #' Your rule is computed exactly if `x` is one value, or if each `x` in it is the sole argument of `length()` or of a
 #' function that the model declares sufficient, such as `sum()` and `mean()`. That is read from the code and never
 #' guessed from trial values. Any other rule is simulated, as is one that draws random numbers, and the `method`
-#' column says so.
+#' column says so. See [simulation].
 #'
 #' @section What is refused:
 #' * `mean()`, `median()`, `var()`, `sd()` or `length()` of a binomial count. Write `x / n`.
-#' * A result that is not one number, such as `~ x / n` on Bernoulli data.
+#' * A result that is not one number (or one for each of several means), such as `~ x / n` on Bernoulli data.
 #' * A rule that reads `theta`, which no estimator can know.
 #' * A rule that returns `NA` for data that can occur.
 #'
@@ -35,7 +35,9 @@ new_estimator <- function(class, label, ...) new_noun(list(label = label, ...), 
 format.minimaxr_estimator <- function(x, ...) paste("Estimator:", x$label)
 
 # What an estimator becomes in one problem: see new_rule().
-as_rule <- function(estimator, problem, name) UseMethod("as_rule")
+as_rule <- function(estimator, problem, name) {
+  model_rule(problem$model, estimator, problem, name) %||% UseMethod("as_rule")
+}
 
 # `text` says what the rule is, and `engine` how its numbers are got. `core` is the rule as the core reads it, and `fn`
 # the rule as a function of one sample. `shown` are thetas that a default plot should cover. `tolerance` is the
@@ -80,11 +82,18 @@ resolve_rules <- function(estimators, problem, expr = NULL) {
   rules <- vector("list", length(labels))
   names(rules) <- labels
   for (i in seq_along(rules)) {
+    if (reads_likelihood(estimators[[i]])) need_likelihood(problem$model, rule_name(labels[i]), problem$call)
     rules[[i]] <- as_rule(estimators[[i]], problem, labels[i])
+    rules[[i]]$estimator <- estimators[[i]]
     if (!is.null(rules[[i]]$core)) rules[[i]]$core$name <- labels[i]
   }
   rules
 }
+
+# Every built-in but a constant is defined through the likelihood or its sufficient statistic.
+reads_likelihood <- function(estimator) inherits(estimator, "minimaxr_estimator") && !identical(estimator$slope, 0)
+
+rule_name <- function(label) paste0("The rule `", label, "`")
 
 label_estimators <- function(estimators, expr, call) {
   labels <- names(estimators) %||% character(length(estimators))

@@ -11,7 +11,7 @@ autoplot.minimaxr_compare_risk <- function(object, ...) {
   # On a finite space the stretches do not touch, and the lead changes somewhere between them.
   borders <- (rows$to[-nrow(rows)] + rows$from[-1]) / 2
   crossings <- if (is.null(source$model$space$points)) unique(borders)
-  curves <- source_curves(source, rows, if (length(crossings) > 0) around_crossings(crossings, source$model$space))
+  curves <- source_curves(source, rows, if (length(crossings) > 0) around_crossings(crossings, search_ray(source$model)$space))
   window <- range(curves$theta)
   rows$from <- c(window[1], borders)
   rows$to <- c(borders, window[2])
@@ -71,6 +71,6 @@ stretch_plot <- function(rows) {
     ggplot2::scale_y_discrete(limits = rev(levels(rows$best)), labels = function(best) wrap_text(best, 20)) +
     x_axis() +
     panel_facets(rows, free_y = FALSE) +
-    ggplot2::labs(x = quote(theta), y = "Lowest risk", subtitle = subtitle_text(attr(rows, "subtitle"))) +
+    ggplot2::labs(x = theta_label(rows), y = "Lowest risk", subtitle = subtitle_text(attr(rows, "subtitle"))) +
     slide_theme()
 }

@@ -3,7 +3,7 @@
 #' What does each rule say, what does an estimate risk, and which data are to be expected?
 #'
 #' * [estimates()]: each rule against the sufficient statistic, or for one sample the estimates side by side. An open
-#'   point is a Bayes action that is not unique.
+#'   point is a Bayes action that is not unique. A mean vector has a point for each coordinate.
 #' * [posterior_risk()]: a curve for each value of the statistic, with a diamond at the Bayes action.
 #' * [marginal_density()]: a density, or a spike for each count.
 #'
@@ -34,7 +34,7 @@ autoplot.minimaxr_estimates <- function(object, ...) {
     attr(rows, "subtitle") <- toString(c(attr(rows, "subtitle"), seen))
     return(estimator_plot(rows, "estimate", label, caption = caption, zero = FALSE))
   }
-  rows$apart <- few_counts(rows, 40)
+  rows$apart <- has_columns(rows, "coordinate") | few_counts(rows, 40)
   if (any(rows$open)) rows$dot <- rows$open
   curve_plot(rows, "statistic", "estimate", list(statistic_label(object), label),
     caption = caption, zero = FALSE, coarse = TRUE, x_scale = statistic_axis(rows$statistic)

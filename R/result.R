@@ -17,6 +17,14 @@ new_result <- function(columns, class, problem, loss = TRUE, source = NULL) {
   columns
 }
 
+# Vectors come as the rows of a matrix. A result lists them, beside their norms.
+theta_column <- function(theta) if (is.matrix(theta)) core_rows(theta) else theta
+
+norm_column <- function(theta) {
+  if (is.list(theta)) theta <- do.call(rbind, theta)
+  if (is.matrix(theta)) list(norm = row_norms(theta))
+}
+
 method_of <- function(exact) c("quadrature", "exact")[exact + 1]
 
 # As rep(each =), in a third of the time.
@@ -40,5 +48,5 @@ check_accuracy <- function(value, error, labels, problem, tolerance = 1e-9) {
 # The arguments that give a result's risk curves again.
 new_source <- function(problem, estimators, rules, ...) {
   estimators <- rlang::set_names(as_estimator_list(estimators, problem$call), names(rules))
-  list(model = problem$model, estimators = estimators, loss = problem$loss, ...)
+  list(model = problem$model, estimators = estimators, loss = problem$loss, reps = problem$reps, ...)
 }

@@ -10,9 +10,11 @@
 #' @param estimators An estimator or a list of them. See [estimators].
 #' @param loss A loss, such as [loss_squared()].
 #' @param theta The parameter values. The default covers a bounded space, or the part of an unbounded one where
-#'   something happens, and adds points at corners, on both sides of jumps and across narrow spikes.
+#'   something happens, and adds points at corners, on both sides of jumps and across narrow spikes. For a
+#'   mean vector, a matrix with a row for each point: see [model_mvnormal()].
 #' @param ... Must be empty.
-#' @param reps The number of samples for a rule that has to be simulated. Results follow [set.seed()].
+#' @param reps The number of samples for a rule that has to be simulated. Results follow [set.seed()]. See
+#'   [simulation].
 #' @return A tibble with a row for each estimator and theta:
 #'
 #'   * `estimator`, `theta`, `risk`.
@@ -30,12 +32,12 @@ risk_curve <- function(model, estimators, loss = loss_squared(), theta = NULL, .
   check_named(...)
   problem <- new_problem(model, loss, reps)
   rules <- resolve_rules(estimators, problem, substitute(estimators))
-  theta <- if (is.null(theta)) default_theta(problem, rules) else check_theta(theta, model$space)
+  theta <- if (is.null(theta)) default_theta(problem, rules) else check_parameter(model, theta, problem$call)
   curves <- by_engine(engine_curves, problem, rules, theta)
   columns <- c(
-    list(estimator = repeat_each(names(rules), length(theta)), theta = theta),
-    curves[c("risk", "bias", "variance", "method", "error")],
-    list(rule = repeat_each(rule_texts(rules), length(theta)))
+    list(estimator = repeat_each(names(rules), NROW(theta)), theta = theta_column(theta)),
+    curves[c("risk", "bias", "variance")], norm_column(theta), curves[c("method", "error")],
+    list(rule = repeat_each(rule_texts(rules), NROW(theta)))
   )
   new_result(columns, "risk_curve", problem)
 }

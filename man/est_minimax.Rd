@@ -21,6 +21,7 @@ The rule whose maximum risk is the least of all rules'.
   sqrt(n))}, with \eqn{T} the total.
 \item For an unbounded normal mean it is the sample mean under any symmetric loss, and the sample mean plus a constant
 under linear and LINEX loss.
+\item For an unbounded mean vector it is the vector of sample means.
 }
 }
 \examples{
@@ -29,6 +30,7 @@ max_risk(model_binomial(10), list(est_mle(), est_minimax()))
 \seealso{
 Other estimators: 
 \code{\link{est_bayes}()},
+\code{\link{est_james_stein}()},
 \code{\link{est_linear}()},
 \code{\link{est_mle}()},
 \code{\link{est_soft_threshold}()}

@@ -21,6 +21,7 @@ A loss, for the \code{loss} argument of a verb.
 \description{
 How far is the estimate from the truth? With \eqn{e} the estimate less the truth, these losses are \eqn{e^2},
 \eqn{|e|} and \eqn{|e|^p}. Squared loss is the default of every verb; its risk is the mean squared error.
+For a vector, each is summed over the coordinates.
 }
 \details{
 The Bayes action is the posterior mean under squared loss and the posterior median under absolute loss.
@@ -36,6 +37,7 @@ Other losses:
 \code{\link{loss_kl}()},
 \code{\link{loss_linear}()},
 \code{\link{loss_linex}()},
+\code{\link{loss_norm}()},
 \code{\link{loss_predictive}()},
 \code{\link{loss_weighted}()},
 \code{\link{loss_zero_one}()}

@@ -26,6 +26,8 @@ Other priors:
 \code{\link{prior_density}()},
 \code{\link{prior_discrete}()},
 \code{\link{prior_mixture}()},
+\code{\link{prior_mvnormal}()},
+\code{\link{prior_spheres}()},
 \code{\link{prior_uniform}()}
 }
 \concept{priors}

@@ -41,6 +41,8 @@ Other priors:
 \code{\link{prior_density}()},
 \code{\link{prior_discrete}()},
 \code{\link{prior_mixture}()},
-\code{\link{prior_normal}()}
+\code{\link{prior_mvnormal}()},
+\code{\link{prior_normal}()},
+\code{\link{prior_spheres}()}
 }
 \concept{priors}

@@ -123,7 +123,9 @@ Rcpp::List core_update_normal(const SEXP prior, const SEXP noise) {
 }
 
 // [[Rcpp::export(rng = false)]]
-std::vector<double> core_lengths(const std::vector<double>& vectors, const int d) { return lengths_of(vectors, d); }
+std::vector<double> core_lengths(const std::vector<double>& vectors, const int d) {
+  return lengths_of(vectors, d);
+}
 
 // The rows of a matrix as a list, many times quicker than asplit().
 // [[Rcpp::export(rng = false)]]

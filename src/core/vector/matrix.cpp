@@ -2,7 +2,6 @@
 #include "core/vector/matrix.h"
 
 #include <Eigen/Cholesky>
-#include <Eigen/Eigenvalues>
 
 #include "core/numerics/solve.h"
 
@@ -33,6 +32,8 @@ MatrixXd product(const MatrixXd& a, const MatrixXd& b) { return a * b; }
 MatrixXd solve_lower(const MatrixXd& root, const MatrixXd& x) {
   return root.triangularView<Eigen::Lower>().solve(x);
 }
+
+MatrixXd solve_definite(const MatrixXd& a, const MatrixXd& x) { return Eigen::LLT<MatrixXd>(a).solve(x); }
 
 }  // namespace
 
@@ -99,9 +100,8 @@ NormalUpdate update_normal(const Matrix& prior, const Matrix& noise) {
     return {{slope}, {-noise.multiple / total.multiple}, {slope * noise.multiple}};
   }
   // The two shares are solved for separately, as either may be too small to be the other's remainder.
-  const Eigen::LLT<MatrixXd> factors(dense(total, d));
   const auto share = [&](const Matrix& part) -> MatrixXd {
-    return MatrixXd(factors.solve(dense(part, d))).transpose();
+    return solve_definite(dense(total, d), dense(part, d)).transpose();
   };
   const MatrixXd slope = share(prior);
   const MatrixXd covariance = product(slope, dense(noise, d));
@@ -111,19 +111,18 @@ NormalUpdate update_normal(const Matrix& prior, const Matrix& noise) {
 // By Lagrange, the point is (I + t covariance)^-1 x for the t at which that has the ball's radius.
 Vectors nearest_in_ball(const Matrix& covariance, const double radius, Vectors x) {
   const Index d = side(covariance);
-  const Eigen::SelfAdjointEigenSolver<MatrixXd> axes(dense(covariance, d));
+  const MatrixXd metric = dense(covariance, d);
   Eigen::Map<MatrixXd> points = columns(x, d);
   for (Index k = 0; k < points.cols(); ++k) {
-    const double length = points.col(k).norm();
-    if (length <= radius) continue;
-    const Eigen::ArrayXd turned = product(axes.eigenvectors().transpose(), points.col(k));
-    const auto shrunk = [&](const double t) -> MatrixXd {
-      return turned / (1 + t * axes.eigenvalues().array());
+    const MatrixXd point = points.col(k);
+    if (point.norm() <= radius) continue;
+    const auto shrunk = [&](const double t) {
+      return solve_definite(MatrixXd::Identity(d, d) + t * metric, point);
     };
     const Function room = [&](const double t) { return radius / shrunk(t).norm() - 1; };
-    const double enough = 2 * length / radius / axes.eigenvalues().minCoeff();
-    const double t = find_root(room, {0, radius / length - 1}, {enough, room(enough)});
-    points.col(k) = product(axes.eigenvectors(), shrunk(t));
+    double enough = point.norm() / radius / metric.trace();
+    while (room(enough) < 0) enough *= 4;
+    points.col(k) = shrunk(find_root(room, {0, room(0)}, {enough, room(enough)}));
   }
   return x;
 }
@@ -133,7 +132,7 @@ std::vector<double> lengths_of(const Vectors& x, const std::size_t d) {
   for (std::size_t k = 0; k < lengths.size(); ++k) {
     const Eigen::Map<const Eigen::VectorXd> one(&x[k * d], static_cast<Index>(d));
     const double quick = one.norm();
-    lengths[k] = quick > 1e-150 && quick < kInf ? quick : one.hypotNorm();
+    lengths[k] = (quick > 1e-150 && quick < kInf) || !one.allFinite() ? quick : one.hypotNorm();
   }
   return lengths;
 }
