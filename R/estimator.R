@@ -36,7 +36,8 @@ format.minimaxr_estimator <- function(x, ...) paste("Estimator:", x$label)
 
 # What an estimator becomes in one problem: see new_rule().
 as_rule <- function(estimator, problem, name) {
-  model_rule(problem$model, estimator, problem, name) %||% UseMethod("as_rule")
+  rule <- model_rule(problem$model, estimator, problem, name)
+  if (is.null(rule)) UseMethod("as_rule") else rule
 }
 
 # `text` says what the rule is, and `engine` how its numbers are got. `core` is the rule as the core reads it, and `fn`
