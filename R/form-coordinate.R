@@ -11,13 +11,14 @@ form_reduces.minimaxr_form_coordinate <- function(form, problem) {
 # in `...`.
 by_coordinates <- function(form, problem, solve, ...) {
   model <- problem$model
-  traits <- lapply(list(variances(model$cov), ...), rep_len, model$d)
+  sd <- sqrt(variances(model$cov))
   group <- Reduce(function(group, trait) {
     key <- group + model$d * match(trait, trait)
     match(key, key)
-  }, traits, 0)
-  lapply(unname(split(seq_len(model$d), group)), function(columns) {
-    one <- new_problem(model_normal(model$n, sd = sqrt(traits[[1]][columns[1]])), problem$loss, call = problem$call)
+  }, list(sd, ...), 0)
+  groups <- if (length(group) == 1) list(seq_len(model$d)) else unname(split(seq_len(model$d), group))
+  lapply(groups, function(columns) {
+    one <- new_problem(model_normal(model$n, sd = sd[min(columns[1], length(sd))]), problem$loss, call = problem$call)
     solve(one, core_rules(resolve_rules(form$estimator, one)), columns)
   })
 }
@@ -33,16 +34,11 @@ form_estimates.minimaxr_form_coordinate <- function(form, model, means) {
 #' @export
 form_curve.minimaxr_form_coordinate <- function(form, problem, theta) {
   parts <- by_coordinates(form, problem, function(one, rule, columns) {
-    values <- theta[, columns]
-    distinct <- unique(c(values))
-    curve <- solve_problem(one, core_risk_curve, rule, distinct)
-    position <- match(values, distinct)
-    curve$bias <- curve$bias^2
-    lapply(curve[c("risk", "error", "bias", "variance")], function(x) .rowSums(x[position], nrow(theta), length(columns)))
+    solve_problem(one, core_coordinate_sums, rule, theta, columns)
   })
   list(
-    risk = add_up(parts, "risk"), error = add_up(parts, "error"), bias = sqrt(add_up(parts, "bias")),
-    variance = add_up(parts, "variance"), method = rep("quadrature", nrow(theta))
+    risk = add_up(parts, "risk"), error = add_up(parts, "error"), variance = add_up(parts, "variance"),
+    bias = row_norms(do.call(cbind, lapply(parts, `[[`, "bias"))), method = rep("quadrature", nrow(theta))
   )
 }
 

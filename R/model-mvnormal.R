@@ -114,15 +114,16 @@ typical_statistics.minimaxr_model_mvnormal <- function(model, theta) {
 default_theta.minimaxr_model_mvnormal <- function(problem, rules, detailed = TRUE) {
   model <- problem$model
   # A shrinkage rule has lost most of its gain by three times the length of the noise.
-  reach <- max((3 * sqrt(model$d) + 2) * standard_error(model), 1.5 * abs(as.double(unlist(lapply(rules, `[[`, "shown")))))
+  reach <- max((3 * sqrt(model$d) + 2) * standard_error(model), 1.5 * abs(c(0, unlist(lapply(rules, `[[`, "shown")))))
   count <- if (!detailed) 2 else if (any(is_simulated(rules))) 21 else 201
   on_first_axis(model, even_norms(model, model$space$radius %||% max(pretty(c(0, reach), 10)), count))
 }
 
 #' @export
 sufficiency.minimaxr_model_mvnormal <- function(model) {
-  calls <- list(colMeans = quote(.statistic), colSums = call("*", quote(.statistic), model$n), nrow = model$n, ncol = model$d)
-  list(single = model$n == 1, calls = c(if (model$n > 1) calls, length = model$n * model$d))
+  n <- model$n
+  sizes <- list(nrow = n, ncol = model$d, length = n * model$d)
+  list(single = n == 1, calls = c(sizes, colMeans = quote(.statistic), colSums = call("*", quote(.statistic), n)))
 }
 
 #' @export
@@ -159,4 +160,4 @@ on_first_axis <- function(model, norms) {
 }
 
 # Each point holds d numbers, so in very many dimensions there are fewer.
-even_norms <- function(model, reach, count) seq(0, reach, length.out = min(count, max(2, 3e6 %/% model$d)))
+even_norms <- function(model, reach, count) seq(0, reach, length.out = min(count, max(2, 2e6 %/% model$d)))

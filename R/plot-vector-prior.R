@@ -9,10 +9,10 @@ autoplot.minimaxr_prior_mvnormal <- function(object, ...) {
   beliefs <- if (is.null(source)) list(prior = object) else stages_of_belief(object, source)
   d <- length(object$mean)
   shown <- seq_len(min(d, most_plotted_means))
-  rows <- do.call(rbind, Map(function(belief, name, place) {
+  rows <- do.call(rbind, Map(function(law, name, place) {
     tibble::tibble(
       belief = factor(name, names(beliefs)), position = shown + 0.2 * (place - (length(beliefs) + 1) / 2),
-      mean = rep_len(belief$mean, length(shown)), margin = 2 * sqrt(rep_len(variances(belief$cov), length(shown))),
+      mean = rep_len(law$mean, length(shown)), margin = 2 * sqrt(rep_len(variances(law$cov), length(shown))),
       panel = factor(""), apart = TRUE
     )
   }, beliefs, names(beliefs), seq_along(beliefs)))

@@ -13,7 +13,10 @@ result_notes.minimaxr_compare_risk <- function(x) {
     vapply(winners, function(i) sprintf(verdict[["dominates"]], labels[i], toString(labels[dominates[i, ]])), ""),
     sprintf(verdict[["equal"]], labels[equal[, 1]], labels[equal[, 2]])
   )
-  first_notes(unname(c(if (length(winners) == 0) verdict[["none"]], notes)))
+  c(
+    first_notes(unname(c(if (length(winners) == 0) verdict[["none"]], notes))),
+    if (labels_vectors(x[["model"]])) "`from` and `to` are norms of theta."
+  )
 }
 
 # A simulation can show that a risk is lower, but not that it is nowhere higher.

@@ -59,4 +59,4 @@ map_replicates <- function(inputs, fn, what, theta, call) {
   results
 }
 
-where_text <- function(theta, i) if (is.null(theta)) "" else paste(" at theta =", theta_text(theta_at(theta, i)))
+where_text <- function(theta, i) if (is.null(theta)) "" else paste(" at theta =", vector_text(theta_at(theta, i)))

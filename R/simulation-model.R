@@ -66,5 +66,3 @@ theta_at <- function(theta, i) {
 }
 
 theta_list <- function(theta) lapply(seq_len(NROW(theta)), theta_at, theta = theta)
-
-theta_text <- function(theta) if (length(theta) == 1) number(theta) else paste0("(", listing(number(theta)), ")")

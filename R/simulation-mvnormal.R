@@ -37,7 +37,9 @@ search_ray.minimaxr_model_mvnormal <- function(model) {
 #' @export
 check_searchable.minimaxr_model_mvnormal <- function(model, problem, rules) {
   for (name in names(rules)) {
-    if (!is_invariant(rules[[name]]$form, problem)) refuse_search(name, problem)
+    form <- rules[[name]]$form
+    constant <- problem$loss$of_error && identical(form$excess, 0)
+    if (!constant && !is_invariant(form, problem)) refuse_search(name, problem)
   }
 }
 

@@ -1,5 +1,6 @@
 // Entry points for mean vectors. Several vectors are the columns of a matrix, and a covariance is a matrix or
 // a number.
+#include "core/vector/coordinates.h"
 #include "core/vector/linear_rule.h"
 #include "core/vector/ray.h"
 #include "glue.h"
@@ -64,6 +65,22 @@ Rcpp::List core_ray_average(const Rcpp::List& spec, const Rcpp::List& rule, cons
   const Problem problem = read_problem(spec);
   RiskFunction risk(problem, read_ray_risk(rule));
   return wrap_estimates({average_over_normal(Dimension(number(rule, "d")), risk, norm, sd)});
+}
+
+// A rule for one mean, applied to these columns of theta. `rules` holds that one rule.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_coordinate_sums(const Rcpp::List& spec, const Rcpp::List& rules, const Rcpp::NumericMatrix& theta,
+                                const std::vector<int>& columns) {
+  const Problem problem = read_problem(spec);
+  std::vector<RiskFunction> risks = read_risks(rules, problem);
+  std::vector<Moments> rows;
+  rows.reserve(theta.nrow());
+  for (int i = 0; i < theta.nrow(); ++i) {
+    std::vector<double> point(columns.size());
+    std::transform(columns.begin(), columns.end(), point.begin(), [&](const int j) { return theta(i, j - 1); });
+    rows.push_back(sum_over_coordinates(risks.at(0), std::move(point)));
+  }
+  return wrap_moments(rows);
 }
 
 // [[Rcpp::export(rng = false)]]

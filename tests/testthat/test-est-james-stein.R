@@ -1,0 +1,62 @@
+test_that("the risk is Stein's Poisson mixture, from 3 to a million dimensions", {
+  for (d in c(3, 4, 10, 51, 53, 1000, 1e6)) {
+    norms <- c(0, 0.3, 4, 30, sqrt(d))[if (d > 1000) c(1, 5) else TRUE]
+    want <- vapply(norms^2 / 2, function(rate) {
+      k <- qpois(1e-18, rate):qpois(1e-18, rate, lower.tail = FALSE)
+      2 + (d - 2) * sum(dpois(k, rate) * 2 * k / (d - 2 + 2 * k))
+    }, 0)
+    got <- risk_curve(model_mvnormal(d), est_james_stein(), theta = off_axis(norms, d))
+    expect_equal(got$risk / want, rep(1, length(want)), tolerance = 1e-10)
+    expect_equal(got$norm, norms)
+  }
+})
+
+test_that("the positive part agrees with its unbiased estimate of risk", {
+  inside <- integrate(function(s) (s - 6) * dchisq(s, 6, 4), 0, 4, rel.tol = 1e-12)$value
+  outside <- integrate(function(s) (6 - 16 / s) * dchisq(s, 6, 4), 4, 200, rel.tol = 1e-12)$value
+  got <- risk_curve(model_mvnormal(6), est_james_stein(TRUE), theta = off_axis(2, 6))
+  expect_equal(got$risk, inside + outside, tolerance = 1e-10)
+})
+
+test_that("rescaling changes the risk as the mathematics does", {
+  risk <- function(sd, ...) {
+    risk_curve(model_mvnormal(5, n = 4, cov = sd^2), est_james_stein(), ..., theta = off_axis(sd, 5))$risk
+  }
+  expect_equal(risk(1e-6) / 1e-12, risk(1), tolerance = 1e-10)
+  expect_equal(risk(1e6, loss_kl()), risk(1) / 2, tolerance = 1e-10)
+})
+
+test_that("it dominates the mean, with the same supremum and a known Bayes risk", {
+  model <- model_mvnormal(7, n = 2)
+  rules <- list(mean = est_mle(), stein = est_james_stein(), positive = est_james_stein(TRUE))
+  expect_output(print(compare_risk(model, rules)), "`stein` dominates `mean`.\n`positive` dominates `mean`, `stein`.")
+  worst <- max_risk(model, rules)
+  expect_equal(worst$max_risk, rep(3.5, 3), tolerance = 1e-9)
+  expect_identical(worst$norm, c(0, Inf, Inf))
+  for (variance in c(1e-4, 3, 1e4)) {
+    got <- bayes_risk(model, est_james_stein(), prior_mvnormal(0, variance))$bayes_risk
+    expect_equal(got, (7 - 5 / (1 + 2 * variance)) / 2, tolerance = 1e-9)
+  }
+})
+
+test_that("a full covariance sets the metric, and its risk is simulated", {
+  model <- model_mvnormal(3, n = 4, cov = tilted_cov)
+  m <- c(1, -0.5, 2)
+  want <- (1 - 1 / (4 * mahalanobis(m, 0, tilted_cov))) * m
+  got <- estimates(model, est_james_stein(), statistic = rbind(m, 0))
+  expect_equal(got$estimate, c(want, 0, 0, 0))
+  expect_identical(got$coordinate, c(1:3, 1:3))
+
+  set.seed(1)
+  drawn <- risk_curve(model, est_james_stein(TRUE), loss_kl(), theta = m)
+  whitened <- off_axis(sqrt(mahalanobis(m, 0, tilted_cov)), 3)
+  exact <- risk_curve(model_mvnormal(3, n = 4), est_james_stein(TRUE), loss_kl(), theta = whitened)
+  expect_identical(drawn$method, "simulation")
+  expect_within_noise(drawn$risk, drawn$error, exact$risk)
+  expect_error(max_risk(model, est_james_stein()), "direction")
+})
+
+test_that("fewer than three means are refused", {
+  expect_error(risk_curve(model_mvnormal(2), est_james_stein()), "at least 3 means, not 2")
+  expect_error(risk_curve(model_normal(), est_james_stein()), "at least 3 means, not 1")
+})
