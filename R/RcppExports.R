@@ -109,6 +109,10 @@ core_ray_average <- function(spec, rule, norm, sd) {
     .Call(`_minimaxr_core_ray_average`, spec, rule, norm, sd)
 }
 
+core_coordinate_sums <- function(spec, rules, theta, columns) {
+    .Call(`_minimaxr_core_coordinate_sums`, spec, rules, theta, columns)
+}
+
 core_linear_moments <- function(model, rule, loss, theta, spread) {
     .Call(`_minimaxr_core_linear_moments`, model, rule, loss, theta, spread)
 }

@@ -15,7 +15,10 @@ autoplot.minimaxr_max_risk <- function(object, ..., along = c("theta", "n")) {
   theta_plot(source_curves(source, rows, rows$theta),
     marks = rows, behind = level_layer(rows, "risk"),
     notes = paste(ifelse(rows$open, "sup", "max"), short_number(rows$risk))[order(rows$estimator)],
-    caption = c(caption, if (any(is.infinite(rows$theta))) "One on the frame is at infinity.")
+    caption = c(
+      caption, if (any(is.infinite(rows$theta))) "One on the frame is at infinity.",
+      if (labels_vectors(rows[["model"]])) "Curves run along the first axis; maxima are over all directions."
+    )
   )
 }
 

@@ -26,8 +26,8 @@ autoplot.minimaxr_prior_mvnormal <- function(object, ...) {
     if (d > length(shown)) sprintf("These are the first %d of %.0f coordinates.", length(shown), d)
   )
   plot <- curve_plot(rows, "position", "mean", list(quote("Coordinate" ~ italic(j)), quote(theta[j])), "belief",
-    caption = caption, zero = FALSE, x_scale = statistic_axis(shown)
-  )
+    zero = FALSE, x_scale = statistic_axis(shown)
+  ) + ggplot2::labs(caption = caption_text(caption))
   if (is.null(source)) plot + no_legend() else plot
 }
 

@@ -8,6 +8,12 @@
 # at every theta, so a method that inverts uniform values gives smooth curves.
 draw_samples <- function(model, theta, reps) UseMethod("draw_samples")
 
+# The model to draw from for these rules, which may need less than the whole sample.
+drawn_model <- function(model, rules, call) UseMethod("drawn_model")
+
+#' @export
+drawn_model.default <- function(model, rules, call) model
+
 # Whether a sample is a sample at theta = 0 with theta added to each value.
 is_location <- function(model) UseMethod("is_location")
 

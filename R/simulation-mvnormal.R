@@ -5,6 +5,22 @@ normal_vectors <- function(root, d, count) {
   if (is_spherical(root)) normal_noise(d, count, root) else root %*% normal_noise(d, count)
 }
 
+# Rules with a form read only the mean, which is one observation with less noise.
+#' @export
+drawn_model.minimaxr_model_mvnormal <- function(model, rules, call) {
+  if (!any(vapply(rules, function(rule) is.null(rule$form), NA))) {
+    model[c("n", "cov", "root")] <- list(1, model$noise, model$root / sqrt(model$n))
+  }
+  if (model$n * model$d > most_sample_size) {
+    refuse(c(
+      "{.arg n} times {.arg d} must be at most {number(most_sample_size)} to simulate your own rule, not
+       {number(model$n * model$d)}.",
+      i = "If the rule reads only `colMeans(x)`, write it for `n = 1` and divide {.arg cov} by n."
+    ), "limit", call)
+  }
+  model
+}
+
 # An array of coordinates by replicates by observations, so that sample means are row means.
 #' @export
 draw_samples.minimaxr_model_mvnormal <- function(model, theta, reps) {

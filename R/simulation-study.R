@@ -19,6 +19,7 @@ check_reps <- function(reps, call = caller_env()) {
 # Returns the `mean`, `variance`, standard `error` and `largest` value, as matrices of series by thetas.
 run_study <- function(problem, rules, thetas, measure = function(losses, estimates) losses, seed = draw_seeds(1)) {
   force(seed)
+  problem$model <- drawn_model(problem$model, rules, problem$call)
   withr::local_preserve_seed()
   start_stream(seed)
   values <- values_per_sample(problem, thetas[[1]])

@@ -321,6 +321,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_coordinate_sums
+Rcpp::List core_coordinate_sums(const Rcpp::List& spec, const Rcpp::List& rules, const Rcpp::NumericMatrix& theta, const std::vector<int>& columns);
+RcppExport SEXP _minimaxr_core_coordinate_sums(SEXP specSEXP, SEXP rulesSEXP, SEXP thetaSEXP, SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rules(rulesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type theta(thetaSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_coordinate_sums(spec, rules, theta, columns));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_linear_moments
 Rcpp::List core_linear_moments(const Rcpp::List& model, const Rcpp::List& rule, const Rcpp::List& loss, const Rcpp::List& theta, const SEXP spread);
 RcppExport SEXP _minimaxr_core_linear_moments(SEXP modelSEXP, SEXP ruleSEXP, SEXP lossSEXP, SEXP thetaSEXP, SEXP spreadSEXP) {
@@ -454,6 +467,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_minimaxr_core_pool_tallies", (DL_FUNC) &_minimaxr_core_pool_tallies, 2},
     {"_minimaxr_core_read_tallies", (DL_FUNC) &_minimaxr_core_read_tallies, 1},
     {"_minimaxr_core_ray_average", (DL_FUNC) &_minimaxr_core_ray_average, 4},
+    {"_minimaxr_core_coordinate_sums", (DL_FUNC) &_minimaxr_core_coordinate_sums, 4},
     {"_minimaxr_core_linear_moments", (DL_FUNC) &_minimaxr_core_linear_moments, 5},
     {"_minimaxr_core_linear_estimates", (DL_FUNC) &_minimaxr_core_linear_estimates, 3},
     {"_minimaxr_core_radial_factors", (DL_FUNC) &_minimaxr_core_radial_factors, 3},

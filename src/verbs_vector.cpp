@@ -69,15 +69,16 @@ Rcpp::List core_ray_average(const Rcpp::List& spec, const Rcpp::List& rule, cons
 
 // A rule for one mean, applied to these columns of theta. `rules` holds that one rule.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_coordinate_sums(const Rcpp::List& spec, const Rcpp::List& rules, const Rcpp::NumericMatrix& theta,
-                                const std::vector<int>& columns) {
+Rcpp::List core_coordinate_sums(const Rcpp::List& spec, const Rcpp::List& rules,
+                                const Rcpp::NumericMatrix& theta, const std::vector<int>& columns) {
   const Problem problem = read_problem(spec);
   std::vector<RiskFunction> risks = read_risks(rules, problem);
   std::vector<Moments> rows;
   rows.reserve(theta.nrow());
   for (int i = 0; i < theta.nrow(); ++i) {
     std::vector<double> point(columns.size());
-    std::transform(columns.begin(), columns.end(), point.begin(), [&](const int j) { return theta(i, j - 1); });
+    std::transform(columns.begin(), columns.end(), point.begin(),
+                   [&](const int j) { return theta(i, j - 1); });
     rows.push_back(sum_over_coordinates(risks.at(0), std::move(point)));
   }
   return wrap_moments(rows);

@@ -7,6 +7,7 @@ test_that("losses of vectors are sums, norms and divergences", {
   expect_equal(value(loss_norm(2000)), c(4, 0))
   expect_equal(value(loss_kl()), c(mahalanobis(c(3, -4, 0), 0, tilted_cov) / 2, 0))
   expect_equal(value(loss_weighted(loss_norm(2), ~ sum(theta))), c(10, 0))
+  expect_identical(loss_value(loss_kl(), 1:3, rep(Inf, 3), model_mvnormal(3, cov = tilted_cov)), Inf)
   expect_equal(loss_value(loss_norm(3), 1, c(3, -4)), c(2, 5))
 })
 
@@ -26,7 +27,7 @@ test_that("a shrunk mean's Euclidean error agrees with an integral over the plan
 
 test_that("other norms are simulated", {
   set.seed(1)
-  got <- max_risk(model_mvnormal(2), est_mle(), loss_norm(Inf))
+  got <- max_risk(model_mvnormal(2, n = 1e12, cov = 1e12), est_mle(), loss_norm(Inf))
   expect_identical(got$method, "simulation")
   expect_within_noise(got$max_risk, got$error, 2 / sqrt(pi))
 })

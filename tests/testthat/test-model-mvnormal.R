@@ -17,6 +17,7 @@ test_that("bad models and data are refused", {
   expect_error(estimates(model, est_mle(), x = data.frame(a = 1:3, b = letters[1:3])), "numeric")
   expect_error(risk_curve(model, est_constant(1:3)), "2 values, not 3")
   expect_error(risk_curve(model_normal(), est_constant(1:3)), "1 value, not 3")
+  expect_error(risk_curve(model_mvnormal(1e4, n = 1e4), ~ x[1, ], theta = 1:1e4), "`n` times `d`")
   expect_error(risk_curve(model, mean), "2 numbers")
   expect_error(posterior_risk(model, prior_flat(), statistic = 1:2), "one parameter")
 })

@@ -44,7 +44,10 @@ Estimate sum_of_moments(const Vectors& mean, const Matrix& covariance, const dou
 
 std::vector<double> VectorLoss::values(const Vectors& errors, const std::size_t d) const {
   if (kind == Kind::divergence) {
-    return Matrix{0.5} * VectorLoss{Kind::power, 2, {}}.values(whiten(root, errors), d);
+    std::vector<double> losses = lengths_of(whiten(root, errors), d);
+    // Whitening an infinite error can subtract one infinity from another.
+    for (double& loss : losses) loss = std::isnan(loss) ? kInf : loss * loss / 2;
+    return losses;
   }
   std::vector<double> losses(errors.size() / d);
   for (std::size_t k = 0; k < losses.size(); ++k)
