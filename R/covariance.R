@@ -4,9 +4,9 @@
 check_covariance <- function(cov, d, call = caller_env()) {
   if (is.data.frame(cov)) cov <- as.matrix(cov)
   if (!is.numeric(cov) || !(if (is.matrix(cov)) all(dim(cov) == d) else length(cov) == 1)) {
-    given <- if (is.matrix(cov) && is.numeric(cov)) paste(nrow(cov), "by", ncol(cov)) else describe(cov)
     refuse(c(
-      "{.arg cov} must be a {number(d)} by {number(d)} matrix or one number, not {given}.",
+      "{.arg cov} must be a {number(d)} by {number(d)} matrix or one number, not
+       {if (is.matrix(cov) && is.numeric(cov)) paste(dim(cov), collapse = ' by ') else describe(cov)}.",
       i = "For independent coordinates with their own variances, use `diag(variances)`."
     ), call = call)
   }
@@ -16,7 +16,7 @@ check_covariance <- function(cov, d, call = caller_env()) {
   if (is.null(root)) {
     least <- min(eigen(cov, symmetric = TRUE, only.values = TRUE)$values)
     refuse(c(
-      "{.arg cov} must be positive definite, but its least eigenvalue is {short_number(least)}.",
+      sprintf("{.arg cov} must be positive definite, but its least eigenvalue is %s.", short_number(least)),
       i = "Every combination of the coordinates needs a variance above 0. Drop any that the others determine."
     ), call = call)
   }

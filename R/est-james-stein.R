@@ -3,7 +3,8 @@
 #' Shrinks a vector of sample means towards 0, by more when they are all small. In three or more dimensions that lowers
 #' the total squared error at every theta.
 #'
-#' \deqn{\delta(m) = \Big( 1 - \frac{d - 2}{n \, m' \Sigma^{-1} m} \Big) m}{delta(m) = (1 - (d - 2) / (n m' cov^-1 m)) m}
+#' \deqn{\delta(m) = \Big( 1 - \frac{d - 2}{n \, m' \Sigma^{-1} m} \Big) m}{
+#'   delta(m) = (1 - (d - 2) / (n m' cov^-1 m)) m}
 #'
 #' At `m = 0` the estimate is 0. With a covariance that is not spherical, the gain is certain under [loss_kl()] and not
 #' under squared loss.

@@ -15,7 +15,9 @@
 #' @export
 loss_norm <- function(p = 2) {
   p <- check_number(p, "at least 1", function(x) x >= 1, "Below 1 it is no norm: use `loss_power()`.")
-  new_loss("norm", paste0(number(p), "-norm"), p = p, formula = paste0("||estimate - truth||_", number(p)), symmetric = TRUE)
+  new_loss("norm", paste0(number(p), "-norm"),
+    p = p, formula = paste0("||estimate - truth||_", number(p)), symmetric = TRUE
+  )
 }
 
 #' @export

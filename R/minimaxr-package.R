@@ -18,6 +18,7 @@
 #' | trials of a Bernoulli or binomial model | 1e10 |
 #' | size of a normal sample | 1e15 |
 #' | means of a normal vector | 1e7 |
+#' | norm of a mean vector, for a rule that changes only its length | 1e70 standard errors |
 #' | counts at which your own rule is always evaluated | all up to n = 1e6; past that, those near `theta` and a spread |
 #' | smooth pieces of your own rule on continuous data | 200,000 |
 #' | `reps` of a [simulation] | 1e8 |

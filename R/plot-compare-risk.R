@@ -11,7 +11,8 @@ autoplot.minimaxr_compare_risk <- function(object, ...) {
   # On a finite space the stretches do not touch, and the lead changes somewhere between them.
   borders <- (rows$to[-nrow(rows)] + rows$from[-1]) / 2
   crossings <- if (is.null(source$model$space$points)) unique(borders)
-  curves <- source_curves(source, rows, if (length(crossings) > 0) around_crossings(crossings, search_ray(source$model)$space))
+  cover <- if (length(crossings) > 0) around_crossings(crossings, search_ray(source$model)$space)
+  curves <- source_curves(source, rows, cover)
   window <- range(curves$theta)
   rows$from <- c(window[1], borders)
   rows$to <- c(borders, window[2])

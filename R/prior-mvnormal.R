@@ -35,7 +35,9 @@ prior_mvnormal <- function(mean, cov) {
 #' @export
 glance.minimaxr_prior_mvnormal <- function(x, ...) {
   rlang::check_dots_empty()
-  tibble::tibble(mean = x$mean, median = x$mean, mode = x$mean, sd = sqrt(variances(x$cov)), coordinate = seq_along(x$mean))
+  tibble::tibble(
+    mean = x$mean, median = x$mean, mode = x$mean, sd = sqrt(variances(x$cov)), coordinate = seq_along(x$mean)
+  )
 }
 
 # The posterior mean as a linear form, with the posterior's `cov`.

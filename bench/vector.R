@@ -7,7 +7,8 @@ stein_series <- function(norm, d) {
   k <- 0:400
   df <- d + 2 * k
   inside <- df * pchisq(d - 2, df + 2) - d * pchisq(d - 2, df)
-  outside <- d * pchisq(d - 2, df, lower.tail = FALSE) - (d - 2)^2 / (df - 2) * pchisq(d - 2, df - 2, lower.tail = FALSE)
+  above <- function(df) pchisq(d - 2, df, lower.tail = FALSE)
+  outside <- d * above(df) - (d - 2)^2 / (df - 2) * above(df - 2)
   sum(dpois(k, norm^2 / 2) * (inside + outside))
 }
 

@@ -56,6 +56,12 @@ test_that("a full covariance sets the metric, and its risk is simulated", {
   expect_error(max_risk(model, est_james_stein()), "direction")
 })
 
+test_that("far out the risk keeps its digits, or is refused", {
+  far <- risk_curve(model_mvnormal(3), est_james_stein(), theta = off_axis(1e60, 3))
+  expect_equal(c(far$risk, far$bias * 1e60), c(3, 1), tolerance = 1e-10)
+  expect_error(risk_curve(model_mvnormal(3), est_james_stein(), theta = off_axis(1e100, 3)), "standard errors")
+})
+
 test_that("fewer than three means are refused", {
   expect_error(risk_curve(model_mvnormal(2), est_james_stein()), "at least 3 means, not 2")
   expect_error(risk_curve(model_normal(), est_james_stein()), "at least 3 means, not 1")

@@ -1,5 +1,6 @@
 test_that("losses of vectors are sums, norms and divergences", {
-  value <- function(loss) loss_value(loss, c(1, 1, 0), rbind(c(4, -3, 0), c(1, 1, 0)), model_mvnormal(3, cov = tilted_cov))
+  model <- model_mvnormal(3, cov = tilted_cov)
+  value <- function(loss) loss_value(loss, c(1, 1, 0), rbind(c(4, -3, 0), c(1, 1, 0)), model)
   expect_equal(value(loss_squared()), c(25, 0))
   expect_equal(value(loss_absolute()), c(7, 0))
   expect_equal(value(loss_norm(2)), c(5, 0))
@@ -7,7 +8,7 @@ test_that("losses of vectors are sums, norms and divergences", {
   expect_equal(value(loss_norm(2000)), c(4, 0))
   expect_equal(value(loss_kl()), c(mahalanobis(c(3, -4, 0), 0, tilted_cov) / 2, 0))
   expect_equal(value(loss_weighted(loss_norm(2), ~ sum(theta))), c(10, 0))
-  expect_identical(loss_value(loss_kl(), 1:3, rep(Inf, 3), model_mvnormal(3, cov = tilted_cov)), Inf)
+  expect_identical(loss_value(loss_kl(), 1:3, rep(Inf, 3), model), Inf)
   expect_equal(loss_value(loss_norm(3), 1, c(3, -4)), c(2, 5))
 })
 

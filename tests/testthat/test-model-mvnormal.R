@@ -25,7 +25,9 @@ test_that("bad models and data are refused", {
 test_that("formulas are exact only if their syntax is linear, and then say what R says", {
   model <- model_mvnormal(3, n = 4, cov = tilted_cov)
   centre <- c(1, 0, -1)
-  linear <- list(colMeans, ~ (colSums(x) + centre) / (n + 1), ~ centre - 0.5 * (centre - colMeans(x)), ~ -colMeans(x), ~centre)
+  linear <- list(
+    colMeans, ~ (colSums(x) + centre) / (n + 1), ~ centre - 0.5 * (centre - colMeans(x)), ~ -colMeans(x), ~centre
+  )
   other <- list(~ centre * colMeans(x), ~ colMeans(x)^2, ~ x[1, ], ~ colMeans(x) + rnorm(3), ~ 1 / (9 + colMeans(x)))
   methods <- risk_curve(model, c(linear, other), theta = 1:3, reps = 20)$method
   expect_identical(methods, rep(c("exact", "simulation"), each = 5))

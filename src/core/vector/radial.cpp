@@ -3,6 +3,7 @@
 // and the mean cosine is I_(nu + 1)(z) / I_nu(z), which is the derivative of log(I_nu(z) / z^nu).
 #include "core/vector/radial.h"
 
+#include "core/numerics/host.h"
 #include "core/numerics/special.h"
 
 namespace minimaxr {
@@ -12,6 +13,8 @@ namespace {
 constexpr double kUniformFrom = 25;
 constexpr std::size_t kUniformTerms = 18;
 constexpr double kNegligible = 1e-18;
+// The fourth power of a norm must not overflow.
+constexpr double kLongest = 1e70;
 
 // Up to the terms that matter at z = kUniformFrom.
 std::vector<double> power_series(const double order) {
@@ -127,6 +130,10 @@ double mean_cosine(const Dimension& dimension, const double length, const double
 
 // A length is a 1-Lipschitz function of m, so its tails are no heavier than a standard normal's.
 std::vector<Point> length_landmarks(const Dimension& dimension, const double norm) {
+  if (norm > kLongest) {
+    throw Failure("`theta` must have a norm of at most 1e70 standard errors, not " + shown(norm) + ".",
+                  "Choose a smaller one, or see `max_risk()` for the limit.");
+  }
   constexpr std::array<double, 11> kSteps{-40, -15, -8, -5, -2.5, 0, 2.5, 5, 8, 15, 40};
   const double free = dimension.d - 1;
   const Point mode{norm, free > 0 ? free / (norm + std::sqrt(norm * norm + free)) : 0};

@@ -8,9 +8,11 @@ namespace {
 
 // The posterior weights of spheres are at their limits outside these lengths, where densities have no digits.
 constexpr Interval kWeighable{1e-100, 1e12};
+// Each gains a dozen digits, so these span the doubles.
+constexpr int kMostRecentrings = 14;
 
 // The mean squared distance from the estimate to the point `target` of theta's ray, and the mean of
-// `second(length, gap, radial, i)`, where `gap` is g less the target.
+// `second(g, gap, radial, i)`, where `gap` is g less the target.
 template <class F>
 Integrals integrate_around(const Dimension& dimension, const RadialRule& rule, const double norm,
                            const double target, const std::size_t channels, const F& second) {
@@ -95,14 +97,18 @@ Moments radial_moments(const Dimension& dimension, const RadialRule& rule, const
   if (!with_moments) return {error[0]};
   const double bias = error[1].value;
   Moments moments{error[0], std::abs(bias), error[0].value - bias * bias};
-  // A variance that the squared bias swamps is found again, around the estimate's own mean.
-  if (moments.variance < 0.01 * error[0].value) {
+  // A variance that the squared bias swamps is found again, around ever better values of the estimate's mean.
+  double centre = norm + bias;
+  double around = error[0].value;
+  for (int round = 0; round < kMostRecentrings && moments.variance < 0.01 * around; ++round) {
     const Integrals spread =
-        integrate_around(dimension, rule, norm, norm + bias, 2,
+        integrate_around(dimension, rule, norm, centre, 2,
                          [](Lengths g, const double gap, const Radial& radial, const std::size_t i) {
                            return gap - g.length[i] * radial.versine[i];
                          });
-    moments.variance = std::max(0.0, spread[0].value - square(spread[1].value));
+    around = spread[0].value;
+    centre += spread[1].value;
+    moments.variance = std::max(0.0, around - square(spread[1].value));
   }
   return moments;
 }
