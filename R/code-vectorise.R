@@ -38,7 +38,8 @@ vectorise <- function(code) {
   known <- lapply(code$variables, as.name)
   names(known) <- code$variables
   # A constant that fails may sit in a branch that is never taken.
-  tryCatch(vectorise_step(code$body, known, code$env, last = TRUE),
+  tryCatch(
+    vectorise_step(code$body, known, code$env, last = TRUE),
     error = function(e) NULL, warning = function(w) NULL
   )
 }

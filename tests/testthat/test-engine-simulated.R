@@ -83,3 +83,21 @@ test_that("noise neither proves nor disproves minimaxity", {
     expect_identical(minimax_bounds(model_normal(2), rules[1:2], prior_normal(0, 1), reps = 300)$is_minimax, c(NA, NA))
   }
 })
+
+test_that("a rule that reads more than the statistic, or is random, is simulated and says so", {
+  withr::local_seed(1)
+  found <- rbind(
+    risk_curve(model_normal(2), max, theta = 0, reps = 4000),
+    risk_curve(model_bernoulli(5), ~ x[1], theta = 0.2, reps = 4000),
+    risk_curve(model_normal(), ~ x + rnorm(1), theta = 0, reps = 4000)
+  )
+  expect_setequal(found$method, "simulation")
+  expect_close(found$risk, c(1, 0.16, 2), absolute = 4 * found$error)
+  expect_close(found$error, c(sqrt(2), 0.24, sqrt(8)) / sqrt(4000), 0.15)
+})
+
+test_that("an infinite estimate gives an infinite risk and variance", {
+  withr::local_seed(4)
+  found <- risk_curve(model_bernoulli(2), ~ 1 / x[1], theta = 0.5, reps = 50)
+  expect_close(c(found$risk, found$bias, found$variance), Inf)
+})
