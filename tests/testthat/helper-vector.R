@@ -13,8 +13,3 @@ plane_mean <- function(f, g, norm, d) {
   }
   stats::integrate(function(x) vapply(x, across, 0) * stats::dnorm(x, norm), norm - 9, norm + 9, rel.tol = 1e-10)$value
 }
-
-expect_within_noise <- function(value, error, want) {
-  testthat::expect_true(all(error > 0))
-  testthat::expect_lt(max(abs(value - want) / error), 4.5)
-}

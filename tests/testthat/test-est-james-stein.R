@@ -52,7 +52,7 @@ test_that("a full covariance sets the metric, and its risk is simulated", {
   whitened <- off_axis(sqrt(mahalanobis(m, 0, tilted_cov)), 3)
   exact <- risk_curve(model_mvnormal(3, n = 4), est_james_stein(TRUE), loss_kl(), theta = whitened)
   expect_identical(drawn$method, "simulation")
-  expect_within_noise(drawn$risk, drawn$error, exact$risk)
+  expect_within_noise(drawn, exact$risk)
   expect_error(max_risk(model, est_james_stein()), "direction")
 })
 

@@ -30,7 +30,7 @@ test_that("other norms are simulated", {
   set.seed(1)
   got <- max_risk(model_mvnormal(2, n = 1e12, cov = 1e12), est_mle(), loss_norm(Inf))
   expect_identical(got$method, "simulation")
-  expect_within_noise(got$max_risk, got$error, 2 / sqrt(pi))
+  expect_within_noise(got, 2 / sqrt(pi), "max_risk")
 })
 
 test_that("bad losses are refused", {

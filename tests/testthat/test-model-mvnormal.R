@@ -45,7 +45,7 @@ test_that("exact risks agree with simulations of the same rules", {
   for (loss in list(loss_squared(), loss_power(3))) {
     want <- risk_curve(model, exact, loss, theta = c(0, 1, -2))
     got <- risk_curve(model, written, loss, theta = c(0, 1, -2), reps = 4000)
-    expect_within_noise(got$risk, got$error, want$risk)
+    expect_within_noise(got, want$risk)
     expect_equal(c(got$bias, got$variance), c(want$bias, want$variance), tolerance = 0.05)
   }
 })

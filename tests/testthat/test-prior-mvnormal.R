@@ -28,7 +28,7 @@ test_that("the least Bayes risk is the posterior's spread", {
   set.seed(1)
   own <- loss_custom(function(theta, estimate) sum((theta - estimate)^2))
   drawn <- bayes_risk(model, est_bayes(prior, loss_squared()), prior, own)
-  expect_within_noise(drawn$bayes_risk, drawn$error, sum(diag(spread)))
+  expect_within_noise(drawn, sum(diag(spread)), "bayes_risk")
 })
 
 test_that("a very wide prior keeps the digits of its bias", {

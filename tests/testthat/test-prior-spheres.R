@@ -57,7 +57,7 @@ test_that("a linear rule's Bayes risk agrees with a simulation", {
   model <- model_mvnormal(3, cov = tilted_cov)
   got <- bayes_risk(model, list(est_linear(0.5, 1:3), function(x) x[1:3] / 2 + 1:3), prior_spheres(c(1, 5), 2:1))
   expect_identical(got$method, c("exact", "simulation"))
-  expect_within_noise(got$bayes_risk[2], got$error[2], got$bayes_risk[1])
+  expect_within_noise(got[2, ], got$bayes_risk[1], "bayes_risk")
 })
 
 test_that("what is not served is refused", {
