@@ -1,7 +1,10 @@
 # The way into the C++ core.
 
 # A model and a loss as the core reads them.
-core_problem <- function(model, loss, call) {
+core_problem <- function(model, loss, call) UseMethod("core_problem")
+
+#' @export
+core_problem.default <- function(model, loss, call) {
   list(
     model = if (has_likelihood(model)) model,
     space = model$space,
@@ -53,5 +56,11 @@ run_core <- function(entry, spec, ..., call) {
 
 solve_problem <- function(problem, entry, ...) {
   need_likelihood(problem$model, "This computation", problem$call)
+  if (is.null(problem$spec$core_loss)) {
+    refuse(c(
+      "{.arg model} must have one parameter for this computation, not be {format(problem$model)}.",
+      i = "For a mean vector, {.fn posterior_dist} gives the posterior and {.fn estimates} the Bayes action."
+    ), "problem", problem$call)
+  }
   run_core(entry, problem$spec, ..., call = problem$call)
 }

@@ -40,7 +40,10 @@ engine_comparison.minimaxr_engine_scalar <- function(engine, problem, rules) {
 }
 
 # The thetas of a curve when the user names none; only their range, unless `detailed`.
-default_theta <- function(problem, rules, detailed = TRUE) {
+default_theta <- function(problem, rules, detailed = TRUE) UseMethod("default_theta", problem$model)
+
+#' @export
+default_theta.default <- function(problem, rules, detailed = TRUE) {
   model <- problem$model
   if (!has_likelihood(model)) {
     return(sparse_theta(model))

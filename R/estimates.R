@@ -9,7 +9,7 @@
 #'   for normal data. With neither, the rules are tabulated.
 #' @return A tibble with a row for each estimator and statistic:
 #'
-#'   * `estimator`, `statistic`, `estimate`.
+#'   * `estimator`, `statistic`, `estimate`. A mean vector has a row for each `coordinate`.
 #'   * `unique`: `FALSE` where a Bayes rule had several best estimates. See [est_bayes()].
 #'   * `method`, `error`, `rule`, `model`, `n` and `loss`, as in [risk_curve()].
 #' @examples
@@ -22,11 +22,12 @@ estimates <- function(model, estimators, x = NULL, loss = loss_squared(), ..., s
   problem <- new_problem(model, loss)
   rules <- resolve_rules(estimators, problem, substitute(estimators))
   statistic <- given_statistic(model, x, statistic) %||% typical_statistics(model, default_theta(problem, rules, FALSE))
-  found <- by_engine(engine_estimates, problem, rules, statistic, x)
+  found <- by_engine(engine_estimates, problem, lapply(rules, function(rule) rule$unsimulated %||% rule), statistic, x)
   columns <- list(
-    estimator = repeat_each(names(rules), length(statistic)), statistic = statistic, estimate = found$estimate,
+    estimator = repeat_each(names(rules), length(statistic)), statistic = c(t(statistic)), estimate = found$estimate,
     unique = found$unique, method = method_of(found$error == 0), error = found$error,
     rule = repeat_each(rule_texts(rules), length(statistic))
   )
+  if (is.matrix(statistic)) columns <- append(columns, list(coordinate = seq_len(ncol(statistic))), 3)
   new_result(columns, "estimates", problem, source = list(model = model))
 }

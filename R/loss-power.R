@@ -2,6 +2,7 @@
 #'
 #' How far is the estimate from the truth? With \eqn{e} the estimate less the truth, these losses are \eqn{e^2},
 #' \eqn{|e|} and \eqn{|e|^p}. Squared loss is the default of every verb; its risk is the mean squared error.
+#' For a vector, each is summed over the coordinates.
 #'
 #' The Bayes action is the posterior mean under squared loss and the posterior median under absolute loss.
 #'

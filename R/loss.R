@@ -38,7 +38,8 @@ need_plain_model <- function(model, fn, call) {
 #' What does it cost to report `estimate` when the parameter is `theta`?
 #'
 #' @param loss A loss, such as [loss_squared()].
-#' @param theta,estimate Numeric vectors of the same length, or one of them a single number.
+#' @param theta,estimate Numeric vectors of the same length, or one of them a single number. With
+#'   [model_mvnormal()], each is one vector or a matrix with a row for each.
 #' @param model A model. It supplies the estimand, and the distributions for [loss_kl()] and [loss_predictive()].
 #' @return A numeric vector with one loss for each pair.
 #' @examples
@@ -46,11 +47,18 @@ need_plain_model <- function(model, fn, call) {
 #' loss_value(loss_kl(), 0.3, 0.6, model_bernoulli(1))
 #' @export
 loss_value <- function(loss, theta, estimate, model = NULL) {
-  call <- environment()
   check_loss(loss)
-  theta <- if (is.null(model)) check_numbers(theta) else check_theta(theta, check_model(model)$space)
-  estimate <- check_numbers(estimate, finite = FALSE)
-  pairs <- check_paired(theta = theta, estimate = estimate)
+  if (!is.null(model)) check_model(model)
+  pair_losses(model, loss, theta, estimate, environment())
+}
+
+pair_losses <- function(model, loss, theta, estimate, call) UseMethod("pair_losses")
+
+#' @export
+pair_losses.default <- function(model, loss, theta, estimate, call) {
+  theta <- if (is.null(model)) check_numbers(theta, call = call) else check_parameter(model, theta, call)
+  estimate <- check_numbers(estimate, finite = FALSE, call = call)
+  pairs <- check_paired(theta = theta, estimate = estimate, call = call)
   spec_losses(core_problem(model, loss, call), pairs$theta, pairs$estimate, call)
 }
 

@@ -10,13 +10,32 @@ plot_rows <- function(object, needs, except = NULL, also = NULL, call = caller_e
     ), call = call)
   }
   if (nrow(object) == 0) refuse("{.arg object} has no rows to plot.", call = call)
-  rows <- plain_rows(object)
+  rows <- along_norms(plain_rows(object))
   described <- setdiff(intersect(names(descriptions), names(rows)), except)
   shared <- constant_columns(rows, described)
   rows$panel <- in_order(describe_rows(rows, c(setdiff(described, shared), also)))
   if (has_columns(rows, "estimator")) rows$estimator <- distinct_estimators(rows, by_rule = !"n" %in% except)
   attr(rows, "subtitle") <- describe_rows(rows[1, ], shared)
   rows
+}
+
+# A vector is drawn at its norm. Points in several directions lie on no one curve.
+along_norms <- function(rows) {
+  if (!is.list(rows[["theta"]])) {
+    return(rows)
+  }
+  points <- split(rows$theta, lengths(rows$theta))
+  if (!all(vapply(points, share_direction, NA))) rows$apart <- TRUE
+  rows$theta <- rows[["norm"]] %||% vapply(rows$theta, function(point) row_norms(t(point)), 0)
+  rows
+}
+
+share_direction <- function(points) {
+  points <- do.call(rbind, unique(points))
+  norms <- row_norms(points)
+  known <- norms > 0 & norms < Inf
+  directions <- t(points[known, , drop = FALSE] / norms[known])
+  !any(known) || all(abs(directions - directions[, 1]) < 1e-8)
 }
 
 # Stacking can put two rules under one label in one panel. Along n, a rule's text changes while the rule does not.
@@ -56,11 +75,12 @@ source_curves <- function(source, rows, cover = NULL) {
   curves <- curves_at(NULL)
   cover <- cover[is.finite(cover)]
   if (is.null(source$model$space$points) && length(cover) > 0) {
-    span <- range(curves$theta, cover)
-    wider <- if (!identical(span, range(curves$theta))) seq(span[1], span[2], length.out = min(nrow(curves), 201))
+    places <- curves[["norm"]] %||% curves$theta
+    span <- range(places, cover)
+    wider <- if (!identical(span, range(places))) seq(span[1], span[2], length.out = min(nrow(curves), 201))
     # A second point within rounding of a jump would blur which side owns it.
-    fresh <- Filter(function(theta) min(abs(curves$theta - theta)) > 1e-6 * diff(span), unique(c(cover, wider)))
-    if (length(fresh) > 0) curves <- rbind(curves, curves_at(fresh))
+    fresh <- Filter(function(theta) min(abs(places - theta)) > 1e-6 * diff(span), unique(c(cover, wider)))
+    if (length(fresh) > 0) curves <- rbind(curves, curves_at(search_ray(source$model)$theta(fresh)))
   }
   curves <- with_margin(plot_rows(curves, "risk"))
   attr(curves, "subtitle") <- attr(rows, "subtitle")

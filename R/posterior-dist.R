@@ -23,17 +23,24 @@ posterior_dist <- function(model, prior, x = NULL, ..., statistic = NULL) {
   problem <- new_problem(model, loss_squared())
   prior <- prior_in(check_prior(prior), model)
   statistic <- need_statistic(model, x, statistic)
-  if (length(statistic) != 1) {
+  if (NROW(statistic) != 1) {
     refuse(c(
-      "{.arg statistic} must be one value, not {length(statistic)}.",
+      "{.arg statistic} must be one value, not {NROW(statistic)}.",
       i = "For several samples, update once for each."
     ))
   }
   prior$source <- NULL
-  solve_problem(problem, core_check_posterior, core_prior(prior, problem$call), statistic)
-  named <- if (use_shortcuts()) update_prior(prior, problem, statistic)
-  posterior <- named %||% updated_prior(prior, model, statistic)
+  posterior <- update_belief(model, prior, statistic, problem)
   # For the plot of prior, likelihood and posterior.
   posterior$source <- list(model = model, prior = prior, statistic = statistic)
   posterior
+}
+
+update_belief <- function(model, prior, statistic, problem) UseMethod("update_belief")
+
+#' @export
+update_belief.default <- function(model, prior, statistic, problem) {
+  solve_problem(problem, core_check_posterior, core_prior(prior, problem$call), statistic)
+  named <- if (use_shortcuts()) update_prior(prior, problem, statistic)
+  named %||% updated_prior(prior, model, statistic)
 }

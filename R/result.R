@@ -17,6 +17,14 @@ new_result <- function(columns, class, problem, loss = TRUE, source = NULL) {
   columns
 }
 
+# Vectors come as the rows of a matrix. A result lists them, beside their norms.
+theta_column <- function(theta) if (is.matrix(theta)) core_rows(theta) else theta
+
+norm_column <- function(theta) {
+  if (is.list(theta)) theta <- do.call(rbind, theta)
+  if (is.matrix(theta)) list(norm = row_norms(theta))
+}
+
 method_of <- function(exact) c("quadrature", "exact")[exact + 1]
 
 # As rep(each =), in a third of the time.

@@ -8,6 +8,12 @@
 # at every theta, so a method that inverts uniform values gives smooth curves.
 draw_samples <- function(model, theta, reps) UseMethod("draw_samples")
 
+# The model to draw from for these rules, which may need less than the whole sample.
+drawn_model <- function(model, rules, call) UseMethod("drawn_model")
+
+#' @export
+drawn_model.default <- function(model, rules, call) model
+
 # Whether a sample is a sample at theta = 0 with theta added to each value.
 is_location <- function(model) UseMethod("is_location")
 
@@ -41,6 +47,12 @@ search_ray <- function(model) UseMethod("search_ray")
 #' @export
 search_ray.default <- function(model) list(space = model$space, scale = core_resolution(model), theta = identity)
 
+# Refuses rules whose risk a search along that line could misjudge.
+check_searchable <- function(model, problem, rules) UseMethod("check_searchable")
+
+#' @export
+check_searchable.default <- function(model, problem, rules) invisible()
+
 # A function that draws `count` thetas from the prior, conditioned on the model's space.
 theta_source <- function(prior, problem) UseMethod("theta_source")
 
@@ -60,5 +72,3 @@ theta_at <- function(theta, i) {
 }
 
 theta_list <- function(theta) lapply(seq_len(NROW(theta)), theta_at, theta = theta)
-
-theta_text <- function(theta) if (length(theta) == 1) number(theta) else paste0("(", listing(number(theta)), ")")

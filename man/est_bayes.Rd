@@ -36,6 +36,7 @@ estimates(coin, est_bayes(prior_beta(2, 2)), x = 4, loss = loss_absolute())
 }
 \seealso{
 Other estimators: 
+\code{\link{est_james_stein}()},
 \code{\link{est_linear}()},
 \code{\link{est_minimax}()},
 \code{\link{est_mle}()},

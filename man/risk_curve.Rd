@@ -21,7 +21,8 @@ risk_curve(
 \item{loss}{A loss, such as \code{\link[=loss_squared]{loss_squared()}}.}
 
 \item{theta}{The parameter values. The default covers a bounded space, or the part of an unbounded one where
-something happens, and adds points at corners, on both sides of jumps and across narrow spikes.}
+something happens, and adds points at corners, on both sides of jumps and across narrow spikes. For a
+mean vector, a matrix with a row for each point: see \code{\link[=model_mvnormal]{model_mvnormal()}}.}
 
 \item{...}{Must be empty.}
 

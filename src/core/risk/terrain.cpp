@@ -72,6 +72,7 @@ Terrain RiskFunction::terrain(const double reach) {
   const Problem& problem = *problem_;
   const Rule::Source source = rule_->source;
   Terrain terrain;
+  terrain.anchors = expectation_->anchors();
   const bool sampled = source == Rule::Source::user || problem.opaque();
   terrain.reach = std::min(reach, source == Rule::Source::computed ? 0x1p24 : sampled ? 0x1p36 : kInf);
   if (rule_->outline) {
