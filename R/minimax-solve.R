@@ -14,11 +14,8 @@ solve_game.minimaxr_model <- function(model, problem, tol) {
   }
   if (!all(is.finite(model$space$range))) refuse_unbounded(problem, "c(lower, upper)")
   found <- solve_problem(problem, core_minimax, tol, solve_program)
-  found$prior <- prior_discrete(found$points, found$weights)
-  found$prior$label <- "least favourable prior"
-  steps <- length(found$from) > 0
-  found$estimator <- if (steps) steps_estimator(found$from, found$value) else est_bayes(found$prior, problem$loss)
-  found$estimator$label <- "minimax"
+  found <- with_bayes_rule(found, prior_discrete(found$points, found$weights), problem$loss)
+  if (length(found$from) > 0) found$estimator <- steps_estimator(found$from, found$value)
   found
 }
 
@@ -44,4 +41,30 @@ steps_estimator <- function(from, value) new_estimator("steps", "step function",
 #' @export
 as_rule.minimaxr_estimator_steps <- function(estimator, problem, name) {
   straight_rule("step function", segment(estimator$from, value = estimator$value))
+}
+
+#' @export
+solve_game.minimaxr_model_mvnormal <- function(model, problem, tol) {
+  if (is.null(model$space$radius)) refuse_unbounded(problem, "space_ball(3)")
+  loss <- problem$loss
+  if (!loss$kind %in% c("squared", "kl") || !is_spherical(model$cov)) {
+    refuse(c(
+      "In a ball the solver needs squared or Kullback-Leibler loss and a spherical covariance, not {loss$label} loss and
+       {covariance_text(model$cov)}.",
+      i = "Only then does the problem come down to the length of the data."
+    ), "problem", problem$call)
+  }
+  # The core works in standard errors, under squared loss.
+  se <- standard_error(model)
+  unit <- if (loss$kind == "kl") 1 / (2 * model$n) else se^2
+  found <- run_core(core_minimax_ball, list(), model$d, model$space$radius / se, tol, call = problem$call)
+  found[c("lower", "upper")] <- list(unit * found$lower, unit * found$upper)
+  with_bayes_rule(found, prior_spheres(pmin(se * found$points, model$space$radius), found$weights), loss)
+}
+
+with_bayes_rule <- function(found, prior, loss) {
+  prior$label <- "least favourable prior"
+  found$prior <- prior
+  found$estimator <- est_bayes(prior, loss)
+  found
 }

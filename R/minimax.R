@@ -11,7 +11,8 @@
 #'
 #' @section What can be solved:
 #' * Any convex loss, with any estimand, on a bounded interval or on [space_points()].
-#' * A normal mean in a [space_ball()], with a multiple of the identity as covariance, under squared loss.
+#' * A normal mean in a [space_ball()], with a multiple of the identity as covariance, under squared or
+#'   Kullback-Leibler loss.
 #' * In closed form: coin tosses under squared loss, where the rule is
 #'   \eqn{(T + \sqrt{n} / 2) / (n + \sqrt{n})}{(T + sqrt(n) / 2) / (n + sqrt(n))} for the total \eqn{T}; and an
 #'   unbounded normal mean or mean vector, where it is the sample mean, plus a constant if the loss is not symmetric.
@@ -23,8 +24,8 @@
 #' @inheritParams risk_curve
 #' @param method `"auto"` uses a closed form where one is known. `"numeric"` always runs the solver.
 #' @param tol The relative gap between the bounds at which to stop. The default is 1e-8. It is 1e-3 for a loss with a
-#'   kink on continuous data over an interval, where no prior with few atoms seems to be least favourable. The gap
-#'   fixes the prior and the rule only to about its square root.
+#'   kink (absolute, linear, or a power below 2) on continuous data over an interval, where no prior with few atoms
+#'   seems to be least favourable. The gap fixes the prior and the rule only to about its square root.
 #' @return A fit: a list of
 #'
 #'   * `lower` and `upper`, the bounds.
@@ -57,6 +58,7 @@ fit_minimax <- function(model, loss, method = "auto", tol = NULL, call) {
   problem <- new_problem(model, loss, call = call)
   known <- if (method == "auto" && use_shortcuts() && is.null(model$estimand)) known_minimax(model, loss)
   found <- if (is.null(known)) solve_game(model, problem, tol %||% NA_real_) else closed_form_game(known, problem)
+  found$estimator$label <- "minimax"
   tol <- tol %||% found$tol
   solved <- is.finite(found$upper) && found$upper - found$lower <= tol * abs(found$upper)
   if (!solved) {

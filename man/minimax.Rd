@@ -25,8 +25,8 @@ minimax(
 \item{method}{\code{"auto"} uses a closed form where one is known. \code{"numeric"} always runs the solver.}
 
 \item{tol}{The relative gap between the bounds at which to stop. The default is 1e-8. It is 1e-3 for a loss with a
-kink on continuous data over an interval, where no prior with few atoms seems to be least favourable. The gap
-fixes the prior and the rule only to about its square root.}
+kink (absolute, linear, or a power below 2) on continuous data over an interval, where no prior with few atoms
+seems to be least favourable. The gap fixes the prior and the rule only to about its square root.}
 
 \item{x}{A fit.}
 
@@ -60,7 +60,8 @@ warns, and its bounds are still true.
 
 \itemize{
 \item Any convex loss, with any estimand, on a bounded interval or on \code{\link[=space_points]{space_points()}}.
-\item A normal mean in a \code{\link[=space_ball]{space_ball()}}, with a multiple of the identity as covariance, under squared loss.
+\item A normal mean in a \code{\link[=space_ball]{space_ball()}}, with a multiple of the identity as covariance, under squared or
+Kullback-Leibler loss.
 \item In closed form: coin tosses under squared loss, where the rule is
 \eqn{(T + \sqrt{n} / 2) / (n + \sqrt{n})}{(T + sqrt(n) / 2) / (n + sqrt(n))} for the total \eqn{T}; and an
 unbounded normal mean or mean vector, where it is the sample mean, plus a constant if the loss is not symmetric.

@@ -1,0 +1,80 @@
+#' Plot a minimax fit
+#'
+#' Why is the rule minimax, and what does it say? The risk curve touches its bound at every atom of the least
+#' favourable prior and exceeds it nowhere. The rule is drawn against the data, beside the unrestricted maximum
+#' likelihood estimate. For a mean vector both run along the first axis.
+#'
+#' @param object A fit from [minimax()].
+#' @param ... Must be empty.
+#' @param show Which of the two to draw.
+#' @inherit plot_risk return
+#' @examples
+#' fit <- minimax(model_normal(space = c(-3, 3)))
+#' autoplot(fit)
+#' autoplot(fit, show = "risk")
+#' @name plot_fit
+#' @export
+autoplot.minimaxr_fit <- function(object, ..., show = c("both", "risk", "rule")) {
+  rlang::check_dots_empty()
+  show <- rlang::arg_match(show)
+  panels <- if (show == "both") c("risk", "rule") else show
+  parts <- lapply(list(risk = fit_risk_rows, rule = fit_rule_rows)[panels], function(rows_of) rows_of(object))
+  titles <- list(risk = quote("Risk against" ~ theta), rule = quote("Estimate against the statistic" ~ italic(t)))
+  in_panel <- function(rows, panel) cbind(rows, panel = factor(rep(panel, nrow(rows)), panels))
+  rows <- do.call(rbind, Map(in_panel, parts, panels))
+  rows$series <- in_order(rows$series)
+  axes <- list(
+    both = list(NULL, NULL), risk = list(theta_label(glance(object)), risk_label),
+    rule = list(quote("Statistic" ~ italic(t)), "Estimate")
+  )[[show]]
+  atoms <- tidy(object)
+  marked <- "risk" %in% panels && nrow(atoms) > 0
+  ggplot2::ggplot(rows, ggplot2::aes(.data$x, .data$y, colour = .data$series)) +
+    (if ("risk" %in% panels) bound_layers(object, atoms, function(rows) in_panel(rows, "risk"))) +
+    ggplot2::geom_line(ggplot2::aes(linetype = .data$series), rows[!rows$apart, ], linewidth = 0.9) +
+    ggplot2::geom_point(ggplot2::aes(shape = .data$series, fill = .data$series), rows[rows$apart, ], size = 2) +
+    series_scales(levels(rows$series)) +
+    (if (show == "both") {
+      ggplot2::facet_wrap(~panel, scales = "free", labeller = function(labels) list(panel = unname(titles)))
+    }) +
+    x_axis() +
+    ggplot2::labs(
+      x = axes[[1]], y = axes[[2]],
+      subtitle = subtitle_text(paste0(model_label(object$model), ", n = ", number(object$model$n), ", ", object$loss$label, " loss")),
+      caption = caption_text(c(
+        sprintf("The minimax risk is %s.", short_number(object$upper)),
+        if (marked) "Circles are the atoms of the least favourable prior, with area by weight."
+      ))
+    ) +
+    slide_theme(2)
+}
+
+first_coordinate <- function(points) if (is.list(points)) vapply(points, `[`, 0, 1) else points
+
+fit_risk_rows <- function(fit) {
+  curve <- risk_curve(fit$model, fit$estimator, fit$loss)
+  data.frame(
+    x = first_coordinate(curve$theta), y = curve$risk, series = "minimax rule", apart = !is.null(fit$model$space$points)
+  )
+}
+
+fit_rule_rows <- function(fit) {
+  table <- estimates(fit$model, list(`minimax rule` = fit$estimator, MLE = est_linear(1)), loss = fit$loss)
+  table <- plain_rows(table)[(table[["coordinate"]] %||% rep(1, nrow(table))) == 1 & is.finite(table$estimate), ]
+  table$panel <- 1
+  data.frame(x = table$statistic, y = table$estimate, series = table$estimator, apart = few_counts(table, 30))
+}
+
+bound_layers <- function(fit, atoms, in_panel) {
+  bound <- in_panel(data.frame(y = fit$upper))
+  circles <- in_panel(data.frame(x = atoms[[1]], y = rep(fit$upper, nrow(atoms)), weight = atoms$weight))
+  list(
+    ggplot2::geom_hline(ggplot2::aes(yintercept = .data$y), bound, colour = "grey50", linewidth = 0.4),
+    # A constant risk would otherwise fill the panel with its rounding.
+    ggplot2::geom_blank(ggplot2::aes(y = .data$y), in_panel(data.frame(y = fit$upper * c(0.99, 1.002))), inherit.aes = FALSE),
+    ggplot2::geom_point(ggplot2::aes(.data$x, .data$y, size = .data$weight), circles,
+      shape = 21, fill = "grey85", colour = "grey20", inherit.aes = FALSE
+    ),
+    ggplot2::scale_size_area(max_size = if (nrow(atoms) > 15) 3 else 7, guide = "none")
+  )
+}

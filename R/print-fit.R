@@ -1,0 +1,36 @@
+#' @export
+format.minimaxr_fit <- function(x, ...) {
+  # Only digits on which the bounds agree are the minimax risk's.
+  digits <- max(1, min(10, floor(-log10(glance(x)$gap))))
+  value <- if (x$status == "solved") {
+    sprintf("%.*g (%s, bounds within %s)", digits, x$upper, x$method, number(x$tol))
+  } else {
+    sprintf("between %.12g and %.12g (%s)", x$lower, x$upper, x$status)
+  }
+  c(
+    paste0("Minimax rule for ", format(x$model), ", under ", x$loss$label, " loss"),
+    paste("Minimax risk:", value),
+    paste("Least favourable prior:", fit_prior_text(x)),
+    paste("Rule:", resolve_rules(x$estimator, new_problem(x$model, x$loss))[[1]]$text)
+  )
+}
+
+fit_prior_text <- function(fit) {
+  atoms <- tidy(fit)
+  if (is.null(fit$prior)) {
+    "none is proper; the bound is a limit of ever wider priors"
+  } else if (nrow(atoms) == 0) {
+    fit$prior$label
+  } else {
+    paste0(
+      cli::pluralize("{nrow(atoms)} {?atom/atoms} at {names(atoms)[1]} = "),
+      listing(sprintf("%.4g", zapsmall(atoms[[1]], 8) + 0), 7)
+    )
+  }
+}
+
+#' @export
+print.minimaxr_fit <- function(x, ...) {
+  writeLines(format(x))
+  invisible(x)
+}
