@@ -3,7 +3,8 @@
 #' `est_linear()` is `slope` times the unrestricted maximum likelihood estimate, plus `intercept`. It may leave the
 #' space. `est_constant()` ignores the data.
 #'
-#' @param slope,intercept,value Finite numbers.
+#' @param slope A finite number.
+#' @param intercept,value A finite number, or for [model_mvnormal()] one for each coordinate.
 #' @inherit est_mle return
 #' @family estimators
 #' @examples
@@ -11,22 +12,35 @@
 #' @export
 est_linear <- function(slope, intercept = 0) {
   slope <- check_number(slope)
-  intercept <- check_number(intercept)
-  shift <- if (intercept != 0) paste(if (intercept > 0) " +" else " -", number(abs(intercept)))
+  intercept <- check_numbers(intercept)
+  sign <- if (all(intercept < 0)) -1 else 1
+  shift <- if (any(intercept != 0)) paste(if (sign > 0) " +" else " -", vector_text(sign * intercept))
   new_estimator("linear", paste0(number(slope), " MLE", shift), slope = slope, intercept = intercept)
 }
 
 #' @rdname est_linear
 #' @export
 est_constant <- function(value) {
-  value <- check_number(value)
-  new_estimator("linear", paste("constant", number(value)), slope = 0, intercept = value)
+  value <- check_numbers(value)
+  new_estimator("linear", paste("constant", vector_text(value)), slope = 0, intercept = value)
 }
 
 #' @export
 as_rule.minimaxr_estimator_linear <- function(estimator, problem, name) {
+  check_intercept(estimator, 1, problem$call)
   if (!has_likelihood(problem$model)) {
     return(new_rule(estimator$label, fn = function(x) estimator$intercept, shown = estimator$intercept))
   }
   new_rule(estimator$label, list(kind = "linear", slope = estimator$slope, intercept = estimator$intercept))
+}
+
+check_intercept <- function(estimator, d, call) {
+  count <- length(estimator$intercept)
+  if (!count %in% c(1, d)) {
+    refuse(c(
+      "The constant in {.code {estimator$label}} must have {number(d)} value{if (d > 1) 's' else ''}, not {count}.",
+      i = "Give a single number, or one for each of the model's parameters."
+    ), call = call)
+  }
+  estimator$intercept
 }

@@ -3,7 +3,7 @@
 #' Wherever a verb takes `estimators`, give one of these or a list of them. Names in the list become labels.
 #'
 #' * A built-in: [est_mle()], [est_constant()], [est_linear()], [est_soft_threshold()], [est_hard_threshold()],
-#'   [est_bayes()] or [est_minimax()].
+#'   [est_james_stein()], [est_bayes()] or [est_minimax()].
 #' * A one-sided formula in `x`, or a function of it. `x` is the data as the model describes them, and `n` is the
 #'   model's `n`, in a function's body too. Code for one sample at a time, with `if` and `max()`, is fine.
 #'
@@ -15,7 +15,7 @@
 #'
 #' @section What is refused:
 #' * `mean()`, `median()`, `var()`, `sd()` or `length()` of a binomial count. Write `x / n`.
-#' * A result that is not one number, such as `~ x / n` on Bernoulli data.
+#' * A result that is not one number (or one for each of several means), such as `~ x / n` on Bernoulli data.
 #' * A rule that reads `theta`, which no estimator can know.
 #' * A rule that returns `NA` for data that can occur.
 #'
@@ -35,7 +35,10 @@ new_estimator <- function(class, label, ...) new_noun(list(label = label, ...), 
 format.minimaxr_estimator <- function(x, ...) paste("Estimator:", x$label)
 
 # What an estimator becomes in one problem: see new_rule().
-as_rule <- function(estimator, problem, name) UseMethod("as_rule")
+as_rule <- function(estimator, problem, name) {
+  rule <- model_rule(problem$model, estimator, problem, name)
+  if (is.null(rule)) UseMethod("as_rule") else rule
+}
 
 # `text` says what the rule is, and `engine` how its numbers are got. `core` is the rule as the core reads it, and `fn`
 # the rule as a function of one sample. `shown` are thetas that a default plot should cover. `tolerance` is the

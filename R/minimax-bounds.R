@@ -9,7 +9,7 @@
 #' Bayes rule has constant risk. Printing the result says in words what has been proved.
 #'
 #' @inheritParams risk_curve
-#' @param prior A proper prior or a list of them, whose names become labels. For an unbounded normal mean,
+#' @param prior A proper prior or a list of them, whose names become labels. For an unbounded normal mean or vector,
 #'   [prior_flat()] stands for the limit of ever wider normal priors.
 #' @return A tibble with a row for each estimator and prior:
 #'
@@ -77,7 +77,7 @@ flat_limit <- function(problem) {
       i = "Use a list of ever wider proper priors."
     ), "problem", problem$call)
   }
-  whole <- new_problem(model, problem$loss, call = problem$call)
-  curve <- by_engine(engine_curves, whole, resolve_rules(known$estimator, whole), 0)
+  whole <- new_problem(model, problem$loss, problem$reps, problem$call)
+  curve <- by_engine(engine_curves, whole, resolve_rules(known$estimator, whole), search_ray(model)$theta(0))
   list(value = curve$risk, error = curve$error, method = curve$method, limit = TRUE)
 }

@@ -36,6 +36,8 @@ model_label <- function(model) {
 # Stacked results keep nothing of their models but these labels.
 labels_finite_space <- function(label) grepl(", theta in {", label, fixed = TRUE)
 
+labels_vectors <- function(label) any(grepl("^N[0-9]+[(]", label))
+
 #' @export
 format.minimaxr_model <- function(x, ...) paste0(data_text(x), ", theta in ", format(x$space), estimand_text(x))
 
@@ -58,7 +60,7 @@ given_statistic <- function(model, x, statistic, call = caller_env()) {
   if (!is.null(x)) {
     statistic_of(model, check_data(model, x, call))
   } else if (!is.null(statistic)) {
-    check_statistic(model, check_numbers(statistic, call = call), "statistic", call)
+    check_statistic(model, check_points(model, statistic, "statistic", call), "statistic", call)
   }
 }
 
@@ -102,6 +104,25 @@ typical_statistics <- function(model, theta) UseMethod("typical_statistics")
 sufficiency <- function(model) UseMethod("sufficiency")
 
 jeffreys_prior <- function(model) UseMethod("jeffreys_prior")
+
+# What a model of several parameters defines besides. Its thetas and statistics are matrices with a row for each. ----
+
+# Values of the statistic, or estimates, in plain form.
+check_points <- function(model, points, arg, call, finite = TRUE) UseMethod("check_points")
+
+#' @export
+check_points.default <- function(model, points, arg, call, finite = TRUE) check_numbers(points, finite, arg, call)
+
+check_parameter <- function(model, theta, call) UseMethod("check_parameter")
+
+#' @export
+check_parameter.default <- function(model, theta, call) check_theta(theta, model$space, call)
+
+# What an estimator becomes in this model, where that is not what as_rule() makes of it.
+model_rule <- function(model, estimator, problem, name) UseMethod("model_rule")
+
+#' @export
+model_rule.default <- function(model, estimator, problem, name) NULL
 
 # Short cuts that a model may define. Each returns NULL where it knows none. ----
 

@@ -31,6 +31,10 @@ noted_axis <- function(breaks, labels, ...) {
   ggplot2::dup_axis(name = NULL, breaks = breaks, labels = labels, ...)
 }
 
+norm_label <- quote("Norm" ~ "||" * theta * "||")
+
+theta_label <- function(rows) if (labels_vectors(rows[["model"]])) norm_label else quote(theta)
+
 risk_label <- quote("Risk " * R(theta, hat(theta)))
 
 # What the statistic is called, where all the rows come from one kind of model.

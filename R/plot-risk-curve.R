@@ -12,6 +12,10 @@
 #' A curve is broken at a jump, with a filled point at its value there and an open one at a one-sided limit. Infinite
 #' values lie in a grey band beyond the axis. A finite space, or a curve of ten values or fewer, is drawn as points.
 #'
+#' @section Mean vectors:
+#' The horizontal axis is the norm of theta. The curves behind a summary run along the first axis, so a maximum that
+#' lies in another direction is marked above them. Points in several directions are not joined.
+#'
 #' @section Stacked results:
 #' Results stacked with [rbind()] or `dplyr::bind_rows()` get a panel for each model, `n`, loss and prior. A stacked
 #' summary no longer knows its risk curves, so its numbers are drawn alone.
@@ -64,7 +68,7 @@ split_plot <- function(rows, simulated, draw) {
 theta_plot <- function(rows, value = "risk", label = risk_label, ...) {
   finite <- labels_finite_space(rows[["model"]])
   if (any(finite)) rows$apart <- finite
-  curve_plot(rows, "theta", value, list(quote(theta), label), ...)
+  curve_plot(rows, "theta", value, list(theta_label(rows), label), ...)
 }
 
 with_theta_panels <- function(object, call = caller_env()) {
@@ -75,7 +79,10 @@ with_theta_panels <- function(object, call = caller_env()) {
       i = "Give {.fn risk_curve} a few values as {.arg theta}, or plot {.fn max_risk} along n."
     ), call = call)
   }
-  if (count > 0) object$at <- paste("theta =", place_number(object$theta))
+  if (count > 0) {
+    theta <- object$theta
+    object$at <- paste("theta =", if (is.list(theta)) vapply(theta, vector_text, "") else place_number(theta))
+  }
   object
 }
 

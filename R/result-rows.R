@@ -8,7 +8,7 @@ plain_rows <- function(x) tibble::new_tibble(as.list(x)[names(x)], nrow = nrow(x
 # and with `whole` only if none is missing.
 matching_source <- function(x, whole = FALSE) {
   source <- attr(x, "source")
-  shared <- intersect(names(source$rows), names(x))
+  shared <- intersect(names(Filter(is.atomic, source$rows)), names(x))
   if (length(shared) == 0) {
     return(NULL)
   }

@@ -4,6 +4,7 @@
 # differences. A stretch belongs to every rule that nobody beats there.
 
 simulated_comparison <- function(problem, rules) {
+  check_searchable(problem$model, problem, rules)
   ray <- search_ray(problem$model)
   seed <- draw_seeds(1)
   count <- length(rules)

@@ -4,6 +4,7 @@
 # risk there.
 
 simulated_maxima <- function(problem, rules) {
+  check_searchable(problem$model, problem, rules)
   ray <- search_ray(problem$model)
   seeds <- draw_seeds(2)
   stack_columns(lapply(seq_along(rules), function(i) simulated_maximum(problem, rules[i], ray, seeds)))
@@ -25,7 +26,8 @@ simulated_maximum <- function(problem, rule, ray, seeds) {
   }
   # The least risk is raised by its noise, so that a risk is never taken to vary when it does not.
   least <- min(found$mean + noise_span(problem$reps, length(found$sites)) * found$error)
-  c(measured, list(theta = top$place, attained = is.finite(top$place), searched = TRUE, least = least))
+  theta <- theta_column(ray$theta(top$place))
+  c(measured, list(theta = theta, attained = is.finite(top$place), searched = TRUE, least = least))
 }
 
 # The `index` of the site that stands for the maximum, its `place`, whether the risk there is `infinite`, and whether

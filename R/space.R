@@ -24,6 +24,12 @@ check_space <- function(space, natural, call = caller_env()) {
   if (is.null(space)) {
     return(space_interval(natural))
   }
+  if (inherits(space, "minimaxr_space_ball")) {
+    refuse(c(
+      "{.arg space} must be an interval or points for one parameter, not {format(space)}.",
+      i = "Use `c(-radius, radius)`, or {.fn model_mvnormal}."
+    ), call = call)
+  }
   if (!inherits(space, "minimaxr_space")) {
     if (is.numeric(space) && length(space) != 2) {
       refuse(c(

@@ -10,7 +10,9 @@ est_linear(slope, intercept = 0)
 est_constant(value)
 }
 \arguments{
-\item{slope, intercept, value}{Finite numbers.}
+\item{slope}{A finite number.}
+
+\item{intercept, value}{A finite number, or for \code{\link[=model_mvnormal]{model_mvnormal()}} one for each coordinate.}
 }
 \value{
 An estimator. See \link{estimators}.
@@ -25,6 +27,7 @@ compare_risk(model_normal(), list(est_linear(1), est_linear(0.5), est_constant(3
 \seealso{
 Other estimators: 
 \code{\link{est_bayes}()},
+\code{\link{est_james_stein}()},
 \code{\link{est_minimax}()},
 \code{\link{est_mle}()},
 \code{\link{est_soft_threshold}()}

@@ -22,6 +22,7 @@ max_risk(model_binomial(10), list(est_mle(), est_minimax()))
 \seealso{
 Other estimators: 
 \code{\link{est_bayes}()},
+\code{\link{est_james_stein}()},
 \code{\link{est_linear}()},
 \code{\link{est_mle}()},
 \code{\link{est_soft_threshold}()}

@@ -25,6 +25,7 @@ max_risk(model_normal(), list(est_soft_threshold(1.5), est_hard_threshold(2)))
 \seealso{
 Other estimators: 
 \code{\link{est_bayes}()},
+\code{\link{est_james_stein}()},
 \code{\link{est_linear}()},
 \code{\link{est_minimax}()},
 \code{\link{est_mle}()}

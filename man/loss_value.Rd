@@ -9,7 +9,8 @@ loss_value(loss, theta, estimate, model = NULL)
 \arguments{
 \item{loss}{A loss, such as \code{\link[=loss_squared]{loss_squared()}}.}
 
-\item{theta, estimate}{Numeric vectors of the same length, or one of them a single number.}
+\item{theta, estimate}{Numeric vectors of the same length, or one of them a single number. With
+\code{\link[=model_mvnormal]{model_mvnormal()}}, each is one vector or a matrix with a row for each.}
 
 \item{model}{A model. It supplies the estimand, and the distributions for \code{\link[=loss_kl]{loss_kl()}} and \code{\link[=loss_predictive]{loss_predictive()}}.}
 }

@@ -18,7 +18,7 @@ minimax_bounds(
 
 \item{estimators}{An estimator or a list of them. See \link{estimators}.}
 
-\item{prior}{A proper prior or a list of them, whose names become labels. For an unbounded normal mean,
+\item{prior}{A proper prior or a list of them, whose names become labels. For an unbounded normal mean or vector,
 \code{\link[=prior_flat]{prior_flat()}} stands for the limit of ever wider normal priors.}
 
 \item{loss}{A loss, such as \code{\link[=loss_squared]{loss_squared()}}.}

@@ -53,6 +53,12 @@ A curve is broken at a jump, with a filled point at its value there and an open 
 values lie in a grey band beyond the axis. A finite space, or a curve of ten values or fewer, is drawn as points.
 }
 
+\section{Mean vectors}{
+
+The horizontal axis is the norm of theta. The curves behind a summary run along the first axis, so a maximum that
+lies in another direction is marked above them. Points in several directions are not joined.
+}
+
 \section{Stacked results}{
 
 Results stacked with \code{\link[=rbind]{rbind()}} or \code{dplyr::bind_rows()} get a panel for each model, \code{n}, loss and prior. A stacked

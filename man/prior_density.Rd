@@ -36,7 +36,9 @@ Other priors:
 \code{\link{prior_beta}()},
 \code{\link{prior_discrete}()},
 \code{\link{prior_mixture}()},
+\code{\link{prior_mvnormal}()},
 \code{\link{prior_normal}()},
+\code{\link{prior_spheres}()},
 \code{\link{prior_uniform}()}
 }
 \concept{priors}
