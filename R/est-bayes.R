@@ -34,6 +34,7 @@ as_rule.minimaxr_estimator_bayes <- function(estimator, problem, name) {
   loss <- estimator$loss %||% problem$loss
   own <- if (!is.null(estimator$loss)) core_problem(model, loss, problem$call)
   prior <- prior_in(estimator$prior, model)
+  loss$summary <- summary_in(loss, model)
   unnamed <- if (startsWith(loss$summary, "Bayes")) paste0(" for ", loss$label, " loss")
   text <- paste0(loss$summary, unnamed, ", ", conditioned_label(prior, model))
   plain <- use_shortcuts() && !is_restricted(model) && is.null(model$estimand)

@@ -15,7 +15,7 @@ as_rule.default <- function(estimator, problem, name) {
   fn <- if (is.null(compiled$expr)) without_randomness(compiled$fn, what, problem$call) else compiled$fn
   # A constant that is compared with the total is n times one for the mean.
   hints <- c(compiled$hints, if ("sum" %in% all.names(code$body)) compiled$hints / model$n)
-  new_rule(text, list(kind = "code", fn = fn, hints = hints))
+  new_rule(text, list(kind = "code", fn = fn, hints = mle_hints(model, hints)))
 }
 
 check_rule_code <- function(estimator, code, what, call) {

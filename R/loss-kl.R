@@ -21,3 +21,8 @@ core_loss.minimaxr_loss_kl <- function(loss, model, call) {
   need_plain_model(model, "loss_kl", call)
   loss
 }
+
+#' @export
+summary_in.minimaxr_loss_kl <- function(loss, model) {
+  if (theta_is_mean(model, "statistic")) loss$summary else "Bayes action"
+}

@@ -30,3 +30,8 @@ core_loss.minimaxr_loss_predictive <- function(loss, model, call) {
   }
   list(kind = "predictive", loss = inner)
 }
+
+#' @export
+summary_in.minimaxr_loss_predictive <- function(loss, model) {
+  if (theta_is_mean(model, "observation")) loss$summary else "Bayes prediction"
+}

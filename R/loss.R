@@ -18,6 +18,12 @@ core_loss <- function(loss, model, call) UseMethod("core_loss")
 #' @export
 core_loss.minimaxr_loss <- function(loss, model, call) loss
 
+# What the Bayes action is called in a model.
+summary_in <- function(loss, model) UseMethod("summary_in")
+
+#' @export
+summary_in.minimaxr_loss <- function(loss, model) loss$summary
+
 # The formulas of all the weights in a loss.
 loss_weights <- function(loss) c(if (!is.null(loss[["loss"]])) loss_weights(loss[["loss"]]), loss[["weight"]])
 

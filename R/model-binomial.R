@@ -85,10 +85,7 @@ sufficiency.minimaxr_model_binomial <- function(model) {
 }
 
 #' @export
-sufficiency.minimaxr_model_bernoulli <- function(model) {
-  n <- model$n
-  list(single = n == 1, calls = list(sum = quote(.statistic), mean = call("/", quote(.statistic), n), length = n))
-}
+sufficiency.minimaxr_model_bernoulli <- function(model) total_sufficiency(model$n)
 
 #' @export
 draw_samples.minimaxr_model_binomial <- function(model, theta, reps) {

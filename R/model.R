@@ -43,6 +43,11 @@ format.minimaxr_model <- function(x, ...) paste0(data_text(x), ", theta in ", fo
 
 sample_text <- function(n, distribution) paste(if (n == 1) "X ~" else sprintf("X1, ..., X%.0f ~", n), distribution)
 
+# For a sample whose total is sufficient.
+total_sufficiency <- function(n) {
+  list(single = n == 1, calls = list(sum = quote(.statistic), mean = call("/", quote(.statistic), n), length = n))
+}
+
 check_sample <- function(x, n, call) {
   x <- check_numbers(x, arg = "x", call = call)
   if (length(x) != n) {
@@ -123,6 +128,18 @@ model_rule <- function(model, estimator, problem, name) UseMethod("model_rule")
 
 #' @export
 model_rule.default <- function(model, estimator, problem, name) NULL
+
+# The MLEs at which a rule with these constants may change. They are in the units of a mean.
+mle_hints <- function(model, constants) UseMethod("mle_hints")
+
+#' @export
+mle_hints.default <- function(model, constants) constants
+
+# Whether theta is the mean `of` one "observation", or of an exponential family's natural "statistic".
+theta_is_mean <- function(model, of) UseMethod("theta_is_mean")
+
+#' @export
+theta_is_mean.default <- function(model, of) TRUE
 
 # Short cuts that a model may define. Each returns NULL where it knows none. ----
 

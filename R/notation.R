@@ -4,10 +4,9 @@ number <- function(x) sprintf("%.7g", x + 0)
 
 term <- function(name, ...) paste0(name, "(", paste(number(c(...)), collapse = ", "), ")")
 
-interval_text <- function(range) {
-  paste0(
-    if (range[1] > -Inf) "[" else "(", number(range[1]), ", ", number(range[2]), if (range[2] < Inf) "]" else ")"
-  )
+interval_text <- function(range, open_below = FALSE) {
+  opening <- if (open_below || range[1] == -Inf) "(" else "["
+  paste0(opening, number(range[1]), ", ", number(range[2]), if (range[2] < Inf) "]" else ")")
 }
 
 # Long lists keep their first and last items.

@@ -24,7 +24,9 @@ posterior_plot <- function(posterior, call = caller_env()) {
 posterior_window <- function(posterior, call) {
   source <- posterior$source
   bulk <- belief_bulk(posterior, call)
-  by_data <- belief_bulk(posterior_dist(source$model, prior_flat(), statistic = source$statistic), call)
+  # With few data, a flat prior on a scale has no posterior.
+  vague <- if (isTRUE(source$model$space$positive)) prior_jeffreys() else prior_flat()
+  by_data <- belief_bulk(posterior_dist(source$model, vague, statistic = source$statistic), call)
   wanted <- range(bulk, by_data, belief_bulk(source$prior, call))
   reach <- if (diff(bulk) > 0) bulk + c(-2, 2) * diff(bulk) else wanted
   widen_window(c(max(wanted[1], reach[1]), min(wanted[2], reach[2])), source$model$space$range)

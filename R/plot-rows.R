@@ -73,7 +73,7 @@ source_curves <- function(source, rows, cover = NULL) {
     withr::with_seed(1, risk_curve(source$model, estimators, source$loss, theta, reps = source$reps %||% 10000))
   }
   curves <- curves_at(NULL)
-  cover <- cover[is.finite(cover)]
+  cover <- cover[is.finite(cover) & !(cover == 0 & excludes_zero(source$model$space))]
   if (is.null(source$model$space$points) && length(cover) > 0) {
     places <- curves[["norm"]] %||% curves$theta
     span <- range(places, cover)

@@ -5,7 +5,7 @@
 
 simulated_comparison <- function(problem, rules) {
   check_searchable(problem$model, problem, rules)
-  ray <- search_ray(problem$model)
+  ray <- search_path(problem$model)
   seed <- draw_seeds(1)
   count <- length(rules)
   # Sites that are added later lie between ones that have been tested, and share their noise.
@@ -21,7 +21,8 @@ simulated_comparison <- function(problem, rules) {
   after <- found$sites[last + 1]
   if (is.null(ray$space$points)) before <- after <- (before + after) / 2
   list(
-    from = c(ray$space$range[1], after), to = c(before, ray$space$range[2]), best = best[c(1, last + 1)],
+    from = ray$place(c(ray$space$range[1], after)), to = ray$place(c(before, ray$space$range[2])),
+    best = best[c(1, last + 1)],
     searched = is.null(ray$space$points), method = "simulation", beats = matrix(rowSums(found$wins) > 0, count)
   )
 }

@@ -5,7 +5,7 @@
 
 simulated_maxima <- function(problem, rules) {
   check_searchable(problem$model, problem, rules)
-  ray <- search_ray(problem$model)
+  ray <- search_path(problem$model)
   seeds <- draw_seeds(2)
   stack_columns(lapply(seq_along(rules), function(i) simulated_maximum(problem, rules[i], ray, seeds)))
 }

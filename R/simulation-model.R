@@ -53,6 +53,12 @@ check_searchable <- function(model, problem, rules) UseMethod("check_searchable"
 #' @export
 check_searchable.default <- function(model, problem, rules) invisible()
 
+# The same line in the positions that a search spaces its sites by. `place()` turns them into positions on the ray.
+search_path <- function(model) UseMethod("search_path")
+
+#' @export
+search_path.default <- function(model) c(search_ray(model), place = identity)
+
 # A function that draws `count` thetas from the prior, conditioned on the model's space.
 theta_source <- function(prior, problem) UseMethod("theta_source")
 

@@ -13,11 +13,14 @@ space_points <- function(values) {
   new_noun(list(range = range(points), points = points), "space", "points")
 }
 
+# A scale is above 0, so a space that starts there leaves it out.
+excludes_zero <- function(space) isTRUE(space$positive) && space$range[1] == 0
+
 space_interval <- function(range) new_noun(list(range = range, points = NULL), "space", "interval")
 
 #' @export
 format.minimaxr_space <- function(x, ...) {
-  if (is.null(x$points)) interval_text(x$range) else paste0("{", listing(number(x$points)), "}")
+  if (is.null(x$points)) interval_text(x$range, excludes_zero(x)) else paste0("{", listing(number(x$points)), "}")
 }
 
 check_space <- function(space, natural, call = caller_env()) {
@@ -50,6 +53,9 @@ nearest_in <- function(range, x) pmin.int(pmax.int(x, range[1]), range[2])
 # A theta that misses the space only by rounding, as seq() can make it, is moved onto it.
 check_theta <- function(theta, space, call = caller_env()) {
   theta <- check_numbers(theta, arg = "theta", call = call)
+  if (excludes_zero(space)) {
+    check_each(theta, theta > 0, paste("in the model's space", format(space)), "Start above 0.", "theta", call)
+  }
   if (is.null(space$points) && min(theta) >= space$range[1] && max(theta) <= space$range[2]) {
     return(theta)
   }

@@ -23,6 +23,7 @@ posterior_dist(model_binomial(10), prior_beta(2, 2), x = 4)
 Other priors: 
 \code{\link{prior_density}()},
 \code{\link{prior_discrete}()},
+\code{\link{prior_gamma}()},
 \code{\link{prior_mixture}()},
 \code{\link{prior_mvnormal}()},
 \code{\link{prior_normal}()},

@@ -27,6 +27,7 @@ Other priors:
 \code{\link{prior_beta}()},
 \code{\link{prior_density}()},
 \code{\link{prior_discrete}()},
+\code{\link{prior_gamma}()},
 \code{\link{prior_mvnormal}()},
 \code{\link{prior_normal}()},
 \code{\link{prior_spheres}()},

@@ -26,7 +26,8 @@ Priors that favour no value.
 \item \code{prior_uniform()} is uniform between two numbers.
 \item \code{prior_flat()} is constant on the model's space: uniform if that is bounded or finite, and improper otherwise.
 \item \code{prior_jeffreys()} is proportional to the square root of the model's Fisher information: Beta(1/2, 1/2) for coin
-tosses, and flat for a normal mean.
+tosses, flat for a normal mean, \code{1 / sqrt(theta)} for Poisson counts, and \code{1 / theta} for a rate, a variance or the
+end of a uniform distribution.
 }
 
 An improper prior can have a posterior and a Bayes rule, but has no Bayes risk and no marginal density.
@@ -40,6 +41,7 @@ Other priors:
 \code{\link{prior_beta}()},
 \code{\link{prior_density}()},
 \code{\link{prior_discrete}()},
+\code{\link{prior_gamma}()},
 \code{\link{prior_mixture}()},
 \code{\link{prior_mvnormal}()},
 \code{\link{prior_normal}()},

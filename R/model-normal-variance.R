@@ -1,0 +1,80 @@
+#' A normal variance
+#'
+#' How well can a variance be estimated from `n` normal values, and what should their sum of squares be divided by?
+#'
+#' \deqn{X_1, \ldots, X_n \sim N(\mu, \theta), \qquad \theta > 0.}{X1, ..., Xn ~ N(mean, theta), theta > 0.}
+#'
+#' Theta is the variance. For the standard deviation, use `estimand = ~ sqrt(theta)`.
+#'
+#' The statistic is the sum of squares, about `mean` if that is known and about the sample mean if not. The MLE divides
+#' it by `n` in both cases. With an unknown mean, Bayes rules use the likelihood of the sum of squares, which has
+#' `n - 1` degrees of freedom. The conjugate prior is [prior_inverse_gamma()].
+#'
+#' With an unknown mean, risks are computed by quadrature for rules that read `x` only through `var(x)`, `sd(x)` and
+#' `length(x)`. With a known mean those two are not sufficient, so a rule written in `x` is simulated: for a multiple
+#' of the sum of squares use [est_linear()].
+#'
+#' @param n The sample size, up to 1e10. It must be at least 2 unless the mean is known.
+#' @param mean The mean of the data.
+#' @param mean_known Whether the built-in estimators may use `mean`.
+#' @inheritParams model
+#' @inherit model return
+#' @examples
+#' divisors <- list(unbiased = ~ var(x), mle = est_mle(), best = ~ var(x) * (n - 1) / (n + 1))
+#' risk_curve(model_normal_variance(6), divisors, theta = 4)
+#' risk_curve(model_normal_variance(6), divisors, loss_stein(), theta = 4)
+#' @export
+model_normal_variance <- function(n, ..., mean = 0, mean_known = FALSE, space = NULL, estimand = ~theta) {
+  check_named(...)
+  mean <- check_number(mean)
+  mean_known <- check_flag(mean_known)
+  n <- check_sample_size(n, least = if (mean_known) 1 else 2)
+  label <- paste0("N(", if (mean_known) number(mean) else "unknown", ", theta)")
+  new_scale_model("normal_variance", label, n, space, estimand,
+    statistic = "sum of squares", mean = mean, mean_known = mean_known, freedom = n - !mean_known
+  )
+}
+
+#' @export
+check_data.minimaxr_model_normal_variance <- function(model, x, call) {
+  check_spread(model, check_sample(x, model$n, call), call)
+}
+
+#' @export
+statistic_of.minimaxr_model_normal_variance <- function(model, x) {
+  sum((x - if (model$mean_known) model[["mean"]] else mean(x))^2)
+}
+
+#' @export
+scale_statistic.minimaxr_model_normal_variance <- function(model, mle) model$n * mle
+
+#' @export
+sufficiency.minimaxr_model_normal_variance <- function(model) {
+  variance <- call("/", quote(.statistic), model$freedom)
+  spreads <- if (!model$mean_known) list(var = variance, sd = call("sqrt", variance))
+  list(single = FALSE, calls = c(spreads, length = model$n))
+}
+
+#' @export
+draw_samples.minimaxr_model_normal_variance <- function(model, theta, reps) {
+  model[["mean"]] + normal_noise(model$n, reps) * repeat_each(sqrt(theta), model$n)
+}
+
+#' @export
+theta_is_mean.minimaxr_model_normal_variance <- function(model, of) of == "statistic"
+
+#' @export
+conjugate_posterior.minimaxr_model_normal_variance <- function(model, prior, statistic) {
+  inverse <- inverse_gamma_parameters(prior)
+  if (!is.null(inverse)) prior_inverse_gamma(inverse[1] + model$freedom / 2, inverse[2] + statistic / 2)
+}
+
+#' @export
+conjugate_rule.minimaxr_model_normal_variance <- function(model, prior, loss) {
+  inverse <- inverse_gamma_parameters(prior)
+  shape <- inverse[1] + model$freedom / 2
+  # With a smaller shape the posterior has no variance.
+  if (!is.null(inverse) && loss$summary == "posterior mean" && shape > 2) {
+    segment(value = inverse[2] / (shape - 1), slope = model$n / (2 * (shape - 1)))
+  }
+}
