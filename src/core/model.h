@@ -111,8 +111,10 @@ class ContinuousModel : public Model {
   // end of the support.
   virtual std::vector<Point> landmarks(double theta) const = 0;
   virtual Interval support(double) const { return natural_space(); }
-  // Adds the places at which the density is singular.
-  virtual void find_cuts(std::vector<Cut>&) const {}
+  // Adds the places between two points at which the density at theta is not smooth.
+  virtual void find_cuts(double, const Point&, const Point&, std::vector<Cut>&) const {}
+  // A likely value. It is off centre, where a rule is unlikely to have a pole.
+  virtual Point typical(const double theta) const { return {theta, -0.0731 * resolution_at(theta)}; }
   // How many standard errors below and above theta the density has fallen as a normal one has at `z`.
   virtual Interval reach(const double z) const { return {-z, z}; }
 

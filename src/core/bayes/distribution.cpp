@@ -150,6 +150,15 @@ Integrals Distribution::expect(const Observable& observable, const Interval& ran
   return total;
 }
 
+double Distribution::log_expectation(const FactorPtr& factor) const {
+  Measure measure{atoms_, {}};
+  for (const Part& part : parts_) {
+    Measure::Part& density = measure.parts.emplace_back(part.density);
+    for (const FactorPtr& own : density.factors) density.log_weight -= own->log_value(part.peaks.front().location);
+  }
+  return Distribution(measure.times(factor)).log_mass();
+}
+
 double Distribution::probability(const Interval& range) const {
   return std::min(
       1.0, expect({1, [](const Nodes&, Observable::Pass, Sample& sample) { sample.value[0] = filled(1); }},

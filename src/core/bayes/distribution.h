@@ -37,6 +37,8 @@ class Distribution {
   // Over a range that includes its ends.
   Integrals expect(const Observable& observable, const Interval& range = {}) const;
   Integrals expect_continuous(const Observable& observable, const Interval& range = {}) const;
+  // log E factor, also where the factor moves the mass out of sight.
+  double log_expectation(const FactorPtr& factor) const;
   double probability(const Interval& range) const;
 
  private:

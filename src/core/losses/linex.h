@@ -34,11 +34,29 @@ class LinexLoss final : public Loss {
       if (risk < kInf)
         return Action{trial - std::log1p(risk + a_ * (trial - mean)) / a_, true,
                       std::isfinite(sd) ? 1e-12 * sd : 0};
+      if (!belief.of_theta()) continue;
+      const double shift = belief.distribution().log_expectation(std::make_shared<Tilt>(a_, mean)) / a_;
+      return std::isfinite(shift) ? Action{mean - shift, true, 1e-12 * std::abs(shift)} : Action{kNaN};
     }
     return Action{kNaN};
   }
 
  private:
+  // exp(-a (theta - origin))
+  class Tilt final : public Factor {
+   public:
+    Tilt(const double a, const double origin) : a_(a), origin_(origin) {}
+    double log_value(const double theta) const override { return -a_ * (theta - origin_); }
+    Block log_ratio(const Nodes& theta, const double reference, bool) const override {
+      return each(theta.from(reference), [&](const double step) { return -a_ * step; });
+    }
+    double log_slope(double) const override { return -a_; }
+
+   private:
+    double a_;
+    double origin_;
+  };
+
   double a_;
 };
 

@@ -131,9 +131,21 @@ std::optional<Block> PredictiveLoss::slopes(const Errors& errors) const {
 std::optional<Action> PredictiveLoss::best_action(const Belief& belief) const {
   if (hopeless()) return Action{belief.moments()[0], false};
   if (inner_->traits().quadratic > 0)
-    return lattice_ != nullptr || observation_->location_family() ? belief.mean() : std::nullopt;
+    return lattice_ != nullptr || observation_->location_family() ? belief.mean() : predicted_mean(belief);
   if (lattice_ == nullptr || traits().actions->range.bounded()) return std::nullopt;
   return best_count(belief);
+}
+
+Action PredictiveLoss::predicted_mean(const Belief& belief) const {
+  const Forecast typical = observation_->forecast(belief.typical());
+  const double trial = typical.theta + typical.model->mle_error(typical.theta).bias;
+  if (!std::isfinite(trial)) return {kNaN};
+  const Integrals sums = belief.expect(*this, trial, 3, [&](const Errors& errors, Sample& sample) {
+    const std::array<Block, 2> miss = misses(errors);
+    sample.value = {each(miss[0], square), miss[0], miss[1]};
+  });
+  if (!std::isfinite(sums[0].value + sums[2].value)) return {kNaN};
+  return {trial - sums[1].value, true, 1e-11 * std::sqrt(sums[0].value)};
 }
 
 // The inner loss's own best action under the predictive distribution of the count.

@@ -21,6 +21,7 @@ class PredictiveLoss final : public Loss {
   Estimate integrated(double theta, double estimate) const;
   Block summed(const Errors& errors) const;
   std::array<Block, 2> misses(const Errors& errors) const;
+  Action predicted_mean(const Belief& belief) const;
   Action best_count(const Belief& belief) const;
 
   std::shared_ptr<const Loss> inner_;

@@ -14,6 +14,7 @@ namespace {
 constexpr double kLeastSmoothPower = 1.55;
 constexpr double kKinkTolerance = 1e-3;
 constexpr std::size_t kMostAtoms = 1500;
+constexpr std::size_t kMostKinkedCells = 100;
 constexpr std::size_t kMostKinkedCounts = 450;
 
 // Steers by a quadrature that a kink of the loss makes rough, but takes its risks from the general kernels.
@@ -73,7 +74,7 @@ class Solver {
     } else if (counts) {
       solution = on_counts(sharp, tolerance, solver);
     } else if (!model_.regular()) {
-      solution = on_grids(tolerance, sharp ? kMostKinkedCounts : kMostAtoms,
+      solution = on_grids(tolerance, sharp ? kMostKinkedCells : kMostAtoms,
  [&](const Arena& grid, const double aim) { return by_cells(grid, aim, sharp, solver); });
     } else {
       const auto solve = [&](const Arena& grid, const double aim) { return by_thresholds(grid, aim); };
@@ -106,6 +107,15 @@ class Solver {
            !std::isfinite(problem_.weight->values({theta}).values[0]);
   }
 
+  // A scale of 0 is infinitely far away, so the arena ends where theta is far below the standard error at its
+  // top. The upper bound is still taken over the whole space.
+  double least_scale(const double top) const {
+    const double share = std::min(1.0, model_.resolution());
+    const double modest = top * share / 8;
+    return std::min(modest, std::max(modest * std::pow(1e-3, model_.regular() ? 1 : share),
+                                     model_.stepped(top, -kWidestArena / 2)));
+  }
+
   void lay_arena() {
     const Space& space = problem_.space;
     // Where the weight is infinite, the risk is its limit, which an atom just inside stands for.
@@ -114,9 +124,7 @@ class Solver {
     std::vector<double> corners = interval ? std::vector{space.range.lower, space.range.upper} : space.points;
     if (interval && infinite_weight(corners.front())) corners.front() += inset;
     if (interval && infinite_weight(corners.back())) corners.back() -= inset;
-    // A scale of 0 is infinitely far away. An error of the size of so small a theta costs too little to matter,
-    // and the upper bound is checked on the whole space.
-    if (!model_.reaches(corners.front())) corners.front() = corners.back() * std::min(1.0, model_.resolution()) / 8;
+    if (!model_.reaches(corners.front())) corners.front() = least_scale(corners.back());
     const Interval range{corners.front(), corners.back()};
     const double start = model_.stabilise(range.lower);
     const double length = model_.stabilise(range.upper) - start;
@@ -233,7 +241,7 @@ class Solver {
       solution.play.upper = largest_risk(problem_, solution);
       const double gap = solution.play.gap();
       // No finer grid mends a risk that is too high outside the arena.
-      const bool beyond = !model_.spans(problem_.space.range) && solution.play.upper > 2 * on_grid;
+      const bool beyond = !model_.spans(problem_.space.range) && solution.play.upper > 1.05 * on_grid;
       if (gap <= tolerance || !arena_.interval || spacing <= finest || beyond) return solution;
       spacing *= 0.8 * std::sqrt(tolerance / gap);
     }
@@ -262,11 +270,17 @@ class Solver {
   // Where the data end at theta, they say only which points of a grid are still possible.
   Solution by_cells(const Arena& grid, const double tolerance, const bool sharp, const ProgramSolver& solver) const {
     const auto cells = cell_experiment(problem_, sharp ? *problem_.loss : smooth_, thetas_of(grid));
-    if (sharp) return solve_by_programs(problem_, *cells, grid, actions_, tolerance, solver);
-    SmoothPlayer player(*cells, actions_);
-    Atoms atoms = even_atoms(grid, kInf);
-    Solution solution{ascend(player, grid, atoms, tolerance)};
-    solution.steps = cells->steps(player.rule());
+    Solution solution;
+    if (sharp) {
+      solution = solve_by_programs(problem_, *cells, grid, actions_, tolerance, solver);
+    } else {
+      SmoothPlayer player(*cells, actions_);
+      Atoms atoms = even_atoms(grid, kInf);
+      solution.play = ascend(player, grid, atoms, tolerance);
+      solution.steps = cells->steps(player.rule());
+    }
+    // Data in the first cell are too rare to matter on the grid, and are all that a smaller theta gives.
+    if (!model_.spans(problem_.space.range)) solution.steps.front().value = problem_.estimand->at(grid.theta(0));
     return solution;
   }
 

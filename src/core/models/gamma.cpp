@@ -65,7 +65,7 @@ double GammaModel::tail(const double x, const double theta) const {
   return gamma_tail(shape_ * (reciprocal_ ? 1 / ratio : ratio), shape_, (x <= theta) != reciprocal_);
 }
 
-void GammaModel::find_cuts(std::vector<Cut>& cuts) const {
+void GammaModel::find_cuts(double, const Point&, const Point&, std::vector<Cut>& cuts) const {
   if (!reciprocal_) cuts.push_back({{0, 0}, Cut::kind_of(shape_ - 1)});
 }
 

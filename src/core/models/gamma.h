@@ -10,7 +10,7 @@ class GammaModel : public ScaleModel {
   MleError mle_error(double theta) const final;
   Block log_density(const Nodes& x, double theta) const final;
   double tail(double x, double theta) const final;
-  void find_cuts(std::vector<Cut>& cuts) const final;
+  void find_cuts(double theta, const Point& from, const Point& to, std::vector<Cut>& cuts) const final;
   Interval reach(double z) const final;
 
  protected:

@@ -19,10 +19,8 @@ class LineExpectation final : public Expectation {
     theta_ = theta;
     truth_ = filled(truth);
     const std::vector<Point> landmarks = model_.landmarks(theta);
-    // Deviations are taken from a typical estimate, so that the variance does not cancel. The point is off
-    // centre, where a pole is unlikely to be.
-    const Point typical = Point{theta, -0.0731 * model_.resolution_at(theta)};
-    center_ = curve_.minus(typical, 0);
+    // Deviations are taken from a typical estimate, so that the variance does not cancel.
+    center_ = curve_.minus(model_.typical(theta), 0);
     if (!std::isfinite(center_)) center_ = 0;
 
     Moments result;
@@ -89,7 +87,7 @@ class LineExpectation final : public Expectation {
       sample.value[2] = each(sample.value[1], square);
     };
     integrand.find_cuts = [this](const Point& from, const Point& to, std::vector<Cut>& cuts) {
-      model_.find_cuts(cuts);
+      model_.find_cuts(theta_, from, to, cuts);
       curve_.find_edges(from, to, cuts);
       for (const Kink& kink : loss_.traits().kinks) {
         roots_.clear();
@@ -145,7 +143,7 @@ class LineExpectation final : public Expectation {
   bool outgrows_power_law(const double side) {
     const double far = model_.stepped(theta_, 4 * side * model_.horizon());
     Block log_loss;
-    return log_terms(Nodes::at(Point{far, 0}), log_loss)[0] + std::log(far) > -kLogUnderflow;
+    return log_terms(Nodes::at(Point{far, 0}), log_loss)[0] + std::log(std::abs(far)) > -kLogUnderflow;
   }
 
   // For a loss that can outgrow the density: moves the landmarks of one side out as far as the integrand

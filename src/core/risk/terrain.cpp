@@ -93,7 +93,10 @@ Terrain RiskFunction::terrain(const double reach) {
   if (const Model& model = *problem.model; model.horizon() < kInf) {
     append(terrain.anchors, rule_->hints);
     for (const Kink& kink : problem.loss->traits().kinks) terrain.anchors.push_back(std::abs(kink.offset));
-    const auto idle = [&](const double theta) { return !(theta > 0 && theta < kInf) || (!model.scale_family() && model.stabilise(theta) > 4 * model.horizon()); };
+    const auto idle = [&](const double theta) {
+      return !model.natural_space().contains(theta) || !model.reaches(theta) ||
+             (!model.scale_family() && std::abs(model.stabilise(theta)) > 4 * model.horizon());
+    };
     terrain.anchors.erase(std::remove_if(terrain.anchors.begin(), terrain.anchors.end(), idle), terrain.anchors.end());
   }
   if (!problem.estimand->identity())

@@ -95,11 +95,14 @@ Grid lay_grid(const Problem& problem, const Terrain& terrain, const Interval& ra
     if (!model.reaches(range.lower)) grid.theta.push_back(std::ldexp(grid.inner.lower, -octave));
     if (!model.reaches(range.upper)) grid.theta.push_back(std::ldexp(grid.inner.upper, octave));
   }
+  const bool counts = dynamic_cast<const LatticeModel*>(&model) != nullptr;
   const double reach =
       std::max(std::min(terrain.reach, kFarthest), terrain.reach > kInnerMargin ? 64 * u.width() : 0);
   for (double distance = 2 * u.width(); !scale && distance <= reach; distance *= 2) {
     if (std::isinf(range.lower)) grid.theta.push_back(model.unstabilise(u.middle() - distance / 2));
-    if (std::isinf(range.upper)) grid.theta.push_back(model.unstabilise(u.middle() + distance / 2));
+    const double far = model.unstabilise(u.middle() + distance / 2);
+    // A risk may ripple between counts, and a limit can be extrapolated only from the same place in each ripple.
+    if (std::isinf(range.upper)) grid.theta.push_back(counts ? std::ldexp(1.0, (std::ilogb(far) | 1) + 1) : far);
   }
   sort_unique(grid.theta);
   return grid;

@@ -1,0 +1,151 @@
+#include "core/models/density.h"
+
+#include "core/bayes/peaks.h"
+#include "core/bayes/summary.h"
+#include "core/priors/sampled.h"
+
+namespace minimaxr {
+namespace {
+
+// A density that is called for each value. That is quicker than fitting it, but blind to a second peak and to
+// what lies within rounding of a singular end.
+class CalledDensity final : public Factor {
+ public:
+  CalledDensity(BatchFunction log_f, const Interval& support, const double theta)
+      : log_f_(std::move(log_f)), support_(support), theta_(theta) {}
+
+  Interval support() const override { return support_; }
+  double log_value(const double x) const override {
+    if (x != latest_.x) latest_ = {x, log_f_({x}).values[0]};
+    return latest_.y;
+  }
+  Block log_ratio(const Nodes& x, const double reference, bool) const override {
+    const Block at = x.values();
+    const std::vector<double> logs = log_f_({at.begin(), at.end()}).values;
+    const double base = log_value(reference);
+    // Far out, a formula may overflow to NaN. Anywhere else, the mass that is then missing gives it away.
+    return tabulate([&](const std::size_t i) { return std::isnan(logs[i]) ? -kInf : logs[i] - base; });
+  }
+  double log_slope(double) const override { return kNaN; }
+  // A first guess: data tend to lie near theta, or to be of its size.
+  std::vector<Peak> peaks() const override {
+    return {{support_.clamp(theta_), std::min(1.0, support_.width() / 20)},
+            {support_.clamp(0), std::min(std::abs(theta_) + 1e-3, support_.width() / 20)}};
+  }
+  void find_cuts(const Point&, const Point&, std::vector<Cut>& cuts) const override {
+    cuts.push_back({{theta_, 0}});
+  }
+
+ private:
+  BatchFunction log_f_;
+  Interval support_;
+  double theta_;
+  mutable Evaluated latest_{kNaN, kNaN};
+};
+
+}  // namespace
+
+DensityModel::DensityModel(Definition definition) : definition_(std::move(definition)) {
+  const Space& space = definition_.space;
+  const Interval& range = space.range;
+  const double theta = !space.points.empty() ? space.points[space.points.size() / 2]
+                       : range.bounded()     ? range.middle()
+                                             : Interval{range.lower + 1, range.upper - 1}.clamp(0);
+  resolution_ = std::min(view(theta).peak.scale, range.width() > 0 ? range.width() : kInf);
+}
+
+Block DensityModel::View::log_density(const Nodes& x) const {
+  return each(density->log_ratio(x, peak.location, false), [&](const double ratio) { return ratio + log_height; });
+}
+
+Integrals DensityModel::View::integrate(const std::size_t channels,
+                                        const std::function<void(const Nodes&, Sample&)>& values) const {
+  Integrand integrand;
+  integrand.channels = channels;
+  integrand.sample = [&](const Nodes& x, bool, Sample& sample) {
+    sample.log_weight = log_density(x);
+    values(x, sample);
+  };
+  integrand.find_cuts = [&](const Point& from, const Point& to, std::vector<Cut>& cuts) {
+    density->find_cuts(from, to, cuts);
+  };
+  return minimaxr::integrate(integrand, landmarks);
+}
+
+DensityModel::View DensityModel::look(const double theta, FactorPtr density) {
+  View view;
+  view.theta = theta;
+  const std::vector<Peak> peaks = find_peaks({{density}, density->support()});
+  if (peaks.empty()) return view;
+  view.peak = peaks.front();
+  view.log_height = density->log_value(view.peak.location);
+  view.landmarks = lay_landmarks(peaks, density->support(), false);
+  view.density = std::move(density);
+  const auto [mass, first, second] = view.integrate(3, [&](const Nodes& x, Sample& sample) {
+    const Block step = x.from(view.peak.location);
+    sample.value = {filled(1), step, each(step, square)};
+  });
+  view.mass = mass;
+  view.error = {(view.peak.location - theta) + first.value,
+                std::isfinite(second.value) ? second.value - square(first.value) : kInf};
+  return view;
+}
+
+const DensityModel::View& DensityModel::view(const double theta) const {
+  if (theta == latest_.theta) return latest_;
+  const BatchFunction log_f = definition_.log_density(theta);
+  View seen = look(theta, std::make_shared<CalledDensity>(log_f, definition_.support, theta));
+  if (!(std::abs(seen.mass.value - 1) + seen.mass.error < 2e-10)) {
+    std::vector<double> hints = definition_.hints;
+    hints.push_back(theta);
+    seen = look(theta, std::make_shared<SampledFactor>(log_f, definition_.support, hints, false));
+  }
+  if (!(std::abs(seen.mass.value - 1) < 1e-9 + std::min(seen.mass.error, 1e-6))) {
+    throw Failure("`density` must integrate to 1 over `support`, but integrates to " + shown(seen.mass.value) +
+                      " at theta = " + shown(theta) + ".",
+                  "Widen `support`, divide by the integral, or narrow `space` to where it is a density.");
+  }
+  return latest_ = std::move(seen);
+}
+
+Block DensityModel::divergence(const Errors& errors) const {
+  return tabulate([&](const std::size_t i) {
+    if (!natural_space().contains(errors.estimate[i])) return kInf;
+    if (errors.tied(i)) return 0.0;
+    const BatchFunction log_q = definition_.log_density(errors.estimate[i]);
+    const View& truth = view(errors.truth[i]);
+    const auto log_odds = [&](const Nodes& x, Sample& sample) {
+      const Block at = x.values();
+      const std::vector<double> logs = log_q({at.begin(), at.end()}).values;
+      for (std::size_t k = 0; k < kBlock; ++k) {
+        // Where one density nearly underflows, a 0 of the other may be no more than that.
+        if (!std::isfinite(logs[k]) && sample.log_weight[k] < truth.log_height - 40) sample.log_weight[k] = -kInf;
+        sample.value[0][k] = sample.log_weight[k] > -kInf ? sample.log_weight[k] - logs[k] : 0;
+      }
+    };
+    return std::max(0.0, truth.integrate(1, log_odds)[0].value);
+  });
+}
+
+double DensityModel::tail(const double x, const double theta) const {
+  return Distribution(Measure::of(view(theta).density)).probability(x <= theta ? Interval{-kInf, x} : Interval{x, kInf});
+}
+
+std::vector<double> DensityModel::quantiles(const double theta, const std::vector<double>& probabilities) const {
+  // From this many on, it is quicker to fit the quantiles as a function of the log odds.
+  constexpr std::size_t kFewest = 300;
+  const Distribution distribution(Measure::of(view(theta).density));
+  const BatchFunction of_log_odds = [&, scale = view(theta).peak.scale](std::vector<double> z) {
+    for (double& value : z) value = quantile(distribution, 1 / (1 + std::exp(-value)), 1 / (1 + std::exp(value))).lower;
+    return Values{z, 1e-7 * scale};
+  };
+  std::vector<double> values;
+  for (const double p : probabilities) values.push_back(std::log(p) - std::log1p(-p));
+  if (values.size() < kFewest) return of_log_odds(values).values;
+  const auto [least, most] = std::minmax_element(values.begin(), values.end());
+  Piecewise curve(of_log_odds, {{*least - 1, *most + 1}, 0.5, true, false, false, {}});
+  for (double& value : values) value = definition_.support.clamp(curve(value));
+  return values;
+}
+
+}  // namespace minimaxr

@@ -1,0 +1,70 @@
+// One observation from a density in a user's code. Rules are functions of the observation itself.
+#pragma once
+
+#include "core/bayes/distribution.h"
+#include "core/model.h"
+
+namespace minimaxr {
+
+class DensityModel final : public ContinuousModel {
+ public:
+  struct Definition {
+    Interval support;
+    Space space;
+    std::vector<double> hints;
+    std::function<BatchFunction(double theta)> log_density;  // as a function of x
+    std::function<FactorPtr(double x)> likelihood;
+  };
+
+  // Throws unless the density integrates to 1 at a typical theta. So does any use of another theta.
+  explicit DensityModel(Definition definition);
+
+  Interval natural_space() const override { return definition_.space.range; }
+  Interval statistic_range() const override { return definition_.support; }
+  double mle(const double statistic) const override { return statistic; }
+  MleError mle_error(const double theta) const override { return view(theta).error; }
+  FactorPtr likelihood(const double statistic) const override { return definition_.likelihood(statistic); }
+  double resolution() const override { return resolution_; }
+  double stabilise(const double theta) const override { return theta / resolution_; }
+  double unstabilise(const double u) const override { return u * resolution_; }
+  // Further out, the code's own rounding would show.
+  double horizon() const override { return 1024; }
+  bool opaque() const override { return true; }
+  Block divergence(const Errors& errors) const override;
+  std::shared_ptr<const Model> one_observation() const override { return std::make_shared<DensityModel>(*this); }
+
+  Block log_density(const Nodes& x, const double theta) const override { return view(theta).log_density(x); }
+  double tail(double x, double theta) const override;
+  std::vector<Point> landmarks(const double theta) const override { return view(theta).landmarks; }
+  Interval support(double) const override { return definition_.support; }
+  void find_cuts(const double theta, const Point& from, const Point& to, std::vector<Cut>& cuts) const override {
+    view(theta).density->find_cuts(from, to, cuts);
+  }
+  Point typical(const double theta) const override { return {view(theta).peak.location, 0}; }
+
+  std::vector<double> quantiles(double theta, const std::vector<double>& probabilities) const;
+
+ private:
+  // The distribution at one theta.
+  struct View {
+    double theta = kNaN;
+    FactorPtr density;
+    Peak peak{};
+    double log_height = 0;  // at the peak
+    std::vector<Point> landmarks;
+    Estimate mass;
+    MleError error{};
+
+    Block log_density(const Nodes& x) const;
+    Integrals integrate(std::size_t channels, const std::function<void(const Nodes&, Sample&)>& values) const;
+  };
+
+  static View look(double theta, FactorPtr density);
+  const View& view(double theta) const;
+
+  Definition definition_;
+  double resolution_ = 1;
+  mutable View latest_;
+};
+
+}  // namespace minimaxr
