@@ -37,6 +37,18 @@ core_posterior_risk <- function(spec, prior, statistic, estimate) {
     .Call(`_minimaxr_core_posterior_risk`, spec, prior, statistic, estimate)
 }
 
+core_actions <- function(spec) {
+    .Call(`_minimaxr_core_actions`, spec)
+}
+
+core_risk_set <- function(spec, risks, solve_program) {
+    .Call(`_minimaxr_core_risk_set`, spec, risks, solve_program)
+}
+
+core_tune <- function(risk, grid) {
+    .Call(`_minimaxr_core_tune`, risk, grid)
+}
+
 core_minimax <- function(spec, tolerance, solve_program) {
     .Call(`_minimaxr_core_minimax`, spec, tolerance, solve_program)
 }

@@ -2,7 +2,8 @@
 # to work element by element, it is rewritten to do so. Anything else is called once for each value.
 
 density_functions <- c(
-  "dnorm", "dcauchy", "dt", "dlogis", "dexp", "dgamma", "dbeta", "dunif", "dlnorm", "dweibull", "dchisq", "df"
+  "dnorm", "dcauchy", "dt", "dlogis", "dexp", "dgamma", "dbeta", "dunif", "dlnorm", "dweibull", "dchisq", "df",
+  "dbinom", "dpois", "dgeom", "dnbinom", "dhyper"
 )
 
 distribution_functions <- c(
@@ -13,8 +14,8 @@ elementwise_functions <- c(
   "+", "-", "*", "/", "^", "%%", "%/%", "<", "<=", ">", ">=", "==", "!=", "!", "&", "|", "xor",
   "abs", "sign", "sqrt", "exp", "expm1", "log", "log1p", "log2", "log10", "floor", "ceiling", "trunc", "round",
   "signif", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh",
-  "gamma", "lgamma", "digamma", "beta", "lbeta", "choose", "as.numeric", "as.double", "identity",
-  distribution_functions
+  "gamma", "lgamma", "digamma", "beta", "lbeta", "choose", "lchoose", "factorial", "lfactorial", "as.numeric",
+  "as.double", "identity", distribution_functions
 )
 
 # Each of these works on one value as its twin does on every value.

@@ -34,8 +34,9 @@ as_rule.minimaxr_estimator_bayes <- function(estimator, problem, name) {
   loss <- estimator$loss %||% problem$loss
   own <- if (!is.null(estimator$loss)) core_problem(model, loss, problem$call)
   prior <- prior_in(estimator$prior, model)
-  unnamed <- if (startsWith(loss$summary, "Bayes")) paste0(" for ", loss$label, " loss")
-  text <- paste0(loss$summary, unnamed, ", ", conditioned_label(prior, model))
+  summary <- loss_summary(loss, model)
+  unnamed <- if (startsWith(summary, "Bayes")) paste0(" for ", loss$label, " loss")
+  text <- paste0(summary, unnamed, ", ", conditioned_label(prior, model))
   plain <- use_shortcuts() && !is_restricted(model) && is.null(model$estimand)
   line <- if (plain) conjugate_rule(model, prior, loss)
   if (!is.null(line)) {

@@ -20,7 +20,7 @@
 estimates <- function(model, estimators, x = NULL, loss = loss_squared(), ..., statistic = NULL) {
   check_named(...)
   problem <- new_problem(model, loss)
-  rules <- resolve_rules(estimators, problem, substitute(estimators))
+  rules <- plain_rules(resolve_rules(estimators, problem, substitute(estimators)))
   statistic <- given_statistic(model, x, statistic) %||% typical_statistics(model, default_theta(problem, rules, FALSE))
   found <- by_engine(engine_estimates, problem, lapply(rules, function(rule) rule$unsimulated %||% rule), statistic, x)
   columns <- list(

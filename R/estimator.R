@@ -3,7 +3,7 @@
 #' Wherever a verb takes `estimators`, give one of these or a list of them. Names in the list become labels.
 #'
 #' * A built-in: [est_mle()], [est_constant()], [est_linear()], [est_soft_threshold()], [est_hard_threshold()],
-#'   [est_james_stein()], [est_bayes()] or [est_minimax()].
+#'   [est_james_stein()], [est_bayes()], [est_minimax()] or [est_random()].
 #' * A one-sided formula in `x`, or a function of it. `x` is the data as the model describes them, and `n` is the
 #'   model's `n`, in a function's body too. Code for one sample at a time, with `if` and `max()`, is fine.
 #'
@@ -91,8 +91,10 @@ resolve_rules <- function(estimators, problem, expr = NULL) {
   rules
 }
 
-# Every built-in but a constant is defined through the likelihood or its sufficient statistic.
-reads_likelihood <- function(estimator) inherits(estimator, "minimaxr_estimator") && !identical(estimator$slope, 0)
+# Every built-in but a constant or a lottery is defined through the likelihood or its sufficient statistic.
+reads_likelihood <- function(estimator) {
+  inherits(estimator, "minimaxr_estimator") && is.null(estimator[["estimators"]]) && !identical(estimator$slope, 0)
+}
 
 rule_name <- function(label) paste0("The rule `", label, "`")
 

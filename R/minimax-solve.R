@@ -6,18 +6,24 @@ solve_game <- function(model, problem, tol) UseMethod("solve_game")
 
 #' @export
 solve_game.minimaxr_model <- function(model, problem, tol) {
-  if (isFALSE(problem$loss$convex)) {
+  if (isFALSE(problem$loss$convex) && length(solve_problem(problem, core_actions)) == 0) {
     refuse(c(
-      "The solver needs a convex loss, and the {problem$loss$label} loss is not convex.",
-      i = "{.fn minimax_bounds} can test a rule under any loss."
+      "The solver needs a convex loss or finitely many actions, and the {problem$loss$label} loss is not convex.",
+      i = "{.fn loss_actions} names the actions. {.fn minimax_bounds} can test a rule under any loss."
     ), "problem", problem$call)
   }
   if (!all(is.finite(model$space$range))) refuse_unbounded(problem, "c(lower, upper)")
   found <- solve_problem(problem, core_minimax, tol, solve_program)
   found$prior <- prior_discrete(found$points, found$weights)
   found$prior$label <- "least favourable prior"
-  steps <- length(found$from) > 0
-  found$estimator <- if (steps) steps_estimator(found$from, found$value) else est_bayes(found$prior, problem$loss)
+  steps <- lapply(found$branches, function(branch) steps_estimator(branch$from, branch$value))
+  found$estimator <- if (length(steps) > 1) {
+    est_random(steps, vapply(found$branches, `[[`, 0, "chance"))
+  } else if (length(steps) == 1) {
+    steps[[1]]
+  } else {
+    est_bayes(found$prior, problem$loss)
+  }
   found$estimator$label <- "minimax"
   found
 }

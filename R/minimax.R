@@ -11,6 +11,9 @@
 #'
 #' @section What can be solved:
 #' * Any convex loss, with any estimand, on a bounded interval or on [space_points()].
+#' * Any loss with finitely many actions, on the same spaces: [loss_table()], [loss_actions()], and [loss_zero_one()] if
+#'   the truth, or the value to be predicted, has finitely many values. On discrete data, of up to 20,000 outcomes, the
+#'   rule may be randomised: [estimates()] shows how.
 #' * A normal mean in a [space_ball()], with a multiple of the identity as covariance, under squared loss.
 #' * In closed form: coin tosses under squared loss, where the rule is
 #'   \eqn{(T + \sqrt{n} / 2) / (n + \sqrt{n})}{(T + sqrt(n) / 2) / (n + sqrt(n))} for the total \eqn{T}; and an

@@ -21,6 +21,8 @@
 #' | norm of a mean vector, for a rule that changes only its length | 1e70 standard errors |
 #' | counts at which your own rule is always evaluated | all up to n = 1e6; past that, those near `theta` and a spread |
 #' | smooth pieces of your own rule on continuous data | 200,000 |
+#' | outcomes of [model_discrete()] or [model_finite()] | 10,000 |
+#' | rules that [all_rules()] lists | 10,000 |
 #' | `reps` of a [simulation] | 1e8 |
 #' | size of a simulated sample | 1e7, and 1e11 values in all at each theta |
 #'

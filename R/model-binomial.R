@@ -76,6 +76,9 @@ typical_statistics.minimaxr_model_binomial <- function(model, theta) {
 }
 
 #' @export
+finite_outcomes.minimaxr_model_binomial <- function(model) 0:model$n
+
+#' @export
 sufficiency.minimaxr_model_binomial <- function(model) {
   advice <- "`x` is one count here. Write `x / n` for the share and `n` for the trials, or use `model_bernoulli()`."
   list(

@@ -24,12 +24,9 @@
 model_sampler <- function(sampler, ..., space, n = NULL, estimand = ~theta) {
   check_named(...)
   code <- read_code(sampler, "theta", "sampler")
-  if (missing(space)) {
-    refuse(c("{.arg space} must be given.", i = "Say which thetas the sampler accepts, as in `space = c(0, 1)`."))
-  }
+  space <- own_space(space)
   if (!is.null(n)) n <- check_count(n, most_sample_size, "`n` is the sample size.")
-  name <- substitute(sampler)
-  label <- if (is.symbol(name)) paste0(name, "(theta)") else code_text(code$body, 40)
+  label <- own_label(substitute(sampler), code)
   new_model("sampler", "sampler", label, n, c(-Inf, Inf), space, estimand, sampler = sampler)
 }
 

@@ -105,6 +105,23 @@ sufficiency <- function(model) UseMethod("sufficiency")
 
 jeffreys_prior <- function(model) UseMethod("jeffreys_prior")
 
+# The values of the statistic, if they are finitely many.
+finite_outcomes <- function(model) UseMethod("finite_outcomes")
+
+#' @export
+finite_outcomes.default <- function(model) NULL
+
+# The model with the data attached, where its likelihood needs more of them than a statistic.
+given_sample <- function(model, x, call = caller_env()) UseMethod("given_sample")
+
+#' @export
+given_sample.default <- function(model, x, call = caller_env()) model
+
+# The data that a posterior rests on.
+seen_text <- function(model, statistic) {
+  if (is.null(model[["sample"]])) paste(model$statistic, "=", number(statistic)) else paste("x =", vector_text(model$sample))
+}
+
 # What a model of several parameters defines besides. Its thetas and statistics are matrices with a row for each. ----
 
 # Values of the statistic, or estimates, in plain form.

@@ -13,7 +13,7 @@ posterior_plot <- function(posterior, call = caller_env()) {
   )
   names(shapes) <- c("posterior", if (before$proper) "prior" else "prior (improper, scaled)", "likelihood (scaled)")
   subtitle <- paste0(
-    model_label(model), ", n = ", number(model$n), ", ", model$statistic, " = ", number(source$statistic),
+    model_label(model), ", n = ", number(model$n), ", ", seen_text(model, source$statistic),
     ", prior ", conditioned_label(source$prior, model)
   )
   estimates <- unlist(glance(posterior)[c("mean", "median", "mode")])
@@ -24,7 +24,8 @@ posterior_plot <- function(posterior, call = caller_env()) {
 posterior_window <- function(posterior, call) {
   source <- posterior$source
   bulk <- belief_bulk(posterior, call)
-  by_data <- belief_bulk(posterior_dist(source$model, prior_flat(), statistic = source$statistic), call)
+  flat <- prior_in(prior_flat(), source$model)
+  by_data <- belief_bulk(updated_prior(flat, source$model, source$statistic), call)
   wanted <- range(bulk, by_data, belief_bulk(source$prior, call))
   reach <- if (diff(bulk) > 0) bulk + c(-2, 2) * diff(bulk) else wanted
   widen_window(c(max(wanted[1], reach[1]), min(wanted[2], reach[2])), source$model$space$range)

@@ -8,7 +8,7 @@ updated_prior <- function(prior, model, statistic) {
     prior <- prior$prior
   }
   count <- length(updates)
-  seen <- if (count == 1) paste(model$statistic, "=", number(statistic)) else paste(count, "samples")
+  seen <- if (count == 1) seen_text(model, statistic) else paste(count, "samples")
   label <- paste0("posterior of ", conditioned_label(prior, model), " given ", seen)
   new_prior("updated", label, support, prior = prior, updates = updates)
 }

@@ -41,6 +41,9 @@ engine_on_batch.minimaxr_engine_simulated <- function(engine, problem, rule) rul
 
 #' @export
 engine_on_batch.minimaxr_engine_scalar <- function(engine, problem, rule) {
+  if (!is.null(rule$on_batch)) {
+    return(rule)
+  }
   is_statistic <- vapply(sufficiency(problem$model)$calls, identical, NA, quote(.statistic))
   statistic <- new_statistic(names(which(is_statistic))[1])
   core <- rule$core

@@ -28,6 +28,7 @@ Other estimators:
 \code{\link{est_james_stein}()},
 \code{\link{est_linear}()},
 \code{\link{est_minimax}()},
-\code{\link{est_mle}()}
+\code{\link{est_mle}()},
+\code{\link{est_random}()}
 }
 \concept{estimators}

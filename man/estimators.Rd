@@ -9,7 +9,7 @@ Wherever a verb takes \code{estimators}, give one of these or a list of them. Na
 \details{
 \itemize{
 \item A built-in: \code{\link[=est_mle]{est_mle()}}, \code{\link[=est_constant]{est_constant()}}, \code{\link[=est_linear]{est_linear()}}, \code{\link[=est_soft_threshold]{est_soft_threshold()}}, \code{\link[=est_hard_threshold]{est_hard_threshold()}},
-\code{\link[=est_james_stein]{est_james_stein()}}, \code{\link[=est_bayes]{est_bayes()}} or \code{\link[=est_minimax]{est_minimax()}}.
+\code{\link[=est_james_stein]{est_james_stein()}}, \code{\link[=est_bayes]{est_bayes()}}, \code{\link[=est_minimax]{est_minimax()}} or \code{\link[=est_random]{est_random()}}.
 \item A one-sided formula in \code{x}, or a function of it. \code{x} is the data as the model describes them, and \code{n} is the
 model's \code{n}, in a function's body too. Code for one sample at a time, with \code{if} and \code{max()}, is fine.
 }

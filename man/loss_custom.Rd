@@ -30,6 +30,7 @@ risk_curve(model_normal(), est_linear(0.5), loss_custom(huber), theta = 0:2)
 }
 \seealso{
 Other losses: 
+\code{\link{loss_actions}()},
 \code{\link{loss_deviation}()},
 \code{\link{loss_kl}()},
 \code{\link{loss_linear}()},
@@ -37,6 +38,7 @@ Other losses:
 \code{\link{loss_norm}()},
 \code{\link{loss_predictive}()},
 \code{\link{loss_squared}()},
+\code{\link{loss_table}()},
 \code{\link{loss_weighted}()},
 \code{\link{loss_zero_one}()}
 }

@@ -24,6 +24,7 @@ risk_curve(model_binomial(1000), est_mle(), loss_deviation(0.25), theta = 0.5)
 }
 \seealso{
 Other losses: 
+\code{\link{loss_actions}()},
 \code{\link{loss_custom}()},
 \code{\link{loss_kl}()},
 \code{\link{loss_linear}()},
@@ -31,6 +32,7 @@ Other losses:
 \code{\link{loss_norm}()},
 \code{\link{loss_predictive}()},
 \code{\link{loss_squared}()},
+\code{\link{loss_table}()},
 \code{\link{loss_weighted}()},
 \code{\link{loss_zero_one}()}
 }

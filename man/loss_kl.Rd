@@ -23,6 +23,7 @@ risk_curve(model_binomial(10), list(est_mle(), ~ (x + 1) / (n + 2)), loss_kl(), 
 }
 \seealso{
 Other losses: 
+\code{\link{loss_actions}()},
 \code{\link{loss_custom}()},
 \code{\link{loss_deviation}()},
 \code{\link{loss_linear}()},
@@ -30,6 +31,7 @@ Other losses:
 \code{\link{loss_norm}()},
 \code{\link{loss_predictive}()},
 \code{\link{loss_squared}()},
+\code{\link{loss_table}()},
 \code{\link{loss_weighted}()},
 \code{\link{loss_zero_one}()}
 }

@@ -24,6 +24,7 @@ estimates(model_binomial(30), est_bayes(prior_beta(1, 1)), x = 2, loss = loss_li
 }
 \seealso{
 Other losses: 
+\code{\link{loss_actions}()},
 \code{\link{loss_custom}()},
 \code{\link{loss_deviation}()},
 \code{\link{loss_kl}()},
@@ -31,6 +32,7 @@ Other losses:
 \code{\link{loss_norm}()},
 \code{\link{loss_predictive}()},
 \code{\link{loss_squared}()},
+\code{\link{loss_table}()},
 \code{\link{loss_weighted}()},
 \code{\link{loss_zero_one}()}
 }

@@ -21,6 +21,7 @@ risk_curve(model_normal(), est_mle(), loss_linex(1), theta = 0)
 }
 \seealso{
 Other losses: 
+\code{\link{loss_actions}()},
 \code{\link{loss_custom}()},
 \code{\link{loss_deviation}()},
 \code{\link{loss_kl}()},
@@ -28,6 +29,7 @@ Other losses:
 \code{\link{loss_norm}()},
 \code{\link{loss_predictive}()},
 \code{\link{loss_squared}()},
+\code{\link{loss_table}()},
 \code{\link{loss_weighted}()},
 \code{\link{loss_zero_one}()}
 }

@@ -26,6 +26,7 @@ risk_curve(model_mvnormal(3), est_linear(0.8), loss_norm(2), theta = c(1, 2, -2)
 }
 \seealso{
 Other losses: 
+\code{\link{loss_actions}()},
 \code{\link{loss_custom}()},
 \code{\link{loss_deviation}()},
 \code{\link{loss_kl}()},
@@ -33,6 +34,7 @@ Other losses:
 \code{\link{loss_linex}()},
 \code{\link{loss_predictive}()},
 \code{\link{loss_squared}()},
+\code{\link{loss_table}()},
 \code{\link{loss_weighted}()},
 \code{\link{loss_zero_one}()}
 }

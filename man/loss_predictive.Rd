@@ -26,6 +26,7 @@ estimates(model_bernoulli(5), est_bayes(prior_beta(1, 1)), loss = loss_predictiv
 }
 \seealso{
 Other losses: 
+\code{\link{loss_actions}()},
 \code{\link{loss_custom}()},
 \code{\link{loss_deviation}()},
 \code{\link{loss_kl}()},
@@ -33,6 +34,7 @@ Other losses:
 \code{\link{loss_linex}()},
 \code{\link{loss_norm}()},
 \code{\link{loss_squared}()},
+\code{\link{loss_table}()},
 \code{\link{loss_weighted}()},
 \code{\link{loss_zero_one}()}
 }

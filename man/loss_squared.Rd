@@ -32,6 +32,7 @@ loss_value(loss_power(3), theta = 1, estimate = 3)
 }
 \seealso{
 Other losses: 
+\code{\link{loss_actions}()},
 \code{\link{loss_custom}()},
 \code{\link{loss_deviation}()},
 \code{\link{loss_kl}()},
@@ -39,6 +40,7 @@ Other losses:
 \code{\link{loss_linex}()},
 \code{\link{loss_norm}()},
 \code{\link{loss_predictive}()},
+\code{\link{loss_table}()},
 \code{\link{loss_weighted}()},
 \code{\link{loss_zero_one}()}
 }

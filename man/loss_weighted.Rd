@@ -27,6 +27,7 @@ risk_curve(model_binomial(10), est_mle(), standardised, theta = c(0, 0.3, 1))
 }
 \seealso{
 Other losses: 
+\code{\link{loss_actions}()},
 \code{\link{loss_custom}()},
 \code{\link{loss_deviation}()},
 \code{\link{loss_kl}()},
@@ -35,6 +36,7 @@ Other losses:
 \code{\link{loss_norm}()},
 \code{\link{loss_predictive}()},
 \code{\link{loss_squared}()},
+\code{\link{loss_table}()},
 \code{\link{loss_zero_one}()}
 }
 \concept{losses}

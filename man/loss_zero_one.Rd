@@ -23,6 +23,7 @@ risk_curve(classes, est_bayes(prior_discrete(c(0, 2), c(7, 3))), loss_zero_one()
 }
 \seealso{
 Other losses: 
+\code{\link{loss_actions}()},
 \code{\link{loss_custom}()},
 \code{\link{loss_deviation}()},
 \code{\link{loss_kl}()},
@@ -31,6 +32,7 @@ Other losses:
 \code{\link{loss_norm}()},
 \code{\link{loss_predictive}()},
 \code{\link{loss_squared}()},
+\code{\link{loss_table}()},
 \code{\link{loss_weighted}()}
 }
 \concept{losses}

@@ -60,6 +60,9 @@ warns, and its bounds are still true.
 
 \itemize{
 \item Any convex loss, with any estimand, on a bounded interval or on \code{\link[=space_points]{space_points()}}.
+\item Any loss with finitely many actions, on the same spaces: \code{\link[=loss_table]{loss_table()}}, \code{\link[=loss_actions]{loss_actions()}}, and \code{\link[=loss_zero_one]{loss_zero_one()}} if
+the truth, or the value to be predicted, has finitely many values. On discrete data, of up to 20,000 outcomes, the
+rule may be randomised: \code{\link[=estimates]{estimates()}} shows how.
 \item A normal mean in a \code{\link[=space_ball]{space_ball()}}, with a multiple of the identity as covariance, under squared loss.
 \item In closed form: coin tosses under squared loss, where the rule is
 \eqn{(T + \sqrt{n} / 2) / (n + \sqrt{n})}{(T + sqrt(n) / 2) / (n + sqrt(n))} for the total \eqn{T}; and an

@@ -34,6 +34,8 @@ samples has \code{searched = TRUE}.
    norm of a mean vector, for a rule that changes only its length \tab 1e70 standard errors \cr
    counts at which your own rule is always evaluated \tab all up to n = 1e6; past that, those near \code{theta} and a spread \cr
    smooth pieces of your own rule on continuous data \tab 200,000 \cr
+   outcomes of \code{\link[=model_discrete]{model_discrete()}} or \code{\link[=model_finite]{model_finite()}} \tab 10,000 \cr
+   rules that \code{\link[=all_rules]{all_rules()}} lists \tab 10,000 \cr
    \code{reps} of a \link{simulation} \tab 1e8 \cr
    size of a simulated sample \tab 1e7, and 1e11 values in all at each theta \cr
 }

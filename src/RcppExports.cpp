@@ -114,6 +114,39 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_actions
+std::vector<double> core_actions(const Rcpp::List& spec);
+RcppExport SEXP _minimaxr_core_actions(SEXP specSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_actions(spec));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_risk_set
+Rcpp::List core_risk_set(const Rcpp::List& spec, const Rcpp::List& risks, const Rcpp::Function& solve_program);
+RcppExport SEXP _minimaxr_core_risk_set(SEXP specSEXP, SEXP risksSEXP, SEXP solve_programSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type risks(risksSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type solve_program(solve_programSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_risk_set(spec, risks, solve_program));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_tune
+Rcpp::List core_tune(const Rcpp::Function& risk, const std::vector<double>& grid);
+RcppExport SEXP _minimaxr_core_tune(SEXP riskSEXP, SEXP gridSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type risk(riskSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type grid(gridSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_tune(risk, grid));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_minimax
 Rcpp::List core_minimax(const Rcpp::List& spec, const double tolerance, const Rcpp::Function& solve_program);
 RcppExport SEXP _minimaxr_core_minimax(SEXP specSEXP, SEXP toleranceSEXP, SEXP solve_programSEXP) {
@@ -474,6 +507,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_minimaxr_core_check_posterior", (DL_FUNC) &_minimaxr_core_check_posterior, 3},
     {"_minimaxr_core_log_marginal", (DL_FUNC) &_minimaxr_core_log_marginal, 4},
     {"_minimaxr_core_posterior_risk", (DL_FUNC) &_minimaxr_core_posterior_risk, 4},
+    {"_minimaxr_core_actions", (DL_FUNC) &_minimaxr_core_actions, 1},
+    {"_minimaxr_core_risk_set", (DL_FUNC) &_minimaxr_core_risk_set, 3},
+    {"_minimaxr_core_tune", (DL_FUNC) &_minimaxr_core_tune, 2},
     {"_minimaxr_core_minimax", (DL_FUNC) &_minimaxr_core_minimax, 3},
     {"_minimaxr_core_minimax_ball", (DL_FUNC) &_minimaxr_core_minimax_ball, 4},
     {"_minimaxr_core_risk_curve", (DL_FUNC) &_minimaxr_core_risk_curve, 3},

@@ -5,7 +5,7 @@
 #include <Rcpp/Light>
 
 #include "core/bayes/bayes_rule.h"
-#include "core/risk/risk_function.h"
+#include "core/minimax/programs.h"
 
 namespace minimaxr {
 
@@ -16,6 +16,7 @@ Interval interval(const Rcpp::List& spec, const char* name);
 BatchFunction batch_function(const Rcpp::List& spec, const char* name);
 // Lets the user interrupt, and after two seconds hands R the share that is done.
 Progress read_progress(const Rcpp::Function& report);
+ProgramSolver read_solver(const Rcpp::Function& solve_program);
 
 std::shared_ptr<const Model> read_model(const Rcpp::List& spec);
 Space read_space(const Rcpp::List& spec);

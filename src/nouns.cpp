@@ -3,14 +3,17 @@
 
 #include "core/losses/custom.h"
 #include "core/losses/deviation.h"
+#include "core/losses/finite.h"
 #include "core/losses/kl.h"
 #include "core/losses/linear.h"
 #include "core/losses/linex.h"
+#include "core/losses/listed.h"
 #include "core/losses/power.h"
 #include "core/losses/predictive.h"
 #include "core/losses/zero_one.h"
 #include "core/models/binomial.h"
 #include "core/models/normal.h"
+#include "core/models/own.h"
 #include "core/priors/flat.h"
 #include "glue.h"
 
@@ -36,6 +39,54 @@ LossPtr read_custom_loss(Spec spec, const Problem& problem) {
   return make_shared<CustomLoss>(f, searchable ? problem.estimand->range(problem.space) : Interval{},
                                  searchable ? problem.model->resolution() : 0, numbers(spec, "hints"),
                                  flag(spec, "of_error"));
+}
+
+// `log_likelihood(sample, theta)` is the model's; the sample is one outcome or several.
+FactorPtr read_likelihood(Spec spec, const std::vector<double>& sample) {
+  const BatchFunction log_f = [sample,
+                               f = Rcpp::Function(spec["log_likelihood"])](const std::vector<double>& theta) {
+    return Values{Rcpp::as<std::vector<double>>(f(sample, theta))};
+  };
+  return make_shared<CodedLikelihood>(log_f, interval(spec, "natural"), numbers(spec, "hints"));
+}
+
+ModelPtr read_listed_model(Spec spec) {
+  return make_shared<ListedModel>(ListedModel::Definition{
+      numbers(spec, "support"), read_space(spec["space"]), batch_function(spec, "masses"),
+      [spec](const double outcome) { return read_likelihood(spec, {outcome}); }});
+}
+
+ModelPtr read_sample_model(Spec spec) {
+  const Rcpp::List observation = spec["observation"];
+  return make_shared<SampleModel>(read_model(observation), number(spec, "n"),
+                                  read_likelihood(observation, numbers(spec, "sample")));
+}
+
+// NULL unless one observation of the problem's model has listed outcomes.
+std::shared_ptr<const ListedModel> listed_observation(const Problem& problem) {
+  return std::dynamic_pointer_cast<const ListedModel>(problem.model->one_observation());
+}
+
+LossPtr read_kl_loss(Spec, const Problem& problem) {
+  if (const auto listed = listed_observation(problem)) return make_shared<ListedDivergence>(listed);
+  return make_shared<KlLoss>(*problem.model);
+}
+
+LossPtr read_predictive_loss(Spec spec, const Problem& problem) {
+  const LossPtr inner = read_loss(spec["loss"], problem);
+  if (const auto listed = listed_observation(problem)) return make_shared<ListedPrediction>(inner, listed);
+  return make_shared<PredictiveLoss>(inner, *problem.model);
+}
+
+LossPtr read_zero_one_loss(Spec, const Problem& problem) {
+  return make_shared<ZeroOneLoss>(problem.estimand ? finite_truths(*problem.estimand, problem.space)
+                                                   : std::vector<double>());
+}
+
+Rule read_mixed_rule(Spec spec, const Problem& problem) {
+  std::vector<Rule> parts;
+  for (const SEXP part : Rcpp::List(spec["parts"])) parts.push_back(read_rule(part, problem));
+  return mixed_rule(parts, numbers(spec, "chances"));
 }
 
 Measure read_mixture_prior(Spec spec) {
@@ -76,6 +127,8 @@ Rule read_straight_rule(Spec spec, const Problem& problem) {
 ModelPtr read_model(Spec spec) {
   static const std::map<std::string, ModelPtr (*)(Spec)> readers{
       {"binomial", [](Spec s) -> ModelPtr { return make_shared<BinomialModel>(number(s, "n")); }},
+      {"listed", read_listed_model},
+      {"sample", read_sample_model},
       {"normal",
        [](Spec s) -> ModelPtr { return make_shared<NormalModel>(number(s, "n"), number(s, "sd")); }},
   };
@@ -89,13 +142,20 @@ LossPtr read_loss(Spec spec, const Problem& problem) {
       {"power", [](Spec s, P) -> LossPtr { return make_shared<PowerLoss>(number(s, "p")); }},
       {"linear",
        [](Spec s, P) -> LossPtr { return make_shared<LinearLoss>(number(s, "under"), number(s, "over")); }},
-      {"zero_one", [](Spec, P) -> LossPtr { return make_shared<ZeroOneLoss>(); }},
+      {"zero_one", read_zero_one_loss},
       {"deviation", [](Spec s, P) -> LossPtr { return make_shared<DeviationLoss>(number(s, "c")); }},
       {"linex", [](Spec s, P) -> LossPtr { return make_shared<LinexLoss>(number(s, "a")); }},
-      {"kl", [](Spec, P p) -> LossPtr { return make_shared<KlLoss>(*p.model); }},
-      {"predictive",
-       [](Spec s, P p) -> LossPtr { return make_shared<PredictiveLoss>(read_loss(s["loss"], p), *p.model); }},
+      {"kl", read_kl_loss},
+      {"predictive", read_predictive_loss},
       {"custom", read_custom_loss},
+      {"actions",
+       [](Spec s, P p) -> LossPtr {
+         return make_shared<ConfinedLoss>(read_loss(s["loss"], p), numbers(s, "actions"));
+       }},
+      {"table",
+       [](Spec s, P) -> LossPtr {
+         return make_shared<TableLoss>(numbers(s, "states"), numbers(s, "table"));
+       }},
   };
   return lookup(readers, spec)(spec, problem);
 }
@@ -131,6 +191,9 @@ Rule read_rule(Spec spec, const Problem& problem) {
        [](Spec s, P p) {
          return sampled_rule(p, batch_function(s, "fn"), Rule::Source::user, numbers(s, "hints"));
        }},
+      {"mixed", read_mixed_rule},
+      {"searched_mle",
+       [](Spec s, P p) { return searched_mle_rule(p, number(s, "slope"), number(s, "intercept")); }},
       {"bayes", [](Spec s, P p) { return read_bayes_rule(s, p).rule(); }},
   };
   Rule rule = lookup(readers, spec)(spec, problem);

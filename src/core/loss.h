@@ -67,12 +67,18 @@ class Loss {
     bool linear = false;             // it is straight on either side of the truth
     bool one_valley = false;         // it is strictly convex, and so is every posterior risk
     std::optional<Space> actions{};  // by default, the convex hull of the estimand's values
+    bool confined = false;           // an estimate that is not one of them is an error
   };
 
   explicit Loss(Traits traits) : traits_(std::move(traits)) {}
   virtual ~Loss() = default;
 
   const Traits& traits() const { return traits_; }
+  // Empty unless they are finitely many.
+  const std::vector<double>& finite_actions() const {
+    static const std::vector<double> none;
+    return traits_.actions ? traits_.actions->points : none;
+  }
   virtual Block values(const Errors& errors) const = 0;
   // Overridden where the values can overflow.
   virtual Block log_values(const Errors& errors) const {

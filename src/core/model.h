@@ -28,6 +28,10 @@ class Model {
   virtual Block divergence(const Errors& errors) const = 0;
   // Whether theta only shifts the data.
   virtual bool location_family() const { return false; }
+  // Whether the statistic has values only at separate points, so that a rule is a table and not a curve.
+  virtual bool discrete() const { return false; }
+  // Whether it is a user's code, of which only samples are known.
+  virtual bool opaque() const { return false; }
   // The model of one new observation, which is then the statistic.
   virtual std::shared_ptr<const Model> one_observation() const = 0;
 };
@@ -35,6 +39,7 @@ class Model {
 // The statistic is a count, and P(k + 1) / P(k) = ratio(k) * tilt(theta).
 class LatticeModel : public Model {
  public:
+  bool discrete() const final { return true; }
   virtual double log_mass(double count, double theta) const = 0;
   virtual double mode(double theta) const = 0;
   virtual double ratio(double count) const = 0;

@@ -4,6 +4,11 @@
 
 namespace minimaxr {
 
+Interval Estimand::window(const Interval& range) const {
+  const double reach = 1e6 * curve_.sampling().resolution + std::abs(range.clamp(0));
+  return range.bounded() ? range : range.meet({-reach, reach});
+}
+
 Interval Estimand::range(const Space& space) const {
   if (identity()) return space.range;
   Interval hull = Interval::none();
@@ -17,8 +22,7 @@ Interval Estimand::range(const Space& space) const {
     return hull;
   }
   cover({space.range.lower, space.range.upper});
-  const double reach = 1e6 * curve_.sampling().resolution + std::abs(space.range.clamp(0));
-  const Interval window = space.range.bounded() ? space.range : space.range.meet({-reach, reach});
+  const Interval window = this->window(space.range);
   std::size_t pieces = 0;
   curve_.for_each_piece({window.lower, 0}, {window.upper, 0}, [&](const Piece& piece) {
     const Block x = fitting_nodes(piece.span.meet(window));

@@ -22,6 +22,8 @@ class Estimand {
   Piecewise& curve() const { return curve_; }
   // The convex hull of the values on a space.
   Interval range(const Space& space) const;
+  // The part of a range in which its shape is looked at.
+  Interval window(const Interval& range) const;
 
  private:
   BatchFunction f_;
@@ -47,7 +49,7 @@ struct Problem {
   Progress progress;
   bool shortcuts = true;  // off only to test them against the general path
 
-  bool opaque() const { return loss->traits().opaque || weight || !estimand->identity(); }
+  bool opaque() const { return model->opaque() || loss->traits().opaque || weight || !estimand->identity(); }
 };
 
 }  // namespace minimaxr

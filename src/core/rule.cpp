@@ -67,12 +67,20 @@ Rule straight_rule(const Problem& problem, const std::vector<Segment>& segments)
 Rule sampled_rule(const Problem& problem, const BatchFunction& f, const Rule::Source source,
                   std::vector<double> hints) {
   const Model& model = *problem.model;
-  if (dynamic_cast<const LatticeModel*>(&model) != nullptr) return {source, f, nullptr, nullptr};
+  if (model.discrete()) return {source, f, nullptr, nullptr};
   const bool opaque = source == Rule::Source::user;
   Sampling sampling{model.statistic_range(), model.resolution(), true, opaque, false, std::move(hints)};
   const auto outline = std::make_shared<Piecewise>(f, sampling);
   sampling.doubling = false;
   return {source, f, opaque ? std::make_shared<Piecewise>(f, sampling) : outline, outline};
+}
+
+Rule mixed_rule(std::vector<Rule> parts, std::vector<double> chances) {
+  Rule mixed;
+  for (const Rule& part : parts) mixed.source = std::max(mixed.source, part.source);
+  mixed.parts = std::move(parts);
+  mixed.chances = std::move(chances);
+  return mixed;
 }
 
 Rule likeliest_rule(const Problem& problem) {

@@ -19,6 +19,9 @@ struct Rule {
   std::shared_ptr<Piecewise> curve;
   std::shared_ptr<Piecewise> outline;
   std::string name{};
+  // A randomised rule follows one of these, with its chance, and has no estimates of its own.
+  std::vector<Rule> parts{};
+  std::vector<double> chances{};
 
   Failure undefined(double statistic) const;
 };
@@ -38,6 +41,7 @@ struct Segment {
 Rule straight_rule(const Problem& problem, const std::vector<Segment>& segments);
 Rule sampled_rule(const Problem& problem, const BatchFunction& f, Rule::Source source,
                   std::vector<double> hints);
+Rule mixed_rule(std::vector<Rule> parts, std::vector<double> chances);
 // The estimand at the likeliest theta of the space.
 Rule likeliest_rule(const Problem& problem);
 // intercept + slope * (the estimand at the unrestricted MLE)

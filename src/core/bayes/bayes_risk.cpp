@@ -129,6 +129,15 @@ Estimate over_counts(const Problem& problem, RiskFunction& risk, const Measure& 
 }  // namespace
 
 Estimate bayes_risk(const Problem& problem, RiskFunction& risk, const Measure& prior) {
+  if (const Rule& rule = risk.rule(); !rule.parts.empty()) {
+    Estimate total;
+    for (std::size_t i = 0; i < rule.parts.size(); ++i) {
+      RiskFunction part(problem, rule.parts[i]);
+      const Estimate average = bayes_risk(problem, part, prior);
+      total = {total.value + rule.chances[i] * average.value, total.error + rule.chances[i] * average.error};
+    }
+    return total;
+  }
   const Measure kept = on_space(prior, problem);
   const Distribution distribution = proper(kept, "A Bayes risk");
   const bool counts = dynamic_cast<const LatticeModel*>(problem.model.get()) != nullptr;

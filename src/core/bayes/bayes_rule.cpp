@@ -163,7 +163,7 @@ Rule BayesRule::rule(const double slack) const {
   const std::vector<double> hints = turning_points(prior_, model.resolution());
   Rule rule = sampled_rule(problem_, direct, Rule::Source::computed, hints);
   const double last = model.statistic_range().upper;
-  if (rule.curve || last <= kEveryCount) return rule;
+  if (dynamic_cast<const LatticeModel*>(&model) == nullptr || last <= kEveryCount) return rule;
 
   // The likelihood, and so the rule, is smooth between the counts too.
   const double unit = model.mle(1);

@@ -6,7 +6,8 @@ namespace minimaxr {
 
 class ZeroOneLoss final : public Loss {
  public:
-  ZeroOneLoss() : Loss(own_traits()) {}
+  // `truths` are the values that the truth can take, if they are finitely many.
+  explicit ZeroOneLoss(const std::vector<double>& truths) : Loss(own_traits(truths)) {}
 
   Block values(const Errors& errors) const override {
     return tabulate([&](const std::size_t i) { return errors.tie > 0 && errors.tied(i) ? 0.0 : 1.0; });
@@ -14,9 +15,10 @@ class ZeroOneLoss final : public Loss {
   std::optional<Action> best_action(const Belief& belief) const override { return belief.mode(); }
 
  private:
-  static Traits own_traits() {
+  static Traits own_traits(const std::vector<double>& truths) {
     Traits traits{{{Kink::Kind::jump}}};
     traits.exacting = true;
+    if (!truths.empty()) traits.actions = Space{{truths.front(), truths.back()}, truths};
     return traits;
   }
 };

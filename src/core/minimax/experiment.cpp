@@ -1,5 +1,7 @@
 #include "core/minimax/experiment.h"
 
+#include "core/models/listed.h"
+
 namespace minimaxr {
 namespace {
 
@@ -40,7 +42,6 @@ class Counts final : public CountExperiment {
   }
 
   std::size_t outcomes() const override { return ratios_.size(); }
-  std::size_t blocks() const override { return (outcomes() + kBlock - 1) / kBlock; }
   double statistic(const std::size_t outcome) const override { return first_ + static_cast<double>(outcome); }
   const Loss& loss() const override { return loss_; }
   double origin() const override { return origin_; }
@@ -63,16 +64,11 @@ class Counts final : public CountExperiment {
     finish(problem_, theta, origin_, out);
   }
 
-  std::vector<Segment> steps(const Table& rule) const override {
-    std::vector<Segment> segments;
-    for (std::size_t k = 0; k < outcomes(); ++k) {
-      segments.push_back(Segment::level(k == 0 ? -kInf : model_.mle(statistic(k) - 0.5),
-                                        origin_ + rule[k / kBlock][k % kBlock]));
-    }
-    return segments;
+ private:
+  double step_before(const std::size_t outcome) const override {
+    return model_.mle(statistic(outcome) - 0.5);
   }
 
- private:
   // The furthest count from the mode, on one side, whose mass matters.
   double last_count(const double theta, const double side) const {
     double count = model_.mode(theta);
@@ -90,6 +86,35 @@ class Counts final : public CountExperiment {
   double first_;
   std::vector<double> ratios_;
   mutable std::vector<double> masses_;
+};
+
+class Outcomes final : public CountExperiment {
+ public:
+  Outcomes(const Problem& problem, const ListedModel& model, const Loss& loss)
+      : problem_(problem), loss_(loss), model_(model), origin_(origin_of(problem, loss)) {}
+
+  std::size_t outcomes() const override { return model_.outcomes().size(); }
+  double statistic(const std::size_t outcome) const override { return model_.outcomes()[outcome]; }
+  const Loss& loss() const override { return loss_; }
+  double origin() const override { return origin_; }
+
+  void state(const double theta, State& out) const override {
+    const double* const mass = model_.masses(theta);
+    out.first = 0;
+    out.mass.assign(blocks(), Block{});
+    for (std::size_t k = 0; k < outcomes(); ++k) out.mass[k / kBlock][k % kBlock] = mass[k];
+    finish(problem_, theta, origin_, out);
+  }
+
+ private:
+  double step_before(const std::size_t outcome) const override {
+    return Interval{statistic(outcome - 1), statistic(outcome)}.middle();
+  }
+
+  const Problem& problem_;
+  const Loss& loss_;
+  const ListedModel& model_;
+  double origin_;
 };
 
 class Line final : public Experiment {
@@ -152,7 +177,17 @@ double Experiment::risk(const State& state, const Table& rule) const {
   return risk;
 }
 
+std::vector<Segment> CountExperiment::steps(const Table& rule) const {
+  std::vector<Segment> segments;
+  for (std::size_t k = 0; k < outcomes(); ++k)
+    segments.push_back(
+        Segment::level(k == 0 ? -kInf : step_before(k), origin() + rule[k / kBlock][k % kBlock]));
+  return segments;
+}
+
 std::unique_ptr<CountExperiment> count_experiment(const Problem& problem, const Loss& loss) {
+  if (const auto* const listed = dynamic_cast<const ListedModel*>(problem.model.get()))
+    return std::make_unique<Outcomes>(problem, *listed, loss);
   return std::make_unique<Counts>(problem, loss);
 }
 

@@ -43,7 +43,12 @@ class CountExperiment : public Experiment {
   virtual std::size_t outcomes() const = 0;
   virtual double statistic(std::size_t outcome) const = 0;
   // The rule as a step function of the MLE.
-  virtual std::vector<Segment> steps(const Table& rule) const = 0;
+  std::vector<Segment> steps(const Table& rule) const;
+  std::size_t blocks() const final { return (outcomes() + kBlock - 1) / kBlock; }
+
+ private:
+  // The MLE between an outcome and the one before it.
+  virtual double step_before(std::size_t outcome) const = 0;
 };
 
 // The sum of mass times value, in which an outcome without mass adds nothing.

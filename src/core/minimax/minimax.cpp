@@ -2,6 +2,7 @@
 
 #include "core/bayes/bayes_rule.h"
 #include "core/minimax/ascent.h"
+#include "core/minimax/finite_game.h"
 #include "core/minimax/loss_shape.h"
 #include "core/minimax/smooth_player.h"
 #include "core/minimax/threshold_player.h"
@@ -57,7 +58,7 @@ class Solver {
                     "Restrict `space` to where it is finite.");
     }
     if (loss.traits().opaque) check_convex(loss, truths, actions_);
-    const bool counts = dynamic_cast<const LatticeModel*>(&model_) != nullptr;
+    const bool counts = model_.discrete();
     const double power = sharpest_power(loss, truths, actions_);
     const bool sharp = power < 1.1;
     lay_arena();
@@ -78,6 +79,18 @@ class Solver {
     // The two are sums of the same risks, so they can cross by rounding.
     solution.play.lower = std::min(solution.play.lower, solution.play.upper);
     solution.tolerance = tolerance;
+    return solution;
+  }
+
+  // On continuous data, ties between actions have no probability, so the rule needs no randomisation.
+  Solution choose_among(const std::vector<double>& actions, const double tolerance) {
+    lay_arena();
+    ThresholdPlayer player(problem_, actions, false);
+    Atoms atoms = even_atoms(arena_, kFirstSpacing);
+    Solution solution{ascend(player, arena_, atoms, tolerance), {}, tolerance};
+    solution.steps = player.rule();
+    certify(solution);
+    solution.play.lower = std::min(solution.play.lower, solution.play.upper);
     return solution;
   }
 
@@ -246,7 +259,11 @@ class Solver {
 }  // namespace
 
 Solution solve_minimax(const Problem& problem, const double tolerance, const ProgramSolver& solver) {
-  return Solver(problem).run(tolerance, solver);
+  const std::vector<double>& actions = problem.loss->finite_actions();
+  if (actions.empty()) return Solver(problem).run(tolerance, solver);
+  const double aim = std::isnan(tolerance) ? kDefaultTolerance : tolerance;
+  return problem.model->discrete() ? solve_finite_game(problem, aim, solver)
+                                   : Solver(problem).choose_among(actions, aim);
 }
 
 }  // namespace minimaxr

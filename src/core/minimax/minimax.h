@@ -1,4 +1,4 @@
-// Minimax rules for a convex loss on a bounded space.
+// Minimax rules for a convex loss, or finitely many actions, on a bounded space.
 #pragma once
 
 #include "core/minimax/programs.h"

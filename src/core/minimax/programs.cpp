@@ -128,11 +128,6 @@ class RuleDescent {
     if (!(reach > 0 && reach < kInf)) return std::nullopt;
 
     Program program;
-    const auto put = [&](const std::size_t column, const double entry) {
-      program.row.push_back(static_cast<double>(program.bounds.size()));
-      program.column.push_back(static_cast<double>(column));
-      program.entry.push_back(entry);
-    };
     std::vector<bool> matters(outcomes());
     Proposal proposal{rule, {}, {}, 0, reach};
     for (std::size_t i = 0; i < peaks.size(); ++i) {
@@ -144,18 +139,18 @@ class RuleDescent {
         const double down = changes[i][2 * j] / reach;
         const double up = changes[i][2 * j + 1] / reach;
         if (std::abs(down) + std::abs(up) < 1e-10) continue;
-        put(2 * j, -down);
-        put(2 * j + 1, up - down);
+        program.put(2 * j, -down);
+        program.put(2 * j + 1, up - down);
         all_down += down;
         matters[j] = true;
       }
-      put(2 * outcomes(), 1);
+      program.put(2 * outcomes(), 1);
       program.bounds.push_back((upper - peaks[i].y) / reach - all_down + kHeadStart);
       proposal.theta.push_back(arena_.theta(peaks[i].x));
     }
     for (std::size_t j = 0; j < outcomes(); ++j) {
-      put(2 * j, 1);
-      put(2 * j + 1, 1);
+      program.put(2 * j, 1);
+      program.put(2 * j + 1, 1);
       program.bounds.push_back(1);
     }
     const ProgramSolution solution = solver_(program);

@@ -14,6 +14,13 @@ struct Program {
   std::vector<double> column;
   std::vector<double> entry;
   std::vector<double> bounds;
+
+  // Adds to the row that the next bound closes.
+  void put(const std::size_t variable, const double value) {
+    row.push_back(static_cast<double>(bounds.size()));
+    column.push_back(static_cast<double>(variable));
+    entry.push_back(value);
+  }
 };
 
 // Empty if there is none.

@@ -5,6 +5,22 @@
 #include "core/search/maximum.h"
 
 namespace minimaxr {
+namespace {
+
+Rule rule_of(const Problem& problem, const Solution& solution) {
+  if (!solution.steps.empty()) return straight_rule(problem, solution.steps);
+  if (solution.branches.empty())
+    return BayesRule(problem, Measure::of(solution.play.theta, solution.play.weight)).rule();
+  std::vector<Rule> parts;
+  std::vector<double> chances;
+  for (const Branch& branch : solution.branches) {
+    parts.push_back(straight_rule(problem, branch.steps));
+    chances.push_back(branch.chance);
+  }
+  return mixed_rule(parts, chances);
+}
+
+}  // namespace
 
 double least_bayes_risk(const Problem& problem, const Play& play) {
   const Measure prior = Measure::of(play.theta, play.weight);
@@ -19,10 +35,7 @@ double least_bayes_risk(const Problem& problem, const Play& play) {
 }
 
 double largest_risk(const Problem& problem, const Solution& solution) {
-  const Play& play = solution.play;
-  RiskFunction risk(problem, solution.steps.empty()
-                                 ? BayesRule(problem, Measure::of(play.theta, play.weight)).rule()
-                                 : straight_rule(problem, solution.steps));
+  RiskFunction risk(problem, rule_of(problem, solution));
   return find_maximum(problem, risk).risk.value;
 }
 

@@ -6,10 +6,17 @@
 
 namespace minimaxr {
 
+// One of the step rules between which a randomised rule chooses.
+struct Branch {
+  double chance;
+  std::vector<Segment> steps;
+};
+
 struct Solution {
   Play play;
   std::vector<Segment> steps{};  // the rule; if there are none, it is the Bayes rule of the prior
   double tolerance = 0;
+  std::vector<Branch> branches{};  // if there are any, the rule is their mixture
 };
 
 // The Bayes risk of the prior's own Bayes rule.

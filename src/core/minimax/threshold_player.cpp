@@ -4,10 +4,11 @@
 
 namespace minimaxr {
 
-ThresholdPlayer::ThresholdPlayer(const Problem& problem, std::vector<double> actions)
+ThresholdPlayer::ThresholdPlayer(const Problem& problem, std::vector<double> actions, const bool convex)
     : problem_(problem),
       model_(dynamic_cast<const ContinuousModel&>(*problem.model)),
-      actions_(std::move(actions)) {}
+      actions_(std::move(actions)),
+      convex_(convex) {}
 
 const std::vector<double>& ThresholdPlayer::losses_at(const double theta) {
   std::vector<double>& losses = losses_[theta];
@@ -48,6 +49,9 @@ double ThresholdPlayer::advantage(const std::size_t a, const std::size_t b) cons
 }
 
 std::size_t ThresholdPlayer::best_from(std::size_t action) const {
+  for (std::size_t other = 0; other < actions_.size() && !convex_; ++other) {
+    if (advantage(action, other) > 0) action = other;
+  }
   while (action + 1 < actions_.size() && advantage(action, action + 1) > 0) ++action;
   while (action > 0 && advantage(action, action - 1) > 0) --action;
   return action;
@@ -68,6 +72,21 @@ ThresholdPlayer::Threshold ThresholdPlayer::threshold(const Interval& range, con
   return {place, from, to, curvature > 1e-300 ? 1 / std::sqrt(curvature) : 0};
 }
 
+void ThresholdPlayer::cross(const Interval& range, std::size_t from, const std::size_t to) {
+  for (; convex_ && from != to; from = thresholds_.back().to)
+    thresholds_.push_back(threshold(range, from, from < to ? from + 1 : from - 1));
+  if (from == to) return;
+  const Threshold step = threshold(range, from, to);
+  observe(step.place);
+  const std::size_t between = best_from(from);
+  if (between == from || between == to || !range.surrounds(step.place)) {
+    thresholds_.push_back(step);
+    return;
+  }
+  cross({range.lower, step.place}, from, between);
+  cross({step.place, range.upper}, between, to);
+}
+
 std::vector<double> ThresholdPlayer::respond(const std::vector<double>& theta,
                                              const std::vector<double>& weight) {
   theta_ = theta;
@@ -83,9 +102,9 @@ std::vector<double> ThresholdPlayer::respond(const std::vector<double>& theta,
     problem_.progress(kNaN);
     const Interval range{start + cell * step, start + (cell + 1) * step};
     observe(range.upper);
-    for (const std::size_t next = best_from(action); action != next; action = thresholds_.back().to) {
-      thresholds_.push_back(threshold(range, action, action < next ? action + 1 : action - 1));
-    }
+    const std::size_t next = best_from(action);
+    cross(range, action, next);
+    action = next;
   }
   for (std::size_t i = 1; i < thresholds_.size(); ++i)
     thresholds_[i].place = std::max(thresholds_[i].place, thresholds_[i - 1].place);

@@ -1,4 +1,4 @@
-// Bayes rules on continuous data that choose among finitely many estimates, under a convex loss. Such a rule
+// Bayes rules on continuous data that choose among finitely many estimates. Such a rule
 // is a step function, and its parameters are the places of its steps.
 #pragma once
 
@@ -9,8 +9,9 @@ namespace minimaxr {
 
 class ThresholdPlayer final : public Player {
  public:
-  // `actions` are ascending. The problem must outlive the player.
-  ThresholdPlayer(const Problem& problem, std::vector<double> actions);
+  // `actions` are ascending. Under a `convex` loss the rule steps only between neighbours. The problem must
+  // outlive the player.
+  ThresholdPlayer(const Problem& problem, std::vector<double> actions, bool convex = true);
 
   std::vector<double> respond(const std::vector<double>& theta, const std::vector<double>& weight) override;
   double risk(double theta) override;
@@ -19,7 +20,7 @@ class ThresholdPlayer final : public Player {
   std::vector<Segment> rule() const;
 
  private:
-  // At `place` the rule goes from one action to its neighbour.
+  // At `place` the rule goes from one action to another.
   struct Threshold {
     double place;
     std::size_t from;
@@ -34,10 +35,13 @@ class ThresholdPlayer final : public Player {
   double advantage(std::size_t a, std::size_t b) const;
   std::size_t best_from(std::size_t action) const;
   Threshold threshold(const Interval& range, std::size_t from, std::size_t to);
+  // Adds the thresholds on the way from the best action at one end of a range to that at the other.
+  void cross(const Interval& range, std::size_t from, std::size_t to);
 
   const Problem& problem_;
   const ContinuousModel& model_;
   std::vector<double> actions_;
+  bool convex_;
   std::map<double, std::vector<double>> losses_;  // of each action, by theta
   std::vector<const std::vector<double>*> atom_losses_;
   std::vector<double> theta_;

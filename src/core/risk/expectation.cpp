@@ -1,5 +1,7 @@
 #include "core/risk/expectation.h"
 
+#include "core/models/listed.h"
+
 namespace minimaxr {
 namespace {
 
@@ -25,9 +27,26 @@ class StraightQuadratic final : public Expectation {
   Piece line_;
 };
 
+// A loss refuses only estimates that have positive probability, which a sloping rule's never have.
+void check_confined(const Problem& problem, const ContinuousModel& model, const Rule& rule) {
+  const Interval& range = problem.space.range;
+  const double theta = range.bounded() && problem.space.points.empty() ? range.middle() : range.clamp(0);
+  const double state = problem.space.points.empty() ? theta : range.lower;
+  std::vector<double> statistics;
+  for (const Point& place : model.landmarks(theta)) {
+    if (model.statistic_range().surrounds(place.value())) statistics.push_back(place.value());
+  }
+  for (const double estimate : rule.at(statistics).values) {
+    if (std::isfinite(estimate)) problem.loss->value(problem.estimand->at(state), estimate);
+  }
+}
+
 }  // namespace
 
 std::unique_ptr<Expectation> make_expectation(const Problem& problem, const Rule& rule) {
+  if (!rule.parts.empty()) return average_over_parts(problem, rule);
+  if (const auto* const listed = dynamic_cast<const ListedModel*>(problem.model.get()))
+    return sum_over_outcomes(problem, *listed, rule);
   if (problem.shortcuts && rule.source == Rule::Source::formula && problem.loss->traits().quadratic > 0) {
     const Piece& piece = rule.curve->piece_at({0, 0});
     if (piece.span.lower == -kInf && piece.span.upper == kInf)
@@ -36,7 +55,9 @@ std::unique_ptr<Expectation> make_expectation(const Problem& problem, const Rule
   if (const auto* const lattice = dynamic_cast<const LatticeModel*>(problem.model.get())) {
     return sum_over_counts(problem, *lattice, rule);
   }
-  return integrate_over_line(problem, dynamic_cast<const ContinuousModel&>(*problem.model), rule);
+  const auto& model = dynamic_cast<const ContinuousModel&>(*problem.model);
+  if (problem.loss->traits().confined) check_confined(problem, model, rule);
+  return integrate_over_line(problem, model, rule);
 }
 
 void store_loss(const Loss& loss, const Errors& errors, Sample& sample) {

@@ -5,6 +5,8 @@
 
 namespace minimaxr {
 
+class ListedModel;
+
 struct Moments {
   Estimate risk;
   double bias = kNaN;  // stays NaN where it does not exist, or was not asked for
@@ -22,6 +24,8 @@ class Expectation {
   virtual ~Expectation() = default;
 
   virtual Moments at(double theta, double truth, bool with_moments) = 0;
+  // Says which thetas will be asked for next, in order.
+  virtual void foresee(const std::vector<double>&) {}
   // Whether the result is a finite sum or a closed form, not a quadrature.
   virtual bool exact() const = 0;
   // The atoms within `estimates` that matter somewhere in `thetas`; nothing if there are too many to visit.
@@ -34,6 +38,9 @@ class Expectation {
 std::unique_ptr<Expectation> make_expectation(const Problem& problem, const Rule& rule);
 std::unique_ptr<Expectation> sum_over_counts(const Problem& problem, const LatticeModel& model,
                                              const Rule& rule);
+std::unique_ptr<Expectation> sum_over_outcomes(const Problem& problem, const ListedModel& model,
+                                               const Rule& rule);
+std::unique_ptr<Expectation> average_over_parts(const Problem& problem, const Rule& rule);
 std::unique_ptr<Expectation> integrate_over_line(const Problem& problem, const ContinuousModel& model,
                                                  const Rule& rule);
 

@@ -25,6 +25,7 @@ std::vector<Moments> RiskFunction::curve(const std::vector<double>& theta) {
   const std::vector<double> truth = problem_->estimand->at(theta);
   const std::vector<double> weight =
       problem_->weight ? problem_->weight->values(theta).values : std::vector<double>();
+  expectation_->foresee(theta);
   std::vector<Moments> result(theta.size());
   for (std::size_t i = 0; i < theta.size(); ++i) {
     if (i % 8 == 0) problem_->progress(static_cast<double>(i) / static_cast<double>(theta.size()));

@@ -73,6 +73,8 @@ Terrain RiskFunction::terrain(const double reach) {
   const Rule::Source source = rule_->source;
   Terrain terrain;
   terrain.anchors = expectation_->anchors();
+  for (const Rule& part : rule_->parts) terrain.merge(RiskFunction(problem, part).terrain(reach));
+  if (!rule_->parts.empty()) return terrain;
   const bool sampled = source == Rule::Source::user || problem.opaque();
   terrain.reach = std::min(reach, source == Rule::Source::computed ? 0x1p24 : sampled ? 0x1p36 : kInf);
   if (rule_->outline) {
@@ -85,7 +87,8 @@ Terrain RiskFunction::terrain(const double reach) {
   if (!problem.estimand->identity())
     survey(problem.estimand->curve(), problem, terrain.reach, false, terrain);
   if (problem.weight) survey(problem.weight->factor->curve(), problem, terrain.reach, false, terrain);
-  terrain.searched |= problem.loss->traits().opaque || (problem.opaque() && !exact());
+  const bool coded = problem.loss->traits().opaque || problem.model->opaque();
+  terrain.searched |= problem.space.points.empty() && (coded || (problem.opaque() && !exact()));
   return terrain;
 }
 

@@ -1,0 +1,25 @@
+#' A loss with few estimates allowed
+#'
+#' What if only some answers can be given, such as the sizes that are in stock? Bayes and minimax rules then choose
+#' among those, and any other estimate is an error. A minimax rule may have to randomise.
+#'
+#' @param loss A loss.
+#' @param actions The estimates that are allowed.
+#' @inherit loss_squared return
+#' @family losses
+#' @examples
+#' rounded <- loss_actions(loss_squared(), c(0.1, 0.5, 0.9))
+#' estimates(model_binomial(4), est_bayes(prior_beta(1, 1)), loss = rounded)
+#' @export
+loss_actions <- function(loss, actions) {
+  check_loss(loss)
+  actions <- sort(unique(check_numbers(actions)))
+  new_loss("actions", paste0(loss$label, " on {", listing(number(actions)), "}"),
+    loss = loss, actions = actions, convex = FALSE, of_error = FALSE
+  )
+}
+
+#' @export
+core_loss.minimaxr_loss_actions <- function(loss, model, call) {
+  list(kind = "actions", loss = core_loss(loss$loss, model, call), actions = loss$actions)
+}

@@ -1,0 +1,131 @@
+#' Your own discrete model
+#'
+#' How do estimators fare when each observation takes one of finitely many values, with chances that you can write
+#' down?
+#'
+#' The chances must sum to 1, to within 1e-9. That is checked across the space at once, and again at each theta where
+#' a risk is computed. For unbounded counts, list the values as far as they matter.
+#'
+#' With `n = 1` every verb works and risks are exact sums. The `statistic` is the observation itself. With `n > 1` no
+#' sufficient statistic is known: posteriors and estimates are exact for a sample `x`, risks are simulated, and
+#' [minimax()] and [marginal_density()] are refused. A simulated Bayes rule or MLE takes a few milliseconds for each
+#' distinct sample. If you know a sufficient statistic, give its distribution instead, with `n = 1`.
+#'
+#' Your code can only be sampled in theta, so maxima and crossings on an interval are marked `searched`. For
+#' [prior_jeffreys()], give its formula to [prior_density()].
+#'
+#' @param pmf A function `pmf(x, theta)` that returns the chance of one value, or a formula in those two names. It may
+#'   be written for one pair at a time, with `if`.
+#' @param support The values that an observation can take, up to 10,000 of them.
+#' @param n The number of independent observations.
+#' @param space The values that theta can take: `c(lower, upper)` or [space_points()]. `pmf` must work on all of it,
+#'   finite ends included.
+#' @inheritParams model
+#' @inherit model return
+#' @seealso [model_finite()] for a table of chances.
+#' @examples
+#' genotype <- function(x, theta) choose(2, x) * theta^x * (1 - theta)^(2 - x)
+#' max_risk(model_discrete(genotype, 0:2, space = c(0, 1)), list(est_mle(), est_minimax()))
+#'
+#' six <- model_discrete(genotype, 0:2, n = 6, space = c(0, 1))
+#' estimates(six, est_bayes(prior_beta(1, 1)), x = c(0, 1, 1, 2, 0, 1))
+#' @export
+model_discrete <- function(pmf, support, ..., n = 1, space, estimand = ~theta) {
+  check_named(...)
+  n <- check_count(n, most_sample_size, "`n` is the sample size.")
+  code <- read_code(pmf, c("x", "theta"), "pmf", model = list(n = n))
+  if (identical(code$variables, c("theta", "x"))) {
+    refuse("{.arg pmf} must take the value first: write `function(x, theta)`.")
+  }
+  support <- check_numbers(support)
+  check_each(support, !duplicated(support), "free of repeats", "List each value once.")
+  compiled <- compile_code(code, "`pmf`", NULL)
+  model <- new_listed(compiled, sort(support), own_label(substitute(pmf), code), own_space(space), estimand, "support")
+  range <- model$space$range
+  trial <- if (all(is.finite(range))) even_sites(range) else nearest_in(range, nearest_in(range, 0) + (-4:4) / 2)
+  model$masses(model$space$points %||% trial, environment())
+  repeated_model(model, n)
+}
+
+most_outcomes <- 10000
+
+# `pmf$fn(x, theta)` works pair by pair. `arg` is the argument that lists the outcomes.
+new_listed <- function(pmf, support, label, space, estimand, arg, call = caller_env()) {
+  if (length(support) > most_outcomes) {
+    refuse("{.arg {arg}} must have at most {most_outcomes} outcomes, not {length(support)}.", "limit", call)
+  }
+  new_model(c("listed", "own"), "listed", label, 1, space$range, space, estimand,
+    statistic = "outcome", support = support, hints = pmf$hints, masses = all_masses(pmf$fn, support),
+    log_likelihood = sample_log_likelihood(log_masses(pmf$fn)), call = call
+  )
+}
+
+checked_masses <- function(fn, x, theta, call = NULL) {
+  masses <- fn(x, theta)
+  if (!anyNA(masses) && min(masses) >= 0) {
+    return(masses)
+  }
+  # Rounding can leave 1 - theta - ... just below 0.
+  i <- match(TRUE, is.na(masses) | masses < -1e-15)
+  if (!is.na(i)) {
+    refuse(c(
+      "{.arg pmf} must be a chance, but is {number(masses[i])} at x = {number(x[i])}, theta = {number(theta[i])}.",
+      i = "Mend it, or narrow {.arg space} to where it holds."
+    ), "code", call)
+  }
+  pmax.int(masses, 0)
+}
+
+# Values that have begun to underflow have too few digits to fit a curve to.
+log_masses <- function(fn) {
+  force(fn)
+  function(x, theta) {
+    masses <- checked_masses(fn, x, theta)
+    log(masses * (masses > 1e-300))
+  }
+}
+
+# A function that gives the chances of all the outcomes, theta by theta.
+all_masses <- function(fn, support) {
+  force(fn)
+  size <- length(support)
+  function(theta, call = NULL) {
+    masses <- checked_masses(fn, rep.int(support, length(theta)), repeat_each(theta, size), call)
+    totals <- .colSums(masses, size, length(theta))
+    i <- which.max(abs(totals - 1))
+    if (abs(totals[i] - 1) > 1e-9) {
+      refuse(c(
+        "{.arg pmf} must sum to 1 over {.arg support}, but sums to {describe(totals[i])} at theta = {number(theta[i])}.",
+        i = "Add any missing values to {.arg support}, divide by the total, or narrow {.arg space}."
+      ), "code", call)
+    }
+    masses
+  }
+}
+
+#' @export
+check_statistic.minimaxr_model_listed <- function(model, statistic, arg, call) {
+  position <- match(signif(statistic, 14), signif(model$support, 14))
+  must <- paste0("one of the model's outcomes {", listing(number(model$support)), "}")
+  check_each(statistic, !is.na(position), must, arg = arg, call = call)
+  model$support[position]
+}
+
+#' @export
+typical_statistics.minimaxr_model_listed <- function(model, theta) model$support
+
+#' @export
+finite_outcomes.minimaxr_model_listed <- function(model) model$support
+
+#' @export
+draw_samples.minimaxr_model_listed <- function(model, theta, reps) {
+  uniform <- stats::runif(reps)
+  distinct <- unique(theta)
+  groups <- if (length(distinct) == 1) list(seq_len(reps)) else split(seq_len(reps), match(theta, distinct))
+  drawn <- matrix(0, 1, reps)
+  for (i in seq_along(groups)) {
+    below <- cumsum(model$masses(distinct[i]))
+    drawn[groups[[i]]] <- model$support[findInterval(uniform[groups[[i]]] * below[length(below)], below) + 1]
+  }
+  drawn
+}

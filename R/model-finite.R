@@ -1,0 +1,54 @@
+#' A table of chances
+#'
+#' The smallest kind of decision problem: a few states of nature, and one observation with a few outcomes.
+#'
+#' `theta` is a state's row number and `x` an outcome's column number, so `~ c(1, 1, 2)[x]` is a rule. It is usually
+#' paired with [loss_table()].
+#'
+#' @param prob A matrix with a row for each state and a column for each outcome. Each row sums to 1.
+#' @param space [space_points()] with the rows that theta can be. The default is all of them.
+#' @inheritParams model
+#' @inherit model return
+#' @seealso [all_rules()] and [risk_set()].
+#' @examples
+#' screening <- model_finite(rbind(healthy = c(0.7, 0.2, 0.1), ill = c(0.1, 0.3, 0.6)))
+#' posterior_dist(screening, prior_discrete(1:2, c(9, 1)), x = 3)
+#' minimax(screening, loss_zero_one())
+#' @export
+model_finite <- function(prob, ..., space = NULL, estimand = ~theta) {
+  check_named(...)
+  prob <- check_table(prob, "outcome")
+  check_each(prob, prob >= 0 & prob <= 1, "between 0 and 1", "Its entries are chances.")
+  totals <- rowSums(prob)
+  row <- which.max(abs(totals - 1))
+  if (abs(totals[row] - 1) > 1e-9) {
+    refuse(c(
+      "Each row of {.arg prob} must sum to 1, but row {row} sums to {describe(totals[row])}.",
+      i = if (all(abs(colSums(prob) - 1) < 1e-9)) "Rows are states: use `t(prob)`." else "Use `prob / rowSums(prob)`."
+    ))
+  }
+  space <- space %||% space_points(seq_len(nrow(prob)))
+  if (!inherits(space, "minimaxr_space_points") || !all(space$points %in% seq_len(nrow(prob)))) {
+    shown <- if (inherits(space, "minimaxr_space")) format(space) else describe(space) # nolint: object_usage_linter.
+    refuse("{.arg space} must be {.fn space_points} of row numbers from 1 to {nrow(prob)}, not {shown}.")
+  }
+  label <- sprintf("a %d by %d table", nrow(prob), ncol(prob))
+  new_listed(list(fn = table_lookup(prob)), as.double(seq_len(ncol(prob))), label, space, estimand, "prob")
+}
+
+table_lookup <- function(prob) {
+  force(prob)
+  function(x, theta) prob[cbind(theta, x)]
+}
+
+# A plain numeric matrix with a row for each state.
+check_table <- function(x, column, arg = caller_arg(x), call = caller_env()) {
+  values <- if (is.data.frame(x)) as.matrix(x) else x
+  if (!is.matrix(values) || !(is.numeric(values) || is.logical(values)) || length(values) == 0) {
+    refuse(c(
+      "{.arg {arg}} must be a matrix of numbers, not {describe(x)}.",
+      i = "Give a row for each state and a column for each {column}, as {.fn rbind} does."
+    ), call = call)
+  }
+  matrix(check_numbers(c(values), arg = arg, call = call), nrow(values))
+}

@@ -1,0 +1,73 @@
+# What the models that a user writes have in common. One observation is a model in its own right, with the field
+# `log_likelihood(sample, theta)`. Several have no known sufficient statistic, so the whole sample is carried along.
+
+own_space <- function(space, call = caller_env()) {
+  if (missing(space)) {
+    refuse(c("{.arg space} must be given.", i = "Say which thetas your code accepts, as in `space = c(0, 1)`."),
+      call = call
+    )
+  }
+  check_space(space, c(-Inf, Inf), call)
+}
+
+# A name for the user's function, as `written` in the call.
+own_label <- function(written, code) {
+  if (is.symbol(written)) paste0(written, "(", toString(code$variables), ")") else code_text(code$body, 40)
+}
+
+# The log-likelihood of a sample at each theta, from `log_density(x, theta)`, which works pair by pair.
+sample_log_likelihood <- function(log_density) {
+  force(log_density)
+  function(sample, theta) {
+    values <- unique(sample)
+    logs <- log_density(rep.int(values, length(theta)), repeat_each(theta, length(values)))
+    .colSums(tabulate(match(sample, values)) * logs, length(values), length(theta))
+  }
+}
+
+# The model of `n` independent copies of `observation`.
+repeated_model <- function(observation, n) {
+  if (n == 1) {
+    return(observation)
+  }
+  fields <- observation[c("label", "natural", "space", "estimand")]
+  new_noun(c(fields, list(kind = "sample", n = n, statistic = "sample", observation = observation)), "model", "sample")
+}
+
+#' @export
+model_rule.minimaxr_model_own <- function(model, estimator, problem, name) {
+  likeliest <- inherits(estimator, "minimaxr_estimator_mle")
+  if (likeliest || (inherits(estimator, "minimaxr_estimator_linear") && estimator$slope != 0)) {
+    intercept <- if (likeliest) 0 else check_intercept(estimator, 1, problem$call)
+    core <- list(kind = "searched_mle", slope = estimator$slope %||% 1, intercept = intercept)
+    new_rule(if (likeliest) "maximum likelihood" else estimator$label, core)
+  }
+}
+
+# What a loss's Bayes action is called. A loss that the model defines leads to the posterior mean only in the built-in
+# families.
+loss_summary <- function(loss, model) {
+  if (inherits(model, "minimaxr_model_own") && loss$kind %in% c("kl", "predictive")) "Bayes action" else loss$summary
+}
+
+#' @export
+jeffreys_prior.minimaxr_model_own <- function(model) {
+  refuse(c(
+    "The Jeffreys prior of your own model is not known.",
+    i = "Give the square root of its Fisher information to {.fn prior_density}."
+  ), call = NULL)
+}
+
+#' @export
+sufficiency.minimaxr_model_own <- function(model) {
+  list(single = TRUE, calls = list(sum = quote(.statistic), mean = quote(.statistic)))
+}
+
+#' @export
+data_text.minimaxr_model_own <- function(model) sample_text(1, model$label)
+
+#' @export
+check_data.minimaxr_model_own <- function(model, x, call) check_statistic(model, check_sample(x, 1, call), "x", call)
+
+#' @export
+statistic_of.minimaxr_model_own <- function(model, x) x

@@ -1,0 +1,113 @@
+# Several observations of a user's model: see repeated_model(). The core is given one sample at a time, as the field
+# `sample`, so posteriors and estimates are exact. Risks are simulated.
+
+#' @export
+given_sample.minimaxr_model_sample <- function(model, x, call = caller_env()) {
+  if (!is.null(x)) model$sample <- check_data(model, x, call)
+  model
+}
+
+#' @export
+data_text.minimaxr_model_sample <- function(model) sample_text(model$n, model$label)
+
+#' @export
+check_data.minimaxr_model_sample <- function(model, x, call) {
+  check_statistic(model$observation, check_sample(x, model$n, call), "x", call)
+}
+
+#' @export
+statistic_of.minimaxr_model_sample <- function(model, x) NA_real_
+
+refuse_statistic <- function(model, what, advice, call) {
+  refuse(c("{what} needs a sufficient statistic, and your own model has none for n = {number(model$n)}.", i = advice),
+    "problem", call
+  )
+}
+
+#' @export
+check_statistic.minimaxr_model_sample <- function(model, statistic, arg, call) {
+  refuse_statistic(model, "`statistic`", "Give the whole sample as `x`.", call)
+}
+
+#' @export
+typical_statistics.minimaxr_model_sample <- function(model, theta) {
+  refuse_statistic(model, "A result without data", "Give a sample as `x`, or use n = 1.", NULL)
+}
+
+#' @export
+solve_game.minimaxr_model_sample <- function(model, problem, tol) {
+  advice <- "If you know one, write the model for that statistic, with n = 1."
+  refuse_statistic(model, "A minimax rule", advice, problem$call)
+}
+
+#' @export
+sufficiency.minimaxr_model_sample <- function(model) list(single = FALSE)
+
+#' @export
+jeffreys_prior.minimaxr_model_sample <- function(model) jeffreys_prior(model$observation)
+
+#' @export
+default_theta.minimaxr_model_sample <- function(problem, rules, detailed = TRUE) sparse_theta(problem$model)
+
+#' @export
+draw_samples.minimaxr_model_sample <- function(model, theta, reps) {
+  each <- if (length(theta) == 1) theta else repeat_each(theta, model$n)
+  matrix(draw_samples(model$observation, each, reps * model$n), model$n)
+}
+
+#' @export
+model_rule.minimaxr_model_sample <- function(model, estimator, problem, name) {
+  if (!inherits(estimator, "minimaxr_estimator")) {
+    code <- read_code(estimator, "x", "estimators", problem$call, model)
+    check_rule_code(estimator, code, rule_name(name), problem$call)
+    return(simulated_rule(code_text(code$body), code, rule_name(name), problem$call))
+  }
+  if (inherits(estimator, "minimaxr_estimator_minimax")) solve_game(model, problem)
+  if (!inherits(estimator, "minimaxr_estimator_random")) {
+    sample_rule(as_rule(estimator, replace(problem, "model", list(model$observation)), name), problem, name)
+  }
+}
+
+# The rule for one observation, applied to the likelihood of a whole sample. A straight rule is applied to its mean.
+sample_rule <- function(single, problem, name) {
+  core <- c(single$core, name = name)
+  if (core$kind %in% c("straight", "linear")) {
+    problem$spec$model <- problem$model$observation
+    on_batch <- function(batch) solve_problem(problem, core_rule_values, core, batch_statistic(mean_of, batch))
+    mean_of <- new_statistic("mean")
+    return(c(new_rule(single$text, shown = single$shown), on_batch = on_batch, quick = TRUE))
+  }
+  estimate <- function(x) {
+    problem$spec$model$sample <- x
+    if (!is.null(core$problem)) core$problem$model <- problem$spec$model
+    solve_problem(problem, core_estimates, core, NA_real_)
+  }
+  rule <- new_rule(single$text, shown = single$shown)
+  rule$unsimulated <- c(new_rule(single$text, engine = "sample"), estimate = estimate)
+  rule$on_batch <- once_per_sample(function(x) estimate(x)$estimate)
+  rule
+}
+
+#' @export
+engine_estimates.minimaxr_engine_sample <- function(engine, problem, rules, statistic, x) {
+  x <- check_data(problem$model, x, problem$call)
+  stack_columns(lapply(rules, function(rule) rule$estimate(x)))
+}
+
+# A likelihood ignores the order of a sample, and discrete samples recur, so the latest results are remembered.
+once_per_sample <- function(fn, most = 1e5) {
+  keys <- character()
+  values <- numeric()
+  function(batch) {
+    samples <- if (is.list(batch$samples)) do.call(cbind, batch$samples) else batch$samples
+    samples[] <- samples[order(col(samples), samples)]
+    wanted <- vapply(core_split_samples(samples), rlang::hash, "")
+    fresh <- which(!duplicated(wanted) & !wanted %in% keys)
+    known <- c(vapply(fresh, function(i) fn(samples[, i]), 0), values)
+    names <- c(wanted[fresh], keys)
+    kept <- seq_len(min(most, length(known)))
+    keys <<- names[kept]
+    values <<- known[kept]
+    known[match(wanted, names)]
+  }
+}

@@ -1,0 +1,78 @@
+#' @rdname risk_set
+#' @param object A risk set with two states.
+#' @export
+autoplot.minimaxr_risk_set <- function(object, ...) {
+  rlang::check_dots_empty()
+  if (length(risk_columns(object)) != 2) {
+    refuse(c(
+      "{.arg object} must have two states to be drawn, not {length(risk_columns(object))}.",
+      i = "For any number of states, plot the {.fn risk_curve}."
+    ))
+  }
+  rows <- plot_rows(object, c("estimator", "risk_1", "risk_2", "admissible", "minimax_weight"))
+  finite <- is.finite(rows$risk_1) & is.finite(rows$risk_2)
+  kinds <- c("admissible", "inadmissible", "minimax")
+  rows$kind <- factor(ifelse(rows$admissible, kinds[1], kinds[2]), kinds)
+  panels <- split(rows[finite, ], rows$panel[finite], drop = TRUE)
+  if (length(panels) == 0) refuse("{.arg object} has no rule whose risks are finite.")
+  by_panel <- function(f) do.call(rbind, lapply(panels, f))
+  hull <- by_panel(function(set) set[grDevices::chull(set$risk_1, set$risk_2), ])
+  edge <- by_panel(function(set) set[set$admissible, ][order(set$risk_1[set$admissible]), ])
+  best <- by_panel(minimax_point)
+  scale <- function(make, values) make(values = rlang::set_names(values, kinds))
+  point_look <- ggplot2::aes(colour = .data$kind, fill = .data$kind, shape = .data$kind)
+  ggplot2::ggplot(rows[finite, ], ggplot2::aes(.data$risk_1, .data$risk_2)) +
+    ggplot2::geom_polygon(data = hull, fill = "grey90", colour = "grey65", linewidth = 0.3) +
+    ggplot2::geom_abline(colour = "grey55", linetype = "12") +
+    minimax_square(best) +
+    (if (nrow(edge) > length(panels)) ggplot2::geom_path(data = edge, colour = series_colours[1], linewidth = 1.1)) +
+    ggplot2::geom_point(point_look, size = if (nrow(rows) > 100) 1 else 2.4) +
+    (if (!is.null(best)) ggplot2::geom_point(point_look, best, size = 3.4)) +
+    rule_labels(if (nrow(rows) <= 10) rows[finite, ] else if (nrow(edge) <= 8) edge) +
+    scale(ggplot2::scale_colour_manual, c(series_colours[1], "grey40", series_colours[2])) +
+    scale(ggplot2::scale_fill_manual, c(series_colours[1], "white", series_colours[2])) +
+    scale(ggplot2::scale_shape_manual, c(21, 21, 23)) +
+    x_axis(expand = ggplot2::expansion(c(0.05, 0.2))) +
+    ggplot2::scale_y_continuous(labels = linear_labels, expand = ggplot2::expansion(c(0.05, 0.1))) +
+    ggplot2::expand_limits(x = 0, y = 0) +
+    panel_facets(rows) +
+    ggplot2::labs(
+      x = state_label(object, 1), y = state_label(object, 2), subtitle = subtitle_text(attr(rows, "subtitle")),
+      caption = caption_text(c(
+        "Mixtures of the rules fill the grey set. On the dotted line the two risks are equal.",
+        if (!all(finite)) "Rules with an infinite risk are left out."
+      ))
+    ) +
+    slide_theme(length(panels))
+}
+
+minimax_point <- function(set) {
+  risks <- mixture_risks(set)
+  if (!is.null(risks)) {
+    tibble::tibble(
+      risk_1 = risks[[1]], risk_2 = risks[[2]], top = max(risks), panel = set$panel[1],
+      kind = factor("minimax", levels(set$kind))
+    )
+  }
+}
+
+minimax_square <- function(best) {
+  if (!is.null(best)) {
+    ggplot2::geom_rect(ggplot2::aes(xmax = .data$top, ymax = .data$top), best,
+      xmin = -Inf, ymin = -Inf, fill = NA, colour = series_colours[2], linetype = "42", linewidth = 0.4
+    )
+  }
+}
+
+rule_labels <- function(rows) {
+  if (!is.null(rows)) {
+    ggplot2::geom_text(ggplot2::aes(label = paste0(" ", .data$estimator)), rows,
+      hjust = 0, vjust = -0.5, size = 0.85 * text_size, check_overlap = TRUE
+    )
+  }
+}
+
+state_label <- function(object, i) {
+  states <- matching_source(object)$model$space$points
+  if (is.null(states)) paste("Risk in state", i) else bquote("Risk at" ~ theta == .(number(states[i])))
+}

@@ -1,0 +1,31 @@
+#' @rdname tune_estimator
+#' @param object The result of one call.
+#' @export
+autoplot.minimaxr_tune_estimator <- function(object, ...) {
+  rlang::check_dots_empty()
+  best <- plot_rows(object, c("value", "risk", "criterion"))
+  source <- matching_source(object)
+  if (is.null(source)) {
+    refuse(c(
+      "{.arg object} must be the result of one call of {.fn tune_estimator}.",
+      i = "Plot each result before stacking or changing it."
+    ))
+  }
+  tried <- tibble::as_tibble(source$tried)
+  finite <- is.finite(tried$risk)
+  ggplot2::ggplot(tried[finite, ], ggplot2::aes(.data$value, .data$risk)) +
+    ggplot2::geom_vline(xintercept = best$value, colour = "grey55", linetype = "42", linewidth = 0.35) +
+    ggplot2::geom_line(colour = series_colours[1], linewidth = 0.9) +
+    ggplot2::geom_point(data = best, shape = 23, size = 3.4, colour = series_colours[2], fill = series_colours[2]) +
+    x_axis(sec.axis = noted_axis(best$value, paste("best", short_number(best$value)))) +
+    ggplot2::scale_y_continuous(labels = linear_labels) +
+    ggplot2::labs(
+      x = "Value", y = subtitle_text(sub("^(.)", "\\U\\1", best$criterion, perl = TRUE), 36),
+      subtitle = subtitle_text(attr(best, "subtitle")),
+      caption = caption_text(c(
+        paste0("The least risk is ", short_number(best$risk), "."),
+        if (!all(finite)) "Values with an infinite risk are left out."
+      ))
+    ) +
+    slide_theme()
+}

@@ -1,0 +1,122 @@
+#' The best constant in a family of estimators
+#'
+#' How much should one shrink, and where should a threshold lie? This minimises the Bayes risk if `prior` is given, the
+#' risk at `theta` if that is, and otherwise the maximum risk.
+#'
+#' The search is global: it tries 41 evenly spaced values, and as many on a log scale if the interval is positive and
+#' wide, and then follows each valley to its bottom, which may be a corner or an end. A valley that is narrower than
+#' that spacing can be missed. Simulated risks use the same samples for every value.
+#'
+#' @inheritParams risk_curve
+#' @param family A function of one number that returns an estimator.
+#' @param interval `c(lower, upper)`, the finite range of values to search.
+#' @param prior A proper prior, to minimise the Bayes risk.
+#' @param theta One value of the parameter, to minimise the risk there.
+#' @return A tibble with one row:
+#'
+#'   * `value`, the best constant, and its `risk`.
+#'   * `criterion`: which risk that is.
+#'   * `unique`: `FALSE` if other values are as good. `value` is then the midpoint of the first run of them.
+#'   * `method`, `error`, `rule`, `model`, `n` and `loss`, as in [risk_curve()].
+#'
+#'   `autoplot()` draws the risk against the value.
+#' @examples
+#' best <- tune_estimator(model_binomial(9), function(a) ~ (x + a) / (n + 2 * a), c(0, 5))
+#' best
+#' autoplot(best)
+#' @export
+tune_estimator <- function(model, family, interval, loss = loss_squared(), prior = NULL, theta = NULL, ...,
+                           reps = 10000) {
+  check_named(...)
+  problem <- new_problem(model, loss, reps)
+  if (!is.function(family)) {
+    refuse(c(
+      "{.arg family} must be a function that returns an estimator, not {describe(family)}.",
+      i = "Write it as in `function(a) ~ a * mean(x)`."
+    ))
+  }
+  interval <- check_interval(interval)
+  check_each(interval, is.finite(interval), "finite", "Give the range in which to search.")
+  criterion <- tuning_criterion(problem, prior, theta)
+  assess <- family_assessor(family, criterion, problem)
+  tried <- list()
+  risk_at <- function(value) {
+    # Only the accuracy of the answer matters.
+    risk <- suppressWarnings(assess(value)$risk, "minimaxr_accuracy")
+    tried[[length(tried) + 1]] <<- list(value = value, risk = risk)
+    risk
+  }
+  best <- core_tune(risk_at, tuning_grid(interval))
+  found <- assess(best$value)
+  columns <- c(
+    list(value = best$value, risk = found$risk, criterion = criterion$label, unique = best$unique && found$risk < Inf),
+    found[c("method", "error", "rule")]
+  )
+  new_result(columns, "tune_estimator", problem, source = list(tried = stack_columns(tried), interval = interval))
+}
+
+# Its `label`, and `of(rules)`, which gives the `risk`, `method` and `error`.
+tuning_criterion <- function(problem, prior, theta) {
+  call <- problem$call
+  if (!is.null(prior) && !is.null(theta)) refuse("Give {.arg prior} or {.arg theta}, not both.", call = call)
+  if (!is.null(prior)) {
+    prior <- prior_in(check_prior(prior, call = call), problem$model)
+    return(list(label = paste("Bayes risk under", conditioned_label(prior, problem$model)), of = function(rules) {
+      found <- by_engine(engine_averages, problem, rules, prior)
+      list(risk = found$value, method = found$method, error = found$error)
+    }))
+  }
+  if (is.null(theta)) {
+    return(list(label = "maximum risk", of = function(rules) by_engine(engine_maxima, problem, rules)))
+  }
+  theta <- check_parameter(problem$model, theta, call)
+  if (NROW(theta) != 1) {
+    refuse(c("{.arg theta} must be one value, not {NROW(theta)}.", i = "To weigh several, give a {.arg prior}."),
+      call = call
+    )
+  }
+  list(
+    label = paste("risk at theta =", theta_text(theta)),
+    of = function(rules) by_engine(engine_curves, problem, rules, theta)
+  )
+}
+
+# A function from a value to the criterion's columns and the `rule`.
+family_assessor <- function(family, criterion, problem) {
+  # Drawn only if something is simulated, so that exact work leaves the generator alone.
+  delayedAssign("seed", draw_seeds(1))
+  family <- with_context(family, "`family`", problem$call)
+  function(value) {
+    estimator <- family(value)
+    if (!is_estimator(estimator)) {
+      refuse(c(
+        "{.arg family} must return an estimator, not {describe(estimator)}.",
+        i = "Write it as in `function(a) ~ a * mean(x)`."
+      ), call = problem$call)
+    }
+    rules <- resolve_rules(rlang::set_names(list(estimator), term("family", value)), problem)
+    found <- if (is_simulated(rules)) {
+      force(seed)
+      withr::with_seed(seed, criterion$of(rules))
+    } else {
+      criterion$of(rules)
+    }
+    c(found[c("risk", "method", "error")], rule = rule_texts(rules))
+  }
+}
+
+tuning_grid <- function(interval) {
+  steps <- (1:39) / 40
+  wide <- interval[1] > 0 && interval[2] > 50 * interval[1]
+  sort(c(interval, interval[1] + steps * diff(interval), if (wide) interval[1] * (interval[2] / interval[1])^steps))
+}
+
+#' @export
+result_notes.minimaxr_tune_estimator <- function(x) {
+  c(
+    if (any(x[["value"]] %in% matching_source(x)$interval)) {
+      "The best value is an end of `interval`, so a wider one may hold a better."
+    },
+    if (any(x[["unique"]] %in% FALSE)) "Other values are just as good."
+  )
+}

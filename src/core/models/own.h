@@ -1,0 +1,60 @@
+// What the models that a user writes have in common: they are known only by calling them.
+#pragma once
+
+#include "core/priors/sampled.h"
+#include "core/rule.h"
+
+namespace minimaxr {
+
+// A likelihood in a user's code. A theta that is held exactly, as an atom is, gets the code's own value, so
+// nothing is asked between the points of a finite space. Quadrature nodes get a fit.
+class CodedLikelihood final : public Factor {
+ public:
+  CodedLikelihood(const BatchFunction& log_f, const Interval& space, std::vector<double> hints)
+      : log_f_(log_f), fit_(log_f, space, std::move(hints), false) {}
+
+  Interval support() const override { return fit_.support(); }
+  double log_value(double theta) const override;
+  Block log_ratio(const Nodes& theta, double reference, bool rough) const override;
+  double log_slope(const double theta) const override { return fit_.log_slope(theta); }
+  std::vector<Peak> peaks() const override { return fit_.peaks(); }
+  void find_cuts(const Point& from, const Point& to, std::vector<Cut>& cuts) const override {
+    fit_.find_cuts(from, to, cuts);
+  }
+  double accuracy(const double theta) const override { return fit_.accuracy(theta); }
+
+ private:
+  BatchFunction log_f_;
+  SampledFactor fit_;
+  mutable Evaluated latest_{kNaN, kNaN};
+};
+
+// Several observations with no sufficient statistic. The model holds the likelihood of the one sample that
+// was seen, whatever statistic it is asked about, and has no expectations: its risks are simulated.
+class SampleModel final : public Model {
+ public:
+  SampleModel(std::shared_ptr<const Model> observation, const double n, FactorPtr likelihood)
+      : observation_(std::move(observation)), root_n_(std::sqrt(n)), likelihood_(std::move(likelihood)) {}
+
+  Interval natural_space() const override { return observation_->natural_space(); }
+  Interval statistic_range() const override { return {}; }
+  double mle(double) const override { return kNaN; }
+  std::array<double, 2> mle_moments(double) const override { return {kNaN, kNaN}; }
+  double resolution() const override { return observation_->resolution() / root_n_; }
+  double stabilise(const double theta) const override { return observation_->stabilise(theta) * root_n_; }
+  double unstabilise(const double u) const override { return observation_->unstabilise(u / root_n_); }
+  FactorPtr likelihood(double) const override { return likelihood_; }
+  Block divergence(const Errors& errors) const override { return observation_->divergence(errors); }
+  bool opaque() const override { return true; }
+  std::shared_ptr<const Model> one_observation() const override { return observation_; }
+
+ private:
+  std::shared_ptr<const Model> observation_;
+  double root_n_;
+  FactorPtr likelihood_;
+};
+
+// intercept + slope * (the estimand at the likeliest theta of the space), for a likelihood of any shape.
+Rule searched_mle_rule(const Problem& problem, double slope, double intercept);
+
+}  // namespace minimaxr

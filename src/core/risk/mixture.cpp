@@ -1,0 +1,57 @@
+// Expectation for a rule that picks one of several at random.
+#include "core/risk/expectation.h"
+
+namespace minimaxr {
+namespace {
+
+class MixedExpectation final : public Expectation {
+ public:
+  MixedExpectation(const Problem& problem, const Rule& rule) : chances_(rule.chances) {
+    for (const Rule& part : rule.parts) parts_.push_back(make_expectation(problem, part));
+  }
+
+  void foresee(const std::vector<double>& theta) override { parts_.front()->foresee(theta); }
+
+  Moments at(const double theta, const double truth, const bool with_moments) override {
+    Moments mixed{{}, 0, 0};
+    std::vector<double> biases;
+    for (std::size_t i = 0; i < parts_.size(); ++i) {
+      const Moments part = parts_[i]->at(theta, truth, with_moments);
+      mixed.risk.value += chances_[i] * part.risk.value;
+      mixed.risk.error += chances_[i] * part.risk.error;
+      mixed.bias += chances_[i] * part.bias;
+      mixed.variance += chances_[i] * part.variance;
+      biases.push_back(part.bias);
+    }
+    // The law of total variance.
+    for (std::size_t i = 0; i < parts_.size() && std::isfinite(mixed.bias); ++i)
+      mixed.variance += chances_[i] * square(biases[i] - mixed.bias);
+    return mixed;
+  }
+
+  bool exact() const override {
+    return std::all_of(parts_.begin(), parts_.end(), [](const auto& part) { return part->exact(); });
+  }
+
+  std::optional<std::vector<RuleAtom>> atoms(const Interval& thetas, const Interval& estimates) override {
+    std::vector<RuleAtom> all;
+    for (const auto& part : parts_) {
+      const auto found = part->atoms(thetas, estimates);
+      if (!found) return std::nullopt;
+      all.insert(all.end(), found->begin(), found->end());
+    }
+    return all;
+  }
+
+ private:
+  std::vector<double> chances_;
+  std::vector<std::unique_ptr<Expectation>> parts_;
+};
+
+}  // namespace
+
+std::unique_ptr<Expectation> average_over_parts(const Problem& problem, const Rule& rule) {
+  return std::make_unique<MixedExpectation>(problem, rule);
+}
+
+}  // namespace minimaxr
