@@ -31,7 +31,8 @@ repeated_model <- function(observation, n) {
     return(observation)
   }
   fields <- observation[c("label", "natural", "space", "estimand")]
-  new_noun(c(fields, list(kind = "sample", n = n, statistic = "sample", observation = observation)), "model", "sample")
+  own <- list(kind = "sample", n = n, statistic = "sample", observation = observation, sample = NULL)
+  new_noun(c(fields, own), "model", "sample")
 }
 
 #' @export

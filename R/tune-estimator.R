@@ -76,7 +76,7 @@ tuning_criterion <- function(problem, prior, theta) {
     )
   }
   list(
-    label = paste("risk at theta =", theta_text(theta)),
+    label = paste("risk at theta =", vector_text(theta)),
     of = function(rules) by_engine(engine_curves, problem, rules, theta)
   )
 }

@@ -25,8 +25,8 @@ minimax(
 \item{method}{\code{"auto"} uses a closed form where one is known. \code{"numeric"} always runs the solver.}
 
 \item{tol}{The relative gap between the bounds at which to stop. The default is 1e-8. It is 1e-3 for a loss with a
-kink on continuous data over an interval, where no prior with few atoms seems to be least favourable. The gap
-fixes the prior and the rule only to about its square root.}
+kink (absolute, linear, or a power below 2) on continuous data over an interval, where no prior with few atoms
+seems to be least favourable. The gap fixes the prior and the rule only to about its square root.}
 
 \item{x}{A fit.}
 
@@ -63,7 +63,8 @@ warns, and its bounds are still true.
 \item Any loss with finitely many actions, on the same spaces: \code{\link[=loss_table]{loss_table()}}, \code{\link[=loss_actions]{loss_actions()}}, and \code{\link[=loss_zero_one]{loss_zero_one()}} if
 the truth, or the value to be predicted, has finitely many values. On discrete data, of up to 20,000 outcomes, the
 rule may be randomised: \code{\link[=estimates]{estimates()}} shows how.
-\item A normal mean in a \code{\link[=space_ball]{space_ball()}}, with a multiple of the identity as covariance, under squared loss.
+\item A normal mean in a \code{\link[=space_ball]{space_ball()}}, with a multiple of the identity as covariance, under squared or
+Kullback-Leibler loss.
 \item In closed form: coin tosses under squared loss, where the rule is
 \eqn{(T + \sqrt{n} / 2) / (n + \sqrt{n})}{(T + sqrt(n) / 2) / (n + sqrt(n))} for the total \eqn{T}; and an
 unbounded normal mean or mean vector, where it is the sample mean, plus a constant if the loss is not symmetric.

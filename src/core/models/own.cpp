@@ -24,21 +24,46 @@ double likeliest_theta(const Factor& likelihood, const Space& space) {
   return found;
 }
 
+// Far below its top, a likelihood often loses digits, as 1 - plogis(theta) does. The fit is told so, or it
+// would chase the rounding errors.
+BatchFunction with_noise(const BatchFunction& log_f, const Interval& space) {
+  const auto highest = [](const Values& logs) {
+    return *std::max_element(logs.values.begin(), logs.values.end());
+  };
+  return [=, top = kNaN](const std::vector<double>& theta) mutable {
+    if (std::isnan(top)) {
+      std::vector<double> trial;
+      for (int i = -15; i <= 15; ++i) {
+        trial.push_back(space.bounded() ? space.middle() + space.width() * i / 32
+                                        : space.clamp(space.clamp(0) + std::sinh(i / 2.0) / 16));
+      }
+      top = highest(log_f(trial));
+    }
+    Values logs = log_f(theta);
+    const double level = highest(logs);
+    if (std::isfinite(level) && level < top)
+      logs.noise = std::min(10.0, kEpsilon * std::exp(2 * (top - level)));
+    return logs;
+  };
+}
+
 }  // namespace
+
+CodedLikelihood::CodedLikelihood(const BatchFunction& log_f, const Interval& space, std::vector<double> hints)
+    : log_f_(log_f), fit_(with_noise(log_f, space), space, std::move(hints), false) {}
 
 double CodedLikelihood::log_value(const double theta) const {
   if (theta != latest_.x) latest_ = {theta, support().contains(theta) ? log_f_({theta}).values[0] : -kInf};
   return latest_.y;
 }
 
-Block CodedLikelihood::log_ratio(const Nodes& theta, const double reference, const bool rough) const {
-  const auto is_zero = [](const double offset) { return offset == 0; };
-  if (!std::all_of(theta.offset.begin(), theta.offset.end(), is_zero))
-    return fit_.log_ratio(theta, reference, rough);
-  const Block inside = each(theta.anchor, [&](const double at) { return support().clamp(at); });
+Block CodedLikelihood::log_ratio(const Nodes& theta, const double reference, bool) const {
+  const Block exact = theta.values();
+  const Block inside = each(exact, [&](const double at) { return support().clamp(at); });
   const std::vector<double> logs = log_f_({inside.begin(), inside.end()}).values;
   const double base = log_value(reference);
-  return tabulate([&](const std::size_t i) { return inside[i] == theta.anchor[i] ? logs[i] - base : -kInf; });
+  return tabulate(
+      [&](const std::size_t i) { return logs[i] > -kInf && inside[i] == exact[i] ? logs[i] - base : -kInf; });
 }
 
 Rule searched_mle_rule(const Problem& problem, const double slope, const double intercept) {

@@ -6,12 +6,11 @@
 
 namespace minimaxr {
 
-// A likelihood in a user's code. A theta that is held exactly, as an atom is, gets the code's own value, so
-// nothing is asked between the points of a finite space. Quadrature nodes get a fit.
+// A likelihood in a user's code. Its values are the code's own, so nothing is asked between the points of a
+// finite space. A fit supplies its peaks, slopes and breaks.
 class CodedLikelihood final : public Factor {
  public:
-  CodedLikelihood(const BatchFunction& log_f, const Interval& space, std::vector<double> hints)
-      : log_f_(log_f), fit_(log_f, space, std::move(hints), false) {}
+  CodedLikelihood(const BatchFunction& log_f, const Interval& space, std::vector<double> hints);
 
   Interval support() const override { return fit_.support(); }
   double log_value(double theta) const override;
@@ -21,7 +20,6 @@ class CodedLikelihood final : public Factor {
   void find_cuts(const Point& from, const Point& to, std::vector<Cut>& cuts) const override {
     fit_.find_cuts(from, to, cuts);
   }
-  double accuracy(const double theta) const override { return fit_.accuracy(theta); }
 
  private:
   BatchFunction log_f_;
