@@ -43,6 +43,6 @@ as_rule.minimaxr_estimator_bayes <- function(estimator, problem, name) {
     return(straight_rule(text, line, shown = prior_landmarks(prior)))
   }
   new_rule(text, list(kind = "bayes", prior = core_prior(prior, problem$call), problem = own),
-    shown = prior_landmarks(prior), tolerance = if (is.na(loss$convex)) 1e-5 else 1e-9
+    shown = prior_landmarks(prior), tolerance = if (is.na(loss$convex) || summary != loss$summary) 1e-5 else 1e-9
   )
 }

@@ -6,16 +6,16 @@ solve_game <- function(model, problem, tol) UseMethod("solve_game")
 
 #' @export
 solve_game.minimaxr_model <- function(model, problem, tol) {
-  if (isFALSE(problem$loss$convex)) {
+  if (isFALSE(problem$loss$convex) && length(solve_problem(problem, core_actions)) == 0) {
     refuse(c(
-      "The solver needs a convex loss, and the {problem$loss$label} loss is not convex.",
-      i = "{.fn minimax_bounds} can test a rule under any loss."
+      "The solver needs a convex loss or finitely many actions, and the {problem$loss$label} loss is not convex.",
+      i = "{.fn loss_actions} names the actions. {.fn minimax_bounds} can test a rule under any loss."
     ), "problem", problem$call)
   }
   if (!all(is.finite(model$space$range))) refuse_unbounded(problem, "c(lower, upper)")
   found <- solve_problem(problem, core_minimax, tol, solve_program)
   found <- with_bayes_rule(found, prior_discrete(found$points, found$weights), problem$loss)
-  if (length(found$from) > 0) found$estimator <- steps_estimator(found$from, found$value)
+  if (length(found$branches) > 0) found$estimator <- branches_estimator(found$branches)
   found
 }
 
@@ -33,6 +33,15 @@ solve_program <- function(row, column, entry, bounds) {
     compute.sens = 1, scale = 0
   )
   if (solved$status == 0) list(x = solved$solution, duals = solved$duals) else list(x = NULL, duals = NULL)
+}
+
+# Each branch is a step function, with the chance that the rule follows it.
+branches_estimator <- function(branches) {
+  steps <- lapply(branches, function(branch) steps_estimator(branch$from, branch$value))
+  if (length(steps) == 1) {
+    return(steps[[1]])
+  }
+  replace(est_random(steps, vapply(branches, `[[`, 0, "chance")), "label", steps[[1]]$label)
 }
 
 # A step function of the unrestricted MLE, for a minimax rule that is not the only Bayes rule of its prior.

@@ -59,10 +59,18 @@ fit_risk_rows <- function(fit) {
 }
 
 fit_rule_rows <- function(fit) {
-  table <- estimates(fit$model, list(`minimax rule` = fit$estimator, MLE = est_linear(1)), loss = fit$loss)
+  # The columns of a loss table are not on the scale of theta.
+  rules <- c(list(`minimax rule` = fit$estimator), if (fit$loss$kind != "table") list(MLE = est_linear(1)))
+  table <- estimates(fit$model, rules)
   table <- plain_rows(table)[(table[["coordinate"]] %||% rep(1, nrow(table))) == 1 & is.finite(table$estimate), ]
   table$panel <- 1
-  data.frame(x = table$statistic, y = table$estimate, series = table$estimator, apart = few_counts(table, 30))
+  series <- ifelse(table$estimator == "MLE", "MLE", "minimax rule")
+  rows <- unique(data.frame(x = table$statistic, y = table$estimate, series = series, apart = few_counts(table, 30)))
+  own <- rows$series != "MLE"
+  random <- own & rows$x %in% rows$x[own][duplicated(rows$x[own])]
+  rows$series[random] <- "chosen at random"
+  rows$apart <- rows$apart | random
+  rows[order(random), ]
 }
 
 bound_layers <- function(fit, atoms, in_panel) {

@@ -13,7 +13,7 @@ posterior_plot <- function(posterior, call = caller_env()) {
   )
   names(shapes) <- c("posterior", if (before$proper) "prior" else "prior (improper, scaled)", "likelihood (scaled)")
   subtitle <- paste0(
-    model_label(model), ", n = ", number(model$n), ", ", model$statistic, " = ", number(source$statistic),
+    model_label(model), ", n = ", number(model$n), ", ", seen_text(model, source$statistic),
     ", prior ", conditioned_label(source$prior, model)
   )
   estimates <- unlist(glance(posterior)[c("mean", "median", "mode")])
@@ -25,8 +25,9 @@ posterior_window <- function(posterior, call) {
   source <- posterior$source
   bulk <- belief_bulk(posterior, call)
   # With few data, a flat prior on a scale has no posterior.
-  vague <- if (isTRUE(source$model$space$positive)) prior_jeffreys() else prior_flat()
-  by_data <- belief_bulk(posterior_dist(source$model, vague, statistic = source$statistic), call)
+  open_scale <- isTRUE(source$model$space$positive) && is.null(source$model$space$points)
+  vague <- prior_in(if (open_scale) prior_jeffreys() else prior_flat(), source$model)
+  by_data <- belief_bulk(updated_prior(vague, source$model, source$statistic), call)
   wanted <- range(bulk, by_data, belief_bulk(source$prior, call))
   reach <- if (diff(bulk) > 0) bulk + c(-2, 2) * diff(bulk) else wanted
   widen_window(c(max(wanted[1], reach[1]), min(wanted[2], reach[2])), source$model$space$range)

@@ -1,4 +1,5 @@
 // Entry points for simulations. Each works on one batch of replicates.
+#include "core/models/density.h"
 #include "core/simulation/draws.h"
 #include "core/simulation/statistics.h"
 #include "core/simulation/tally.h"
@@ -124,4 +125,22 @@ Rcpp::List core_read_tallies(const Rcpp::RawVector& bytes) {
                             _["variance"] = column(tallies, [](const Tally& t) { return t.variance(); }),
                             _["error"] = column(tallies, [](const Tally& t) { return t.standard_error(); }),
                             _["largest"] = column(tallies, [](const Tally& t) { return t.largest; }));
+}
+
+// Draws from a user's density, by inverting `uniforms`. `theta` has one value, or one for each.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> core_density_draws(const Rcpp::List& model, const std::vector<double>& theta,
+                                       std::vector<double> uniforms) {
+  const auto own = std::dynamic_pointer_cast<const DensityModel>(read_model(model));
+  if (theta.size() == 1) return own->quantiles(theta[0], uniforms);
+  std::map<double, std::vector<std::size_t>> groups;
+  for (std::size_t i = 0; i < theta.size(); ++i) groups[theta[i]].push_back(i);
+  for (const auto& [at, members] : groups) {
+    Rcpp::checkUserInterrupt();
+    std::vector<double> chances;
+    for (const std::size_t i : members) chances.push_back(uniforms[i]);
+    const std::vector<double> drawn = own->quantiles(at, chances);
+    for (std::size_t k = 0; k < members.size(); ++k) uniforms[members[k]] = drawn[k];
+  }
+  return uniforms;
 }

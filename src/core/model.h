@@ -47,6 +47,10 @@ class Model {
 
   // Whether theta only shifts the data.
   virtual bool location_family() const { return false; }
+  // Whether the statistic has values only at separate points, so that a rule is a table and not a curve.
+  virtual bool discrete() const { return false; }
+  // Whether it is a user's code, of which only samples are known.
+  virtual bool opaque() const { return false; }
   // Whether theta only rescales the MLE. It is then above 0, and detail is as fine as theta is small.
   virtual bool scale_family() const { return false; }
   // Whether the data that can occur are the same for every theta inside the space.
@@ -78,6 +82,7 @@ class Model {
 // The statistic is a count, and P(k + 1) / P(k) = ratio(k) * tilt(theta). There need be no last count.
 class LatticeModel : public Model {
  public:
+  bool discrete() const final { return true; }
   virtual double log_mass(double count, double theta) const = 0;
   virtual double mode(double theta) const = 0;
   virtual double ratio(double count) const = 0;

@@ -67,7 +67,7 @@ Rule straight_rule(const Problem& problem, const std::vector<Segment>& segments)
 Rule sampled_rule(const Problem& problem, const BatchFunction& f, const Rule::Source source,
                   std::vector<double> hints) {
   const std::shared_ptr<const Model> model = problem.model;
-  if (dynamic_cast<const LatticeModel*>(model.get()) != nullptr) return {source, f, nullptr, nullptr, hints};
+  if (model->discrete()) return {source, f, nullptr, nullptr, hints};
   const BatchFunction of_mle = [=](std::vector<double> x) {
     for (double& value : x) value = model->statistic(value);
     return f(x);
@@ -77,6 +77,14 @@ Rule sampled_rule(const Problem& problem, const BatchFunction& f, const Rule::So
   const auto outline = std::make_shared<Piecewise>(of_mle, sampling);
   sampling.doubling = false;
   return {source, f, opaque ? std::make_shared<Piecewise>(of_mle, sampling) : outline, outline, std::move(hints)};
+}
+
+Rule mixed_rule(std::vector<Rule> parts, std::vector<double> chances) {
+  Rule mixed;
+  for (const Rule& part : parts) mixed.source = std::max(mixed.source, part.source);
+  mixed.parts = std::move(parts);
+  mixed.chances = std::move(chances);
+  return mixed;
 }
 
 Rule likeliest_rule(const Problem& problem) {

@@ -35,12 +35,13 @@ class DeviationLoss final : public Loss {
     const auto at = [&](const double a) { return Evaluated{fits.clamp(a), imbalance(fits.clamp(a))}; };
     const Evaluated left = at(location - c_ - scale);
     const Evaluated right = at(location + c_ + scale);
-    if (left.y > 0 && left.x == fits.lower) return Action{left.x};
+    if ((left.y > 0 && left.x == fits.lower) || left.x == right.x) return Action{left.x};
     if (right.y < 0 && right.x == fits.upper) return Action{right.x};
     if (!(left.y < 0 && right.y > 0)) return std::nullopt;
     const double action = find_root(imbalance, left, right, 1e-14 * std::min(c_, scale));
     // A flat top has many best windows.
-    const bool strict = imbalance(action - 1e-6 * scale) < 0 && imbalance(action + 1e-6 * scale) > 0;
+    const double aside = std::max(1e-6 * scale, 2 * kTie * std::abs(action));
+    const bool strict = imbalance(action - aside) < 0 && imbalance(action + aside) > 0;
     return strict ? std::optional<Action>({action, true, 1e-13 * scale * std::max(1.0, scale / c_)})
                   : std::nullopt;
   }

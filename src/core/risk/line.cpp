@@ -108,7 +108,7 @@ class LineExpectation final : public Expectation {
                                : defined(x, curve_.minus(x, 0, rough).values, rough, sample);
     const Block error =
         finite ? known : each(estimate, [=](const double value) { return error_of(truth, value); });
-    const Errors errors{truth_, estimate, error, rule.flat ? kTie : 0};
+    const Errors errors{truth_, estimate, error, rule.flat && !rough ? kTie : 0};
     store_loss(loss_, errors, sample);
     outgrown_ |= sample.logged && rule_.source == Rule::Source::user;
     if (!rough) store_noise(loss_, errors, rule.error, base_, sample);

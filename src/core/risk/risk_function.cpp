@@ -25,6 +25,7 @@ std::vector<Moments> RiskFunction::curve(const std::vector<double>& theta) {
   const std::vector<double> truth = problem_->estimand->at(theta);
   const std::vector<double> weight =
       problem_->weight ? problem_->weight->values(theta).values : std::vector<double>();
+  expectation_->foresee(theta);
   std::vector<Moments> result(theta.size());
   for (std::size_t i = 0; i < theta.size(); ++i) {
     if (i % 8 == 0) problem_->progress(static_cast<double>(i) / static_cast<double>(theta.size()));
@@ -80,7 +81,7 @@ bool RiskFunction::find_breaks(const Interval& range, std::vector<Break>& breaks
   if (!identity) problem.estimand->curve().find_edges(from, to, edges);
   if (problem.weight) problem.weight->factor->find_cuts(from, to, edges);
   // Where the data end at theta, the risk turns as theta passes a break of the rule.
-  if (!model.regular()) rule_->outline->find_edges(from, to, edges);
+  if (!model.regular() && rule_->outline) rule_->outline->find_edges(from, to, edges);
   for (const Cut& edge : edges) {
     if (range.contains(edge.at.value()))
       breaks.push_back({edge.at.value(), 1e-13 * (std::abs(edge.at.value()) + model.resolution_at(edge.at.value()))});

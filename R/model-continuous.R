@@ -1,0 +1,96 @@
+#' Your own continuous model
+#'
+#' How do estimators fare when each observation has a density that you can write down?
+#'
+#' The density must integrate to 1 over `support`, to within 1e-9. That is checked at a few thetas at once, and again at
+#' each theta where a risk is computed. It may have kinks, jumps, poles and heavy tails, and they may move with theta.
+#'
+#' With `n = 1`, risks are computed by quadrature and the `statistic` is the observation itself. With `n > 1` no
+#' sufficient statistic is known: posteriors and estimates are exact for a sample `x`, risks are simulated, and
+#' [minimax()] and [marginal_density()] are refused. If you know a sufficient statistic, give its density instead,
+#' with `n = 1`.
+#'
+#' Your code can only be sampled, so maxima and crossings on an interval are marked `searched`. [minimax()] steers as
+#' if theta shifted a bell-shaped density. For any other its bounds are still true, but may not meet.
+#'
+#' @param density A function `density(x, theta)`, or a formula in those two names. It may be written for one pair at a
+#'   time, with `if`, but is quicker as plain arithmetic.
+#' @param support `c(lower, upper)`: a range that holds the data at every theta. Its ends may be infinite.
+#' @param space The values that theta can take: `c(lower, upper)` or [space_points()]. [max_risk()] and the plots visit
+#'   its finite ends, so leave out an end at which there is no density.
+#' @inheritParams model_discrete
+#' @inherit model return
+#' @seealso [model_discrete()] for finitely many values.
+#' @examples
+#' cauchy <- model_continuous(function(x, theta) dcauchy(x, theta), c(-Inf, Inf), space = c(-10, 10))
+#' risk_curve(cauchy, list(~x, est_constant(0)), theta = 1)
+#'
+#' three <- model_continuous(~ theta * x^(theta - 1), c(0, 1), n = 3, space = c(0, Inf))
+#' estimates(three, est_bayes(prior_gamma(2, scale = 2)), x = c(0.5, 0.8, 0.25))
+#' @export
+model_continuous <- function(density, support, ..., n = 1, space, estimand = ~theta) {
+  check_named(...)
+  n <- check_count(n, most_sample_size, "`n` is the sample size.")
+  code <- read_own_code(density, "density", n)
+  support <- check_interval(support)
+  space <- own_space(space)
+  compiled <- compile_code(code, "`density`", NULL)
+  log_density <- coded_log_density(compiled, code$variables, support)
+  model <- new_model(c("density", "own"), "density", own_label(substitute(density), code), 1, space$range, space,
+    estimand,
+    statistic = "observation", support = support, hints = compiled$hints, log_density = log_density,
+    log_likelihood = sample_log_likelihood(log_density)
+  )
+  inside <- Filter(function(theta) theta > space$range[1] && theta < space$range[2], trial_thetas(space$range))
+  for (theta in space$points %||% inside[c(TRUE, FALSE, FALSE)]) density_draws(model, theta, 0.5, environment())
+  repeated_model(model, n)
+}
+
+# `theta` has one value, or one for each `x`. Far out the logarithm is taken term by term, where the code allows.
+coded_log_density <- function(compiled, variables, support) {
+  log_expr <- log_of(compiled$expr)
+  far_log <- if (!is.null(log_expr)) batch_function(log_expr, variables)
+  function(x, theta) {
+    theta <- rep_len(theta, length(x))
+    outside <- x < support[1] | x > support[2]
+    x <- nearest_in(support, x)
+    values <- compiled$fn(x, theta)
+    if (any(values < 0, na.rm = TRUE)) {
+      i <- which.min(values)
+      refuse(c(
+        "{.arg density} must not be negative, but is {number(values[i])} at x = {number(x[i])},
+         theta = {number(theta[i])}.",
+        i = "Mend it, or narrow {.arg support} or {.arg space} to where it holds."
+      ), "code", NULL)
+    }
+    logs <- log(values)
+    far <- which(!(values > 1e-300) | is.na(values))
+    if (length(far) > 0) logs[far] <- if (is.null(far_log)) -Inf else far_log(x[far], theta[far])
+    replace(logs, outside | is.na(logs), -Inf)
+  }
+}
+
+density_draws <- function(model, theta, uniforms, call = NULL) {
+  run_core(function(spec, ...) core_density_draws(spec$model, ...), list(model = model), theta, uniforms, call = call)
+}
+
+#' @export
+check_statistic.minimaxr_model_density <- function(model, statistic, arg, call) {
+  inside <- statistic >= model$support[1] & statistic <= model$support[2]
+  check_each(statistic, inside, paste("in the model's support", interval_text(model$support)), arg = arg, call = call)
+}
+
+# Heavy tails are cut short, and an end of the space is avoided, since it may have no density.
+#' @export
+typical_statistics.minimaxr_model_density <- function(model, theta) {
+  range <- model$space$range
+  inset <- if (is.null(model$space$points)) min(diff(range) / 50, 0.25) else 0
+  theta <- nearest_in(range + c(inset, -inset), range(theta))
+  ends <- range(density_draws(model, repeat_each(theta, 2), c(0.02, 0.98, 0.02, 0.98)))
+  seq(ends[1], ends[2], length.out = 401)
+}
+
+#' @export
+draw_samples.minimaxr_model_density <- function(model, theta, reps) {
+  matrix(density_draws(model, theta, stats::runif(reps)), 1)
+}
