@@ -32,7 +32,7 @@ model_finite <- function(prob, ..., space = NULL, estimand = ~theta) {
     shown <- if (inherits(space, "minimaxr_space")) format(space) else describe(space) # nolint: object_usage_linter.
     refuse("{.arg space} must be {.fn space_points} of row numbers from 1 to {nrow(prob)}, not {shown}.")
   }
-  label <- sprintf("a %d by %d table", nrow(prob), ncol(prob))
+  label <- sprintf("Table(%d by %d)", nrow(prob), ncol(prob))
   new_listed(list(fn = table_lookup(prob)), as.double(seq_len(ncol(prob))), label, space, estimand, "prob")
 }
 

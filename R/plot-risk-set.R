@@ -10,6 +10,8 @@ autoplot.minimaxr_risk_set <- function(object, ...) {
     ))
   }
   rows <- plot_rows(object, c("estimator", "risk_1", "risk_2", "admissible", "minimax_weight"))
+  subtitle <- subtitle_text(attr(rows, "subtitle"))
+  rows <- rows[order(rows$admissible), ]
   finite <- is.finite(rows$risk_1) & is.finite(rows$risk_2)
   kinds <- c("admissible", "inadmissible", "minimax")
   rows$kind <- factor(ifelse(rows$admissible, kinds[1], kinds[2]), kinds)
@@ -37,7 +39,7 @@ autoplot.minimaxr_risk_set <- function(object, ...) {
     ggplot2::expand_limits(x = 0, y = 0) +
     panel_facets(rows) +
     ggplot2::labs(
-      x = state_label(object, 1), y = state_label(object, 2), subtitle = subtitle_text(attr(rows, "subtitle")),
+      x = state_label(object, 1), y = state_label(object, 2), subtitle = subtitle,
       caption = caption_text(c(
         "Mixtures of the rules fill the grey set. On the dotted line the two risks are equal.",
         if (!all(finite)) "Rules with an infinite risk are left out."

@@ -127,9 +127,11 @@ class Solver {
                     "The limits are " + shown(kWidestArena) + " standard errors and " + shown(kMostAtoms) +
                         " points. Narrow `space`, or lower `n`.");
     }
-    if (interval && problem_.opaque()) {
+    const std::vector<double>& actions = problem_.loss->finite_actions();
+    if (interval && (problem_.opaque() || !actions.empty())) {
       std::vector<Break> breaks;
-      RiskFunction(problem_, linear_rule(problem_, 0, kInf)).find_breaks(range, breaks);
+      for (const double action : actions.empty() ? std::vector{kInf} : actions)
+        RiskFunction(problem_, linear_rule(problem_, 0, action)).find_breaks(range, breaks);
       for (const Break& place : breaks) {
         for (const double theta : {place.theta - 100 * place.gap, place.theta + 100 * place.gap}) {
           if (Interval{range.lower + 1e4 * place.gap, range.upper - 1e4 * place.gap}.contains(theta))

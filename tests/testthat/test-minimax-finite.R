@@ -1,0 +1,44 @@
+test_that("a game of tables has the value of the game over all its rules", {
+  withr::local_seed(1)
+  for (states in 2:5) {
+    prob <- random_chances(states, 4)
+    table <- matrix(runif(3 * states), states)
+    risks <- enumerated_risks(prob, table)
+    fit <- minimax(model_finite(prob), loss_table(table))
+    expect_solved(fit, 1 / lpSolve::lp("max", rep(1, 81), t(risks), rep("<=", states), rep(1, states))$objval)
+    expect_close(min(risks[, fit$prior$points, drop = FALSE] %*% fit$prior$weights), fit$lower)
+    expect_close(max_risk(model_finite(prob), fit$estimator, loss_table(table))$max_risk, fit$upper)
+  }
+})
+
+test_that("a minimax test levels its two errors, however small they are", {
+  for (n in c(6, 600)) {
+    first <- pbinom(-1:n, n, 0.3, lower.tail = FALSE)
+    second <- pbinom(-1:n, n, 0.8)
+    k <- match(TRUE, second > first) - 1:0
+    level <- (first[k[1]] * second[k[2]] - first[k[2]] * second[k[1]]) / (diff(second[k]) - diff(first[k]))
+    expect_solved(minimax(model_binomial(n, space = space_points(c(0.3, 0.8))), loss_zero_one()), level)
+  }
+  expect_solved(minimax(model_normal(space = space_points(c(0, 20))), loss_zero_one()), pnorm(-10))
+})
+
+test_that("on normal data the steps need not be between neighbouring actions", {
+  model <- model_normal(space = space_points(-1:1))
+  cut <- uniroot(function(c) 2 * pnorm(-c) - (pnorm(c - 1) - pnorm(-c - 1)), c(0, 3), tol = 1e-14)$root
+  middle_or_not <- loss_table(rbind(c(0, 9, 1), c(1, 9, 0), c(0, 9, 1)))
+  expect_solved(minimax(model, middle_or_not), 2 * pnorm(-cut))
+})
+
+test_that("on an interval both bounds hold against brute force", {
+  actions <- c(0.1, 0.3, 0.6, 0.85)
+  fit <- minimax(model_binomial(8), loss_actions(loss_absolute(), actions))
+  joint <- outer(0:8, fit$prior$points, dbinom, size = 8) %*% (fit$prior$weights * abs(outer(fit$prior$points, actions, "-")))
+  expect_solved(fit, sum(apply(joint, 1, min)))
+  choices <- matrix(estimates(model_binomial(8), fit$estimator)$estimate, 9)
+  risk <- function(p) sum((dbinom(0:8, 8, p) %*% abs(choices - p)) * fit$estimator$weights)
+  expect_close(max(vapply(0:2000 / 2000, risk, 0)), fit$upper, 1e-5)
+  expect_draws(autoplot(fit))
+  expect_solved(minimax(model_binomial(5), loss_predictive(loss_zero_one())), 0.5)
+  signs <- minimax(model_normal(space = c(-2, 2)), loss_actions(loss_squared(), c(-1, 1)))
+  expect_solved(signs, 1 + 8 * pnorm(-2))
+})

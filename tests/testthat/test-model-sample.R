@@ -1,0 +1,29 @@
+test_that("a whole sample gives the posterior of its sufficient statistic", {
+  model <- coded_count(2, n = 5)
+  x <- c(0, 2, 1, 2, 2)
+  posterior <- posterior_dist(model, prior_beta(2, 1), x)
+  expect_close(quantile(posterior, c(0.1, 0.5)), qbeta(c(0.1, 0.5), 9, 4))
+  expect_close(glance(posterior_dist(model, posterior, c(0, 0, 0, 0, 1)))$mean, 10 / 23)
+  expect_close(posterior_risk(model, prior_beta(2, 1), x, 9 / 13)$posterior_risk, 36 / (13^2 * 14))
+  rules <- list(est_mle(), est_bayes(prior_beta(2, 1), loss_absolute()), median, est_constant(0.2))
+  expect_close(estimates(model, rules, x)$estimate, c(0.7, qbeta(0.5, 9, 4), 2, 0.2))
+  expect_draws(autoplot(posterior))
+})
+
+test_that("its simulated risks agree with the exact ones", {
+  withr::local_seed(1)
+  rules <- list(est_mle(), est_bayes(prior_beta(2, 2)))
+  curve <- risk_curve(coded_count(2, n = 3), rules, theta = 0.3)
+  expect_identical(unique(curve$method), "simulation")
+  expect_close(curve$risk, risk_curve(model_binomial(6), rules, theta = 0.3)$risk, absolute = 4 * curve$error)
+  average <- bayes_risk(coded_count(2, n = 3), ~ mean(x) / 2, prior_flat(), reps = 2000)
+  expect_close(average$bayes_risk, 1 / 36, absolute = 4 * average$error)
+})
+
+test_that("what needs a sufficient statistic is refused", {
+  model <- coded_count(2, n = 3)
+  expect_error(minimax(model), "sufficient statistic")
+  expect_error(max_risk(model, est_minimax()), "sufficient statistic")
+  expect_error(estimates(model, est_mle(), statistic = 1), "whole sample")
+  expect_error(posterior_dist(model, prior_flat(), c(0, 1, 7)), "outcomes")
+})

@@ -1,0 +1,30 @@
+test_that("the admissible tests are those of Neyman and Pearson", {
+  model <- model_binomial(7, space = space_points(c(0.2, 0.7)))
+  set <- risk_set(model, all_rules(model, loss_zero_one()), loss_zero_one())
+  expect_close(sort(set$risk_1[set$admissible]), pbinom(7:-1, 7, 0.2, lower.tail = FALSE))
+})
+
+test_that("with three states a rule is admissible if it is Bayes for a prior with no zero", {
+  withr::local_seed(2)
+  prob <- random_chances(3, 3)
+  table <- 1 - diag(3)
+  priors <- prop.table(matrix(rexp(60000)^3, 3), 2)
+  bayes <- unique(apply(enumerated_risks(prob, table) %*% priors, 2, which.min))
+  model <- model_finite(prob)
+  set <- risk_set(model, all_rules(model, loss_zero_one()), loss_zero_one())
+  expect_setequal(which(set$admissible), bayes)
+  expect_close(max(mixture_risks(set)), minimax(model, loss_zero_one())$upper, 2e-8)
+  expect_error(autoplot(set), "two states")
+})
+
+test_that("the picture has the hull, the admissible boundary and the minimax point", {
+  set <- risk_set(screening(), all_rules(screening(), screening_costs()), screening_costs())
+  plot <- autoplot(set)
+  expect_identical(nrow(drawn(plot, "GeomPolygon")), 6L)
+  expect_close(drawn(plot, "GeomPath")$y, c(3, 1.2, 0.3, 0))
+  expect_close(unlist(drawn_diamonds(plot)[c("x", "y")]), 33 / 65)
+  expect_draws(plot)
+  expect_draws(autoplot(set[1, ]))
+  expect_match(paste(format(set), collapse = " "), "any mixture is 0.5077")
+  expect_error(risk_set(model_binomial(2), est_mle()), "finite space")
+})

@@ -1,0 +1,33 @@
+test_that("each criterion finds its textbook constant", {
+  shrunk <- function(a) ~ a * x
+  best <- function(...) unlist(tune_estimator(...)[c("value", "risk")])
+  expect_close(best(model_normal(), shrunk, c(0, 2), theta = 2), 0.8, 1e-6)
+  expect_close(best(model_normal(), shrunk, c(0, 2), prior = prior_normal(0, 3)), 0.9, 1e-6)
+  expect_close(best(model_normal(space = c(-1, 1)), est_linear, c(-1, 3)), 0.5, 1e-6)
+  expect_close(best(model_binomial(25), function(a) ~ (x + a) / (n + 2 * a), c(0, 7)), c(2.5, 1 / 144), 1e-6)
+})
+
+test_that("the search is global, and says when it ends on a bound or a level", {
+  wavy <- function(a) est_constant(1 + cos(3 * a) + (a - pi)^2 / 50)
+  expect_close(tune_estimator(model_normal(), wavy, c(-6, 9), loss_absolute(), theta = -1)$value, pi, 1e-5)
+  at_end <- tune_estimator(model_normal(), est_constant, c(1, 2), theta = 0)
+  expect_identical(at_end$value, 1)
+  expect_match(paste(format(at_end), collapse = " "), "end of `interval`")
+  expect_false(tune_estimator(model_normal(), est_constant, c(-3, 3), loss_deviation(1), theta = 0)$unique)
+})
+
+test_that("a simulated family meets the same samples at every value", {
+  withr::local_seed(1)
+  best <- tune_estimator(model_normal(2), function(a) ~ a * x[1], c(0, 1), theta = 1, reps = 2000)
+  expect_close(best$value, 0.5, absolute = 0.04)
+  curve <- drawn(autoplot(best), "GeomLine")
+  expect_lt(max(abs(residuals(lm(y ~ x + I(x^2), curve)))), 1e-10)
+  expect_close(drawn_diamonds(autoplot(best))$y, best$risk)
+})
+
+test_that("bad families and criteria are refused", {
+  expect_error(tune_estimator(model_normal(), ~x, 0:1), "`family` must be a function")
+  expect_error(tune_estimator(model_normal(), identity, 0:1), "must return an estimator")
+  expect_error(tune_estimator(model_normal(), est_linear, c(0, Inf)), "finite")
+  expect_error(tune_estimator(model_normal(), est_linear, 0:1, prior = prior_flat(), theta = 1), "not both")
+})
