@@ -33,17 +33,12 @@
 model_discrete <- function(pmf, support, ..., n = 1, space, estimand = ~theta) {
   check_named(...)
   n <- check_count(n, most_sample_size, "`n` is the sample size.")
-  code <- read_code(pmf, c("x", "theta"), "pmf", model = list(n = n))
-  if (identical(code$variables, c("theta", "x"))) {
-    refuse("{.arg pmf} must take the value first: write `function(x, theta)`.")
-  }
+  code <- read_own_code(pmf, "pmf", n)
   support <- check_numbers(support)
   check_each(support, !duplicated(support), "free of repeats", "List each value once.")
   compiled <- compile_code(code, "`pmf`", NULL)
   model <- new_listed(compiled, sort(support), own_label(substitute(pmf), code), own_space(space), estimand, "support")
-  range <- model$space$range
-  trial <- if (all(is.finite(range))) even_sites(range) else nearest_in(range, nearest_in(range, 0) + (-4:4) / 2)
-  model$masses(model$space$points %||% trial, environment())
+  model$masses(model$space$points %||% trial_thetas(model$space$range), environment())
   repeated_model(model, n)
 }
 

@@ -10,6 +10,19 @@ own_space <- function(space, call = caller_env()) {
   check_space(space, c(-Inf, Inf), call)
 }
 
+read_own_code <- function(fn, arg, n, call = caller_env()) {
+  code <- read_code(fn, c("x", "theta"), arg, call, list(n = n))
+  if (identical(code$variables, c("theta", "x"))) {
+    refuse("{.arg {arg}} must take the value first: write `function(x, theta)`.", call = call)
+  }
+  code
+}
+
+# Where a new model's code is tried out.
+trial_thetas <- function(range) {
+  if (all(is.finite(range))) even_sites(range) else nearest_in(range, nearest_in(range, 0) + (-4:4) / 2)
+}
+
 # A name for the user's function, as `written` in the call.
 own_label <- function(written, code) {
   if (is.symbol(written)) paste0(written, "(", toString(code$variables), ")") else code_text(code$body, 40)

@@ -233,6 +233,7 @@ std::vector<Segment> CountExperiment::steps(const Table& rule) const {
 std::unique_ptr<CountExperiment> count_experiment(const Problem& problem, const Loss& loss) {
   if (const auto* const listed = dynamic_cast<const ListedModel*>(problem.model.get()))
     return std::make_unique<Outcomes>(problem, *listed, loss);
+  if (!problem.model->regular()) return cell_experiment(problem, loss, problem.space.points);
   return std::make_unique<Counts>(problem, loss);
 }
 

@@ -278,7 +278,7 @@ class Solver {
     Atoms atoms = even_atoms(grid, kInf);
     Solution solution{ascend(player, grid, atoms, tolerance)};
     solution.steps = player.rule();
-    if (!linear) solution.play.lower = least_bayes_risk(problem_, solution.play);
+    if (!linear || model_.opaque()) solution.play.lower = least_bayes_risk(problem_, solution.play);
     return solution;
   }
 
