@@ -19,12 +19,17 @@ autoplot.minimaxr_fit <- function(object, ..., show = c("both", "risk", "rule"))
   show <- rlang::arg_match(show)
   panels <- if (show == "both") c("risk", "rule") else show
   parts <- lapply(list(risk = fit_risk_rows, rule = fit_rule_rows)[panels], function(rows_of) rows_of(object))
-  titles <- list(risk = quote("Risk against" ~ theta), rule = quote("Estimate against the statistic" ~ italic(t)))
+  about <- glance(object)
+  parameter <- theta_label(about)
+  titles <- list(
+    risk = if (is.symbol(parameter)) quote("Risk against" ~ theta) else quote("Risk against ||" * theta * "||"),
+    rule = quote("Estimate against the statistic" ~ italic(t))
+  )
   in_panel <- function(rows, panel) cbind(rows, panel = factor(rep(panel, nrow(rows)), panels))
   rows <- do.call(rbind, Map(in_panel, parts, panels))
   rows$series <- in_order(rows$series)
   axes <- list(
-    both = list(NULL, NULL), risk = list(theta_label(glance(object)), risk_label),
+    both = list(NULL, NULL), risk = list(parameter, risk_label),
     rule = list(quote("Statistic" ~ italic(t)), "Estimate")
   )[[show]]
   atoms <- tidy(object)
@@ -37,10 +42,10 @@ autoplot.minimaxr_fit <- function(object, ..., show = c("both", "risk", "rule"))
     (if (show == "both") {
       ggplot2::facet_wrap(~panel, scales = "free", labeller = function(labels) list(panel = unname(titles)))
     }) +
-    x_axis() +
+    x_axis(breaks = function(limits) pretty(limits, 4)) +
     ggplot2::labs(
       x = axes[[1]], y = axes[[2]],
-      subtitle = subtitle_text(paste0(model_label(object$model), ", n = ", number(object$model$n), ", ", object$loss$label, " loss")),
+      subtitle = subtitle_text(sprintf("%s, n = %s, %s loss", about$model, number(about$n), about$loss)),
       caption = caption_text(c(
         sprintf("The minimax risk is %s.", short_number(object$upper)),
         if (marked) "Circles are the atoms of the least favourable prior, with area by weight."
@@ -67,11 +72,12 @@ fit_rule_rows <- function(fit) {
 
 bound_layers <- function(fit, atoms, in_panel) {
   bound <- in_panel(data.frame(y = fit$upper))
+  room <- in_panel(data.frame(y = fit$upper * c(0.99, 1.002)))
   circles <- in_panel(data.frame(x = atoms[[1]], y = rep(fit$upper, nrow(atoms)), weight = atoms$weight))
   list(
     ggplot2::geom_hline(ggplot2::aes(yintercept = .data$y), bound, colour = "grey50", linewidth = 0.4),
     # A constant risk would otherwise fill the panel with its rounding.
-    ggplot2::geom_blank(ggplot2::aes(y = .data$y), in_panel(data.frame(y = fit$upper * c(0.99, 1.002))), inherit.aes = FALSE),
+    ggplot2::geom_blank(ggplot2::aes(y = .data$y), room, inherit.aes = FALSE),
     ggplot2::geom_point(ggplot2::aes(.data$x, .data$y, size = .data$weight), circles,
       shape = 21, fill = "grey85", colour = "grey20", inherit.aes = FALSE
     ),

@@ -23,7 +23,7 @@ fit_prior_text <- function(fit) {
     fit$prior$label
   } else {
     paste0(
-      cli::pluralize("{nrow(atoms)} {?atom/atoms} at {names(atoms)[1]} = "),
+      nrow(atoms), if (nrow(atoms) == 1) " atom" else " atoms", " at ", names(atoms)[1], " = ",
       listing(sprintf("%.4g", zapsmall(atoms[[1]], 8) + 0), 7)
     )
   }

@@ -135,6 +135,7 @@ Rule read_rule(Spec spec, const Problem& problem) {
   };
   Rule rule = lookup(readers, spec)(spec, problem);
   rule.name = Rcpp::as<std::string>(spec["name"]);
+  if (spec.containsElementNamed("hints")) rule.hints = numbers(spec, "hints");
   return rule;
 }
 

@@ -19,6 +19,7 @@ struct Rule {
   std::shared_ptr<Piecewise> curve;
   std::shared_ptr<Piecewise> outline;
   std::string name{};
+  std::vector<double> hints{};  // the constants in a user's code
 
   Failure undefined(double statistic) const;
 };

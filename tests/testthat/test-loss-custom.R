@@ -30,3 +30,8 @@ test_that("a loss that cannot be used is refused", {
     risk_curve(model_binomial(2), est_mle(), loss_custom(~NA), theta = 0.5)
   })
 })
+
+test_that("a custom loss of the error decides ties as on paper", {
+  misses <- loss_custom(~ abs(estimate - theta) > 0.1)
+  expect_close(risk_at(model_binomial(10), est_mle(), 0.3, misses), 1 - sum(dbinom(2:4, 10, 0.3)))
+})

@@ -13,3 +13,8 @@ test_that("tiny and infinite risks are kept", {
   expect_close(posterior_risk(model_normal(), prior_flat(), 3, 3, loss_deviation(25))$posterior_risk, 2 * pnorm(-25))
   expect_close(posterior_risk(model_binomial(8), prior_flat(), 2, 0:1, loss_kl())$posterior_risk, Inf)
 })
+
+test_that("a window that ends at a singular end on paper leaves nothing beyond it", {
+  found <- posterior_risk(model_binomial(7), prior_jeffreys(), 7, 0.85, loss_deviation(0.15))
+  expect_close(found$posterior_risk, pbeta(0.7, 7.5, 0.5))
+})

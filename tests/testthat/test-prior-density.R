@@ -29,3 +29,7 @@ test_that("what is not a density is refused", {
     glance(prior_density(~ 1 / theta, c(1, Inf)))
   })
 })
+
+test_that("a density whose integral diverges more slowly than a logarithm is refused", {
+  expect_error(glance(prior_density(~ 1 / (theta * log(theta)), c(2, Inf))), "proper")
+})

@@ -23,3 +23,9 @@ test_that("no risk is NA or NaN, whatever the loss", {
     expect_false(anyNA(risk_curve(model_binomial(3), list(est_mle(), ~ 1 / x, ~ log(x)), loss)$risk))
   }
 })
+
+test_that("an infinite estimate makes the risk infinite, however unlikely it is", {
+  expect_close(risk_at(model_normal(), list(~ 1 / x, ~ x + 1 / (x - 7)), c(-1000, 100)), Inf)
+  expect_close(risk_at(model_normal(), ~ x + 1 / x, 1e4, loss_deviation(1)), pnorm(-1 + 1e-4) + pnorm(-1 - 1e-4), 1e-7)
+  expect_close(risk_at(model_binomial(1e7), ~ if (x == 12345) Inf else x / n, 0.5), Inf)
+})

@@ -17,6 +17,19 @@ std::vector<double> thetas_of(const std::vector<Measure::Atom>& atoms) {
   return theta;
 }
 
+// How far to move an estimate so that a jump of the loss which lies at an end of the support on paper lies
+// there exactly. A density that is infinite at the end has visible mass in the last bit.
+double tie_with_end(const std::vector<Kink>& kinks, const double estimate, const Interval& support) {
+  for (const Kink& kink : kinks) {
+    for (const double end : {support.lower, support.upper}) {
+      const double miss = (end - estimate) + kink.error_for(estimate);
+      if (kink.kind == Kink::Kind::jump && std::abs(miss) <= kTie * std::abs(estimate) && std::isfinite(miss))
+        return miss;
+    }
+  }
+  return 0;
+}
+
 Block evaluated(const BatchFunction& f, const Block& x) {
   const std::vector<double> y = f({x.begin(), x.end()}).values;
   return tabulate([&](const std::size_t i) { return y[i]; });
@@ -38,6 +51,7 @@ Integrals Belief::expect(const Loss& loss, const double estimate, const std::siz
                          const Values& values) const {
   const Loss::Traits& traits = loss.traits();
   const Block estimates = filled(estimate);
+  const double nudge = of_theta() ? tie_with_end(traits.kinks, estimate, distribution_.support()) : 0;
   Observable observable;
   observable.channels = channels;
   observable.wild = traits.wild;
@@ -51,9 +65,10 @@ Integrals Belief::expect(const Loss& loss, const double estimate, const std::siz
     }
     Piecewise::Result estimand = truths(theta, pass, 0);
     Block& truth = estimand.values;
-    Block error = std::isfinite(estimate)
-                      ? each(truths(theta, pass, estimate).values, [](const double above) { return -above; })
-                      : each(truth, [&](const double value) { return error_of(value, estimate); });
+    Block error =
+        std::isfinite(estimate)
+            ? each(truths(theta, pass, estimate).values, [=](const double above) { return nudge - above; })
+            : each(truth, [&](const double value) { return error_of(value, estimate); });
     // Where the weight underflows, a user's code may overflow; the one says nothing about the other.
     const bool fragile = traits.opaque || !of_theta();
     for (std::size_t i = 0; fragile && i < kBlock; ++i) {
@@ -79,7 +94,7 @@ Integrals Belief::expect(const Loss& loss, const double estimate, const std::siz
     for (const Kink& kink : traits.kinks) {
       const double error = kink.error_for(estimate);
       if (!std::isfinite(error + estimate)) continue;
-      roots.assign(of_theta() ? 1 : 0, {estimate, -error});
+      roots.assign(of_theta() ? 1 : 0, {estimate, nudge - error});
       if (!of_theta()) estimand_.curve().solve(estimate, -error, from, to, roots);
       for (const Point& root : roots) cuts.push_back(kink.cut_at(root));
     }

@@ -1,6 +1,7 @@
 #include "core/bayes/distribution.h"
 
 #include "core/bayes/peaks.h"
+#include "core/numerics/host.h"
 #include "core/numerics/special.h"
 
 namespace minimaxr {
@@ -53,6 +54,11 @@ Distribution::Distribution(const Measure& measure) : atoms_(measure.atoms) {
         }};
     const auto [mass, first, second] = integrate_part(part, powers, {});
     if (mass.value == 0) continue;
+    if (mass.error > 1e-3 * mass.value && part.rounding < 1e-5) {
+      throw Failure(
+          "The density cannot be normalised: its integral diverges, or converges too slowly to tell.",
+          "Use a proper prior with lighter tails.");
+    }
     const double shift = first.value / mass.value;
     const double spread =
         std::isfinite(second.value) ? std::max(0.0, second.value / mass.value - square(shift)) : kInf;

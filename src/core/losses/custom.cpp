@@ -105,6 +105,7 @@ CustomLoss::CustomLoss(PairFunction f, const Interval& truths, const double reso
                        const std::vector<double>& hints, const bool of_error)
     : Loss(traits_of(f, truths, resolution, hints, of_error)),
       f_(std::move(f)),
+      constants_(of_error ? hints : std::vector<double>()),
       inside_(truths.bounded()       ? truths.middle()
               : truths.lower > -kInf ? kInf
                                      : -kInf) {
@@ -121,10 +122,17 @@ CustomLoss::CustomLoss(PairFunction f, const Interval& truths, const double reso
 }
 
 Block CustomLoss::values(const Errors& errors) const {
-  const std::vector<double> truth(errors.truth.begin(), errors.truth.end());
+  std::vector<double> truth(errors.truth.begin(), errors.truth.end());
   std::vector<double> estimate(errors.estimate.begin(), errors.estimate.end());
   for (std::size_t i = 0; i < kBlock && errors.tie > 0; ++i) {
     if (errors.tied(i)) estimate[i] = truth[i];
+    // An error that equals a constant of the code on paper is handed over as that constant.
+    for (const double constant : constants_) {
+      if (!(std::abs(errors.error[i] - constant) <= errors.slack(i, std::abs(constant))) || errors.tied(i))
+        continue;
+      truth[i] = 0;
+      estimate[i] = constant;
+    }
   }
   const std::vector<double> losses = f_(truth, estimate);
   return tabulate([&](const std::size_t i) {

@@ -21,6 +21,7 @@ class CustomLoss final : public Loss {
 
  private:
   PairFunction f_;
+  std::vector<double> constants_;
   double inside_;  // a truth away from the ends of the range
   std::unique_ptr<FittedLoss> fitted_;
 };

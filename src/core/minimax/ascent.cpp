@@ -68,14 +68,16 @@ class Ascent {
     return play(scan(true));
   }
 
-  // Drops the atoms that only the barrier keeps, and joins those that share a peak. Returns whether any went.
-  bool prune() {
+  // Drops the atoms that only the barrier keeps, and joins those that share a peak. An atom's weight is
+  // judged beside those within `reach` of it. Returns whether any went.
+  bool prune(const double reach) {
     const std::size_t before = atoms_.size();
     const double level = bayes_risk();
     Atoms kept;
     for (std::size_t i = 0; i < before; ++i) {
-      const double nearby = std::max(atoms_[std::max<std::size_t>(i, 1) - 1].weight,
-                                     atoms_[std::min(i + 1, before - 1)].weight);
+      double nearby = 0;
+      for (const Atom& other : atoms_)
+        nearby = std::max(nearby, std::abs(other.place - atoms_[i].place) < reach ? other.weight : 0);
       if (atoms_[i].weight / nearby > std::min(1e-3, 30 * (level - risks_[i]) / std::abs(level)))
         kept.push_back(atoms_[i]);
     }
@@ -314,13 +316,17 @@ Play ascend(Player& player, const Arena& arena, Atoms& atoms, const double toler
   Play found = arena.interval ? ascent.run(Ascent::Mode::moving, arena.patience) : Play{};
   if (found.gap() > tolerance) found = ascent.run(Ascent::Mode::adding, 2 * arena.patience);
   atoms = ascent.atoms();
-  if (found.gap() <= tolerance && ascent.prune()) {
-    if (Play clean = ascent.run(Ascent::Mode::tidying, arena.patience / 5); clean.gap() <= tolerance) {
-      atoms = ascent.atoms();
+  if (found.gap() > tolerance) return found;
+  // A prior's tails may be light and still be needed, so the second attempt spares them.
+  for (const double reach : {kInf, 2.0}) {
+    Ascent tidier(player, arena, atoms, tolerance);
+    if (!tidier.prune(reach)) break;
+    if (Play clean = tidier.run(Ascent::Mode::tidying, arena.patience / 5); clean.gap() <= tolerance) {
+      atoms = tidier.atoms();
       return clean;
     }
-    player.respond(found.theta, found.weight);
   }
+  player.respond(found.theta, found.weight);
   return found;
 }
 

@@ -61,7 +61,8 @@ class Solver {
     const double power = sharpest_power(loss, truths, actions_);
     const bool sharp = power < 1.1;
     lay_arena();
-    if (std::isnan(tolerance))
+    by_default_ = std::isnan(tolerance);
+    if (by_default_)
       tolerance = power < 1.95 && !counts && arena_.interval ? kKinkTolerance : kDefaultTolerance;
 
     Solution solution;
@@ -77,7 +78,7 @@ class Solver {
     }
     // The two are sums of the same risks, so they can cross by rounding.
     solution.play.lower = std::min(solution.play.lower, solution.play.upper);
-    solution.tolerance = tolerance;
+    solution.tolerance = std::max(solution.tolerance, tolerance);
     return solution;
   }
 
@@ -188,13 +189,16 @@ class Solver {
     Solution solution{
         ascend(quick, rough ? blurred : arena_, atoms, rough ? std::max(tolerance / 4, 1e-5) : tolerance)};
     if (!rough && problem_.loss->traits().takes_mean && !problem_.opaque()) return solution;
-    certify(solution);
-    // With few atoms the gap can be closed, even past a loose tolerance. With many, a step would take
-    // seconds.
-    const bool few = static_cast<double>(atoms.size()) <= 4 + 2 * arena_.length();
-    const double aim = std::min(tolerance, kDefaultTolerance);
-    if (solution.play.gap() <= aim || !few || (solution.play.gap() <= tolerance && atoms.size() > 4))
+    // A crowd of atoms shows that the risk has dips at them, as under a kink.
+    if (rough && arena_.interval && static_cast<double>(atoms.size()) > 4 + 1.25 * arena_.length()) {
+      solution = by_thresholds(std::max(tolerance, kKinkTolerance));
+      solution.tolerance = by_default_ ? kKinkTolerance : tolerance;
       return solution;
+    }
+    certify(solution);
+    // With very few atoms, even a loose tolerance is easy to beat.
+    const double aim = atoms.size() <= 4 ? std::min(tolerance, kDefaultTolerance) : tolerance;
+    if (solution.play.gap() <= aim) return solution;
     ExactPlayer exact(problem_, *experiment, actions_);
     arena_.patience = 20;
     Solution closer{ascend(exact, arena_, atoms, aim)};
@@ -241,6 +245,7 @@ class Solver {
   DifferencedLoss differenced_;
   const Loss& smooth_;  // the loss, with slopes
   Arena arena_;
+  bool by_default_ = false;  // the tolerance is not the user's
 };
 
 }  // namespace

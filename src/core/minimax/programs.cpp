@@ -53,7 +53,11 @@ class RuleDescent {
         rule = proposal->rule;
         peaks = std::move(next);
       }
-      if (!faithful || !(level < promised - 0.01 * tolerance * upper)) radius /= 2;
+      // A step that spans several kinks of the risk is modelled only roughly, so it has to promise more.
+      const double fine = actions_.width() / (4 * static_cast<double>(outcomes()));
+      const double wanted = radius > fine ? 0.02 * proposal->reach : 0.01 * tolerance * upper;
+      const bool advancing = faithful && level < promised - wanted;
+      radius = advancing ? std::max(radius, std::min(1.5 * radius, fine)) : radius / 2;
       promised = level;
     }
     return best;
@@ -93,7 +97,18 @@ class RuleDescent {
       experiment_->state(arena_.theta(place), state_);
       return experiment_->risk(state_, rule);
     };
-    return find_peaks(risk, cut, -kInf, true);
+    std::vector<Evaluated> found = find_peaks(risk, cut, -kInf, true);
+    if (!arena_.interval) return found;
+    // A corner between two peaks would only make the programs larger.
+    std::sort(found.begin(), found.end(), [](const Evaluated& a, const Evaluated& b) { return a.x < b.x; });
+    std::vector<Evaluated> peaks;
+    for (std::size_t i = 0; i < found.size(); ++i) {
+      const bool valley =
+          i > 0 && i + 1 < found.size() && found[i].y < std::min(found[i - 1].y, found[i + 1].y);
+      if (!valley || !std::binary_search(cut.corners.begin(), cut.corners.end(), found[i].x))
+        peaks.push_back(found[i]);
+    }
+    return peaks;
   }
 
   // Each estimate may move part of the way to either end of its range. The loss is convex, so it is at most

@@ -24,11 +24,24 @@ CountTable::CountTable(const LatticeModel& model, const Rule& rule, const Progre
     for (double& count : sample) count = estimate(count);
   } else {
     if (rule.source == Rule::Source::user) fetch(spread(kPageRows * kBlock));
+    if (!rule.hints.empty()) fetch(named_counts());
     row(0);
     row(rows_ - 1);
     sample = fetch(sample);
   }
   std::copy(sample.begin(), sample.end(), extremes_.begin() + 1);
+}
+
+// A rule that treats a few counts apart names them, as counts or as shares.
+std::vector<double> CountTable::named_counts() const {
+  std::vector<double> counts{0};
+  for (const double hint : rule_.hints) {
+    for (const double count : {hint, hint / model_.mle(1)}) {
+      for (const double step : {-1.0, 0.0, 1.0})
+        counts.push_back(model_.statistic_range().clamp(std::round(count) + step));
+    }
+  }
+  return counts;
 }
 
 std::vector<double> CountTable::fetch(const std::vector<double>& counts) {

@@ -43,6 +43,7 @@ class CountTable {
   };
 
   std::vector<double> fetch(const std::vector<double>& counts);
+  std::vector<double> named_counts() const;
   void load(std::size_t page, Page& slot);
 
   const LatticeModel& model_;

@@ -36,7 +36,8 @@ std::unique_ptr<Expectation> make_expectation(const Problem& problem, const Rule
   if (const auto* const lattice = dynamic_cast<const LatticeModel*>(problem.model.get())) {
     return sum_over_counts(problem, *lattice, rule);
   }
-  return integrate_over_line(problem, dynamic_cast<const ContinuousModel&>(*problem.model), rule);
+  const auto& continuous = dynamic_cast<const ContinuousModel&>(*problem.model);
+  return mind_poles(integrate_over_line(problem, continuous, rule), continuous, rule);
 }
 
 void store_loss(const Loss& loss, const Errors& errors, Sample& sample) {

@@ -37,6 +37,9 @@ std::unique_ptr<Expectation> sum_over_counts(const Problem& problem, const Latti
 std::unique_ptr<Expectation> integrate_over_line(const Problem& problem, const ContinuousModel& model,
                                                  const Rule& rule);
 
+std::unique_ptr<Expectation> mind_poles(std::unique_ptr<Expectation> near, const Model& model,
+                                        const Rule& rule);
+
 // Stores the loss as the first value of a sample, on the log scale if it is large enough to outweigh an
 // underflow.
 void store_loss(const Loss& loss, const Errors& errors, Sample& sample);

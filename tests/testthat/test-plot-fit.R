@@ -1,0 +1,17 @@
+test_that("the risk touches its bound at the atoms, beside the rule", {
+  fit <- minimax(model_normal(space = c(-2, 2)))
+  plot <- autoplot(fit)
+  expect_draws(plot)
+  circles <- drawn(plot, "GeomPoint")
+  expect_close(circles$x, tidy(fit)$theta)
+  lines <- drawn(plot, "GeomLine")
+  risk <- lines[lines$PANEL == 1, ]
+  expect_close(c(max(risk$y), approx(risk$x, risk$y, circles$x)$y), circles$y[1], 1e-7)
+  expect_lte(max(abs(lines$y[lines$PANEL == 2 & lines$colour == risk$colour[1]])), 2)
+})
+
+test_that("each panel can be drawn alone, for any kind of fit", {
+  for (model in list(model_binomial(5), model_normal(), model_mvnormal(3, space = space_ball(2)))) {
+    for (show in c("risk", "rule")) expect_draws(autoplot(minimax(model), show = show))
+  }
+})
