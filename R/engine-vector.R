@@ -34,6 +34,7 @@ engine_maxima.minimaxr_engine_vector <- function(engine, problem, rules) {
 #' @export
 engine_averages.minimaxr_engine_vector <- function(engine, problem, rules, prior) {
   prior <- check_vector_prior(prior, problem$model, problem$call)
+  if (prior$kind == "mvnormal") prior$mean <- rep_len(prior$mean, problem$model$d)
   stack_columns(lapply(names(rules), function(name) {
     found <- form_average(rules[[name]]$form, problem, prior)
     if (is.null(found)) {

@@ -33,7 +33,6 @@ check_vector_prior <- function(prior, model, call, improper = FALSE) {
     )
   }
   if (!is.null(problem)) refuse(problem, "problem", call)
-  if (!flat) prior$mean <- rep_len(prior$mean, model$d)
   prior
 }
 

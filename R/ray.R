@@ -24,7 +24,7 @@ ray_rule <- function(form, problem) {
   if (is_invariant(form, problem)) {
     c(form$ray, list(
       kind = "ray", d = problem$model$d, se = standard_error(problem$model), power = length_power(loss),
-      weight = if (loss$kind == "divergence") 1 / (2 * problem$model$cov) else 1
+      weight = if (loss$kind == "divergence") 1 / (2 * problem$model$cov) else 1, shortcuts = use_shortcuts()
     ))
   }
 }

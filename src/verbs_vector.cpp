@@ -56,7 +56,9 @@ std::unique_ptr<Expectation> minimaxr::read_ray_risk(const Rcpp::List& spec) {
   const Ray ray{Dimension(number(spec, "d")), number(spec, "se"), number(spec, "weight")};
   if (Rcpp::as<std::string>(spec["shape"]) == "multiple")
     return multiple_along(ray, number(spec, "slope"), number(spec, "excess"), number(spec, "power"));
-  return radial_along(ray, read_radial_rule(spec, ray.dimension, ray.se));
+  RadialRule rule = read_radial_rule(spec, ray.dimension, ray.se);
+  if (!flag(spec, "shortcuts")) rule.shortcut = nullptr;
+  return radial_along(ray, rule);
 }
 
 // [[Rcpp::export(rng = false)]]

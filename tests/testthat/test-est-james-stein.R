@@ -18,6 +18,18 @@ test_that("the positive part agrees with its unbiased estimate of risk", {
   expect_equal(got$risk, inside + outside, tolerance = 1e-10)
 })
 
+test_that("the series near the origin agrees with the integral over lengths", {
+  rules <- list(est_james_stein(), est_james_stein(TRUE))
+  for (d in c(3, 4, 13, 200)) {
+    curve <- function() risk_curve(model_mvnormal(d), rules, theta = off_axis(c(1e-3, 1, 3, 8, 19.9), d))
+    quick <- curve()
+    general <- withr::with_options(list(minimaxr.shortcuts = FALSE), curve())
+    columns <- c("risk", "bias", "variance")
+    expect_lt(max(abs(unlist(quick[columns]) / unlist(general[columns]) - 1)), 1e-10)
+    expect_true(all(abs(quick$risk - general$risk) <= quick$error + general$error))
+  }
+})
+
 test_that("rescaling changes the risk as the mathematics does", {
   risk <- function(sd, ...) {
     risk_curve(model_mvnormal(5, n = 4, cov = sd^2), est_james_stein(), ..., theta = off_axis(sd, 5))$risk

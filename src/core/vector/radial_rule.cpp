@@ -1,7 +1,7 @@
 #include "core/vector/radial_rule.h"
 
 #include "core/numerics/quadrature.h"
-#include "core/numerics/special.h"
+#include "core/vector/stein_series.h"
 
 namespace minimaxr {
 namespace {
@@ -46,7 +46,10 @@ RadialRule james_stein_rule(const double d, const bool positive) {
     return RadialRule::Lengths{tabulate([&](const std::size_t i) { return r[i] + shift[i]; }), shift};
   };
   // The risk has made most of its climb by twice the length at which the rule changes sign.
-  return {at, positive ? std::vector<double>{turn} : std::vector<double>(), {turn, 2 * turn}};
+  return {at,
+          positive ? std::vector<double>{turn} : std::vector<double>(),
+          {turn, 2 * turn},
+          stein_series(d, positive)};
 }
 
 RadialRule projection_rule(const double radius) {
@@ -88,6 +91,7 @@ RadialRule spheres_rule(const Dimension& dimension, const std::vector<double>& r
 
 Moments radial_moments(const Dimension& dimension, const RadialRule& rule, const double norm,
                        const bool with_moments) {
+  if (const auto known = rule.shortcut ? rule.shortcut(norm) : std::nullopt) return *known;
   using Lengths = const RadialRule::Lengths&;
   // As m is unbiased, the bias is the mean of the shift's component along theta.
   const Integrals error = integrate_around(dimension, rule, norm, norm, with_moments ? 2 : 1,

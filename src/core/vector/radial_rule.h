@@ -17,6 +17,7 @@ struct RadialRule {
   std::function<Lengths(const Block&)> at;
   std::vector<double> kinks;    // the lengths at which g is not smooth
   std::vector<double> anchors;  // the norms of theta near which the risk has detail
+  std::function<std::optional<Moments>(double)> shortcut{};  // for the norms at which it has one; optional
 };
 
 RadialRule james_stein_rule(double d, bool positive);
