@@ -6,7 +6,6 @@
 #include "glue.h"
 
 using namespace minimaxr;
-using Rcpp::_;
 
 namespace {
 
@@ -137,6 +136,7 @@ SEXP core_cholesky(const SEXP covariance) {
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_update_normal(const SEXP prior, const SEXP noise) {
+  using Rcpp::_;
   const NormalUpdate update = update_normal(read_matrix(prior), read_matrix(noise));
   return Rcpp::List::create(_["slope"] = wrap_matrix(update.slope), _["excess"] = wrap_matrix(update.excess),
                             _["cov"] = wrap_matrix(update.covariance));
