@@ -57,7 +57,7 @@ minimax <- function(model, loss = loss_squared(), method = c("auto", "numeric"),
 fit_minimax <- function(model, loss, method = "auto", tol = NULL, call) {
   need_likelihood(model, "A minimax rule", call)
   problem <- new_problem(model, loss, call = call)
-  known <- if (method == "auto" && use_shortcuts() && is.null(model$estimand)) known_minimax(model, loss)
+  known <- if (method == "auto" && is.null(model$estimand)) known_minimax(model, loss)
   found <- if (is.null(known)) solve_game(model, problem, tol %||% NA_real_) else closed_form_game(known, problem)
   found$estimator$label <- "minimax"
   tol <- tol %||% found$tol

@@ -21,6 +21,8 @@
 #' | norm of a mean vector, for a rule that changes only its length | 1e70 standard errors |
 #' | counts at which your own rule is always evaluated | all up to n = 1e6; past that, those near `theta` and a spread |
 #' | smooth pieces of your own rule on continuous data | 200,000 |
+#' | space of [minimax()] | 128 standard errors wide, a ball of radius 64, or 1,500 points |
+#' | possible counts in [minimax()] under a loss with a kink | 450 |
 #' | `reps` of a [simulation] | 1e8 |
 #' | size of a simulated sample | 1e7, and 1e11 values in all at each theta |
 #'

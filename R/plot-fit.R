@@ -28,6 +28,7 @@ autoplot.minimaxr_fit <- function(object, ..., show = c("both", "risk", "rule"))
   in_panel <- function(rows, panel) cbind(rows, panel = factor(rep(panel, nrow(rows)), panels))
   rows <- do.call(rbind, Map(in_panel, parts, panels))
   rows$series <- in_order(rows$series)
+  rows <- with_pieces(with_drawing_defaults(rows, "series"), "x", "y", "series", coarse = TRUE)
   axes <- list(
     both = list(NULL, NULL), risk = list(parameter, risk_label),
     rule = list(quote("Statistic" ~ italic(t)), "Estimate")
@@ -36,8 +37,8 @@ autoplot.minimaxr_fit <- function(object, ..., show = c("both", "risk", "rule"))
   marked <- "risk" %in% panels && nrow(atoms) > 0
   ggplot2::ggplot(rows, ggplot2::aes(.data$x, .data$y, colour = .data$series)) +
     (if ("risk" %in% panels) bound_layers(object, atoms, function(rows) in_panel(rows, "risk"))) +
-    ggplot2::geom_line(ggplot2::aes(linetype = .data$series), rows[!rows$apart, ], linewidth = 0.9) +
-    ggplot2::geom_point(ggplot2::aes(shape = .data$series, fill = .data$series), rows[rows$apart, ], size = 2) +
+    line_layers(rows[!rows$apart, ], "series") +
+    dot_layers(rows[rows$apart, ], "series") +
     series_scales(levels(rows$series)) +
     (if (show == "both") {
       ggplot2::facet_wrap(~panel, scales = "free", labeller = function(labels) list(panel = unname(titles)))

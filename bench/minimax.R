@@ -16,11 +16,15 @@ trials <- c(1, 3, 10, 30, 100, 300, 1000)
 sweep_fits("Normal mean within m, squared loss", c(0.1, 0.5, 1.06, 2, 3, 5, 9, 14, 20, 28, 37, 50), function(m) {
   minimax(within_reach(m))
 })
-sweep_fits("Normal mean within m, absolute loss", c(0.1, 1, 5, 20), function(m) minimax(within_reach(m), loss_absolute()))
+sweep_fits("Normal mean within m, absolute loss", c(0.1, 1, 5, 20), function(m) {
+  minimax(within_reach(m), loss_absolute())
+})
 sweep_fits("n trials, squared loss", trials, function(n) minimax(model_binomial(n), method = "numeric"))
 sweep_fits("n trials, Kullback-Leibler loss", trials, function(n) minimax(model_binomial(n), loss_kl()))
 sweep_fits("n trials, absolute loss", c(1, 10, 50, 100, 200), function(n) minimax(model_binomial(n), loss_absolute()))
-sweep_fits("d means in a ball of radius 20", c(2, 10, 100), function(d) minimax(model_mvnormal(d, space = space_ball(20))))
+sweep_fits("d means in a ball of radius 20", c(2, 10, 100), function(d) {
+  minimax(model_mvnormal(d, space = space_ball(20)))
+})
 
 compare_memory("Peak memory of the largest fits", list(
   `m = 50` = quote(minimaxr::minimax(minimaxr::model_normal(space = c(-50, 50)))),

@@ -6,7 +6,7 @@
 \alias{minimaxr-package}
 \title{minimaxr: Exact Risk, Bayes Rules and Minimax Rules}
 \description{
-Statistical decision theory by computation. Given a model, a loss and some estimators, computes risk functions, maximum risks and Bayes risks by exact sums and adaptive quadrature, and finds where each estimator is best. Results are tidy data frames that say how each number was obtained, and each has a 'ggplot2' plot.
+Statistical decision theory by computation. Given a model, a loss and some estimators, computes risk functions, maximum risks and Bayes risks by exact sums and adaptive quadrature, and finds where each estimator is best. Finds Bayes rules for any prior and loss, and minimax rules with their least favourable priors. Results are tidy data frames that say how each number was obtained, and each has a 'ggplot2' plot.
 }
 \section{What a number promises}{
 
@@ -34,6 +34,8 @@ samples has \code{searched = TRUE}.
    norm of a mean vector, for a rule that changes only its length \tab 1e70 standard errors \cr
    counts at which your own rule is always evaluated \tab all up to n = 1e6; past that, those near \code{theta} and a spread \cr
    smooth pieces of your own rule on continuous data \tab 200,000 \cr
+   space of \code{\link[=minimax]{minimax()}} \tab 128 standard errors wide, a ball of radius 64, or 1,500 points \cr
+   possible counts in \code{\link[=minimax]{minimax()}} under a loss with a kink \tab 450 \cr
    \code{reps} of a \link{simulation} \tab 1e8 \cr
    size of a simulated sample \tab 1e7, and 1e11 values in all at each theta \cr
 }

@@ -27,7 +27,8 @@ summed_bounds <- function(fit, cost) {
   rule <- estimates(fit$model, fit$estimator, statistic = data$at)$estimate
   risk <- function(theta) expected(data$mass(theta), theta, rule)
   cells <- seq(range[1], range[2], length.out = 81)
-  tops <- mapply(function(from, to) optimize(risk, c(from, to), maximum = TRUE, tol = 1e-10)$objective, cells[-81], cells[-1])
+  top <- function(from, to) optimize(risk, c(from, to), maximum = TRUE, tol = 1e-10)$objective
+  tops <- mapply(top, cells[-81], cells[-1])
   c(sum(least), max(tops, sapply(c(cells, prior$theta), risk)))
 }
 
@@ -132,9 +133,8 @@ test_that("est_minimax() works in the verbs, and a fit survives storage", {
 })
 
 test_that("a fit that falls short warns and keeps true bounds", {
-  model <- model_normal(space = c(-0.7, 0.7))
+  model <- model_normal(space = space_points(c(-0.7, 0, 0.7)))
   loss <- loss_custom(~ max(abs(estimate - theta) - 0.15, 0)^2 + 0.5 * abs(estimate - theta))
-  model$space <- space_points(c(-0.7, 0, 0.7))
   expect_warning(fit <- minimax(model, loss, tol = 1e-14), class = "minimaxr_accuracy")
   expect_identical(fit$status, "gap not closed")
   expect_close(max_risk(model, fit$estimator, loss)$max_risk, fit$upper)
