@@ -125,6 +125,10 @@ core_read_tallies <- function(bytes) {
     .Call(`_minimaxr_core_read_tallies`, bytes)
 }
 
+core_density_draws <- function(model, theta, uniforms) {
+    .Call(`_minimaxr_core_density_draws`, model, theta, uniforms)
+}
+
 core_ray_average <- function(spec, rule, norm, sd) {
     .Call(`_minimaxr_core_ray_average`, spec, rule, norm, sd)
 }

@@ -6,7 +6,6 @@
 #include "glue.h"
 
 using namespace minimaxr;
-using Rcpp::_;
 
 namespace {
 
@@ -56,7 +55,9 @@ std::unique_ptr<Expectation> minimaxr::read_ray_risk(const Rcpp::List& spec) {
   const Ray ray{Dimension(number(spec, "d")), number(spec, "se"), number(spec, "weight")};
   if (Rcpp::as<std::string>(spec["shape"]) == "multiple")
     return multiple_along(ray, number(spec, "slope"), number(spec, "excess"), number(spec, "power"));
-  return radial_along(ray, read_radial_rule(spec, ray.dimension, ray.se));
+  RadialRule rule = read_radial_rule(spec, ray.dimension, ray.se);
+  if (!flag(spec, "shortcuts")) rule.shortcut = nullptr;
+  return radial_along(ray, rule);
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -135,6 +136,7 @@ SEXP core_cholesky(const SEXP covariance) {
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_update_normal(const SEXP prior, const SEXP noise) {
+  using Rcpp::_;
   const NormalUpdate update = update_normal(read_matrix(prior), read_matrix(noise));
   return Rcpp::List::create(_["slope"] = wrap_matrix(update.slope), _["excess"] = wrap_matrix(update.excess),
                             _["cov"] = wrap_matrix(update.covariance));

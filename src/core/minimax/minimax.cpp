@@ -64,7 +64,8 @@ class Solver {
     const bool sharp = power < 1.1;
     const bool dips = power < 1.95 || !model_.regular();
     lay_arena();
-    if (std::isnan(tolerance))
+    by_default_ = std::isnan(tolerance);
+    if (by_default_)
       tolerance = dips && !counts && arena_.interval ? kKinkTolerance : kDefaultTolerance;
 
     Solution solution;
@@ -78,12 +79,11 @@ class Solver {
       solution = on_grids(tolerance, sharp ? kMostKinkedCells : kMostAtoms,
  [&](const Arena& grid, const double aim) { return by_cells(grid, aim, sharp, solver); });
     } else {
-      const auto solve = [&](const Arena& grid, const double aim) { return by_thresholds(grid, aim); };
-      solution = sharp || (arena_.interval && power < kLeastSmoothPower) ? on_grids(tolerance, kMostAtoms, solve) : on_line(tolerance);
+      solution = sharp || (arena_.interval && power < kLeastSmoothPower) ? on_threshold_grids(tolerance) : on_line(tolerance);
     }
     // The two are sums of the same risks, so they can cross by rounding.
     solution.play.lower = std::min(solution.play.lower, solution.play.upper);
-    solution.tolerance = tolerance;
+    solution.tolerance = std::max(solution.tolerance, tolerance);
     return solution;
   }
 
@@ -226,13 +226,16 @@ class Solver {
     Solution solution{
         ascend(quick, rough ? blurred : arena_, atoms, rough ? std::max(tolerance / 4, 1e-5) : tolerance)};
     if (!rough && problem_.loss->traits().takes_mean && !problem_.opaque() && model_.location_family()) return solution;
-    certify(solution);
-    // With few atoms the gap can be closed, even past a loose tolerance. With many, a step would take
-    // seconds.
-    const bool few = static_cast<double>(atoms.size()) <= 4 + 2 * arena_.length();
-    const double aim = std::min(tolerance, kDefaultTolerance);
-    if (solution.play.gap() <= aim || !few || (solution.play.gap() <= tolerance && atoms.size() > 4))
+    // A crowd of atoms shows that the risk has dips at them, as under a kink.
+    if (rough && arena_.interval && static_cast<double>(atoms.size()) > 4 + 1.25 * arena_.length()) {
+      solution = on_threshold_grids(std::max(tolerance, kKinkTolerance));
+      solution.tolerance = by_default_ ? kKinkTolerance : tolerance;
       return solution;
+    }
+    certify(solution);
+    // With very few atoms, even a loose tolerance is easy to beat.
+    const double aim = atoms.size() <= 4 ? std::min(tolerance, kDefaultTolerance) : tolerance;
+    if (solution.play.gap() <= aim) return solution;
     ExactPlayer exact(problem_, *experiment, actions_);
     arena_.patience = 20;
     Solution closer{ascend(exact, arena_, atoms, aim)};
@@ -266,6 +269,10 @@ class Solver {
     std::vector<double> theta(grid.corners.size());
     std::transform(grid.corners.begin(), grid.corners.end(), theta.begin(), grid.theta);
     return theta;
+  }
+
+  Solution on_threshold_grids(const double tolerance) {
+    return on_grids(tolerance, kMostAtoms, [&](const Arena& grid, const double aim) { return by_thresholds(grid, aim); });
   }
 
   Solution by_thresholds(const Arena& grid, const double tolerance) const {
@@ -311,6 +318,7 @@ class Solver {
   DifferencedLoss differenced_;
   const Loss& smooth_;  // the loss, with slopes
   Arena arena_;
+  bool by_default_ = false;  // the tolerance is not the user's
 };
 
 }  // namespace
@@ -319,7 +327,8 @@ Solution solve_minimax(const Problem& problem, const double tolerance, const Pro
   const std::vector<double>& actions = problem.loss->finite_actions();
   if (actions.empty()) return Solver(problem).run(tolerance, solver);
   const double aim = std::isnan(tolerance) ? kDefaultTolerance : tolerance;
-  return problem.model->discrete() ? solve_finite_game(problem, aim, solver)
+  const bool finite = problem.model->discrete() || (!problem.model->regular() && !problem.space.points.empty());
+  return finite ? solve_finite_game(problem, aim, solver)
                                    : Solver(problem).choose_among(actions, aim);
 }
 

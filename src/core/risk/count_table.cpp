@@ -26,6 +26,7 @@ CountTable::CountTable(const LatticeModel& model, const Rule& rule, const Progre
     for (double& count : sample) count = estimate(count);
   } else {
     if (rule.source == Rule::Source::user) fetch(spread(kPageRows * kBlock));
+    if (!rule.hints.empty()) fetch(named_counts());
     row(0);
     row(rows_ - 1);
     sample = fetch(sample);
@@ -44,6 +45,18 @@ double CountTable::before_overflow(const double last) const {
   // only where its data can occur.
   if (estimate(edge) < 1e100 && estimate(edge + 1) == kInf) return last;
   return std::floor((edge + 1) / kBlock) * kBlock - 1;
+}
+
+// A rule that treats a few counts apart names them, as counts or as shares.
+std::vector<double> CountTable::named_counts() const {
+  std::vector<double> counts{0};
+  for (const double hint : rule_.hints) {
+    for (const double count : {hint, hint / model_.mle(1)}) {
+      for (const double step : {-1.0, 0.0, 1.0})
+        counts.push_back(std::clamp(std::round(count) + step, 0.0, last_));
+    }
+  }
+  return counts;
 }
 
 std::vector<double> CountTable::fetch(const std::vector<double>& counts) {

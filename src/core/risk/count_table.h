@@ -48,6 +48,7 @@ class CountTable {
 
   double before_overflow(double last) const;
   std::vector<double> fetch(const std::vector<double>& counts);
+  std::vector<double> named_counts() const;
   void load(std::size_t page, Page& slot);
 
   const LatticeModel& model_;

@@ -58,7 +58,7 @@ std::unique_ptr<Expectation> make_expectation(const Problem& problem, const Rule
   }
   const auto& model = dynamic_cast<const ContinuousModel&>(*problem.model);
   if (problem.loss->traits().confined) check_confined(problem, model, rule);
-  return integrate_over_line(problem, model, rule);
+  return mind_poles(integrate_over_line(problem, model, rule), model, rule);
 }
 
 void store_loss(const Loss& loss, const Errors& errors, Sample& sample) {
