@@ -23,6 +23,9 @@
 #' | smooth pieces of your own rule on continuous data | 200,000 |
 #' | space of [minimax()] | 128 standard errors wide, a ball of radius 64, or 1,500 points |
 #' | possible counts in [minimax()] under a loss with a kink | 450 |
+#' | `n` of a Poisson, exponential, variance or uniform model | 1e10 |
+#' | expected total of Poisson counts | 1e14; a search of an unbounded space goes to about 1e8 |
+#' | search of an unbounded rate, variance or upper end | a factor of 1e10 beyond the constants in the problem |
 #' | outcomes of [model_discrete()] or [model_finite()] | 10,000 |
 #' | rules that [all_rules()] lists | 10,000 |
 #' | `reps` of a [simulation] | 1e8 |

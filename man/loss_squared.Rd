@@ -40,6 +40,7 @@ Other losses:
 \code{\link{loss_linex}()},
 \code{\link{loss_norm}()},
 \code{\link{loss_predictive}()},
+\code{\link{loss_stein}()},
 \code{\link{loss_table}()},
 \code{\link{loss_weighted}()},
 \code{\link{loss_zero_one}()}

@@ -36,6 +36,7 @@ Other losses:
 \code{\link{loss_norm}()},
 \code{\link{loss_predictive}()},
 \code{\link{loss_squared}()},
+\code{\link{loss_stein}()},
 \code{\link{loss_table}()},
 \code{\link{loss_zero_one}()}
 }

@@ -32,6 +32,7 @@ Other losses:
 \code{\link{loss_norm}()},
 \code{\link{loss_predictive}()},
 \code{\link{loss_squared}()},
+\code{\link{loss_stein}()},
 \code{\link{loss_table}()},
 \code{\link{loss_weighted}()}
 }

@@ -36,6 +36,11 @@ samples has \code{searched = TRUE}.
    smooth pieces of your own rule on continuous data \tab 200,000 \cr
    space of \code{\link[=minimax]{minimax()}} \tab 128 standard errors wide, a ball of radius 64, or 1,500 points \cr
    possible counts in \code{\link[=minimax]{minimax()}} under a loss with a kink \tab 450 \cr
+   \code{n} of a Poisson, exponential, variance or uniform model \tab 1e10 \cr
+   expected total of Poisson counts \tab 1e14; a search of an unbounded space goes to about 1e8 \cr
+   search of an unbounded rate, variance or upper end \tab a factor of 1e10 beyond the constants in the problem \cr
+   outcomes of \code{\link[=model_discrete]{model_discrete()}} or \code{\link[=model_finite]{model_finite()}} \tab 10,000 \cr
+   rules that \code{\link[=all_rules]{all_rules()}} lists \tab 10,000 \cr
    \code{reps} of a \link{simulation} \tab 1e8 \cr
    size of a simulated sample \tab 1e7, and 1e11 values in all at each theta \cr
 }

@@ -36,3 +36,15 @@ soft_threshold_risk <- function(theta, lambda) {
 # Under the density exp(-abs(theta)) / 2, the posterior of one N(theta, 1) value is two truncated normals.
 laplace_halves <- function(x) cbind(exp(x) * stats::pnorm(-x - 1), exp(-x) * stats::pnorm(x - 1)) * exp(0.5) / 2
 laplace_mean <- function(x) x + drop(laplace_halves(x) %*% c(1, -1)) / rowSums(laplace_halves(x))
+
+# The mean of `f` over a Poisson count, whose tail beyond `last` is left out.
+poisson_mean <- function(f, mean, last = ceiling(mean + 30 * sqrt(mean) + 100)) {
+  sum(f(0:last) * stats::dpois(0:last, mean))
+}
+
+# The mean of `f` over a gamma variable.
+gamma_mean <- function(f, shape, rate, knots = NULL) {
+  tails <- 10^-c(30, 12, 6, 2, 0.4)
+  knots <- c(knots, 0, stats::qgamma(tails, shape, rate), stats::qgamma(tails, shape, rate, lower.tail = FALSE))
+  integral(function(x) f(x) * stats::dgamma(x, shape, rate), knots)
+}

@@ -9,8 +9,13 @@ shortcuts <- local({
   spiked <- prior_mixture(list(wide, atoms))
   rule <- function(model, prior, loss) function() bayes_action(model, prior, c(0, 2, 9), loss)
   posterior <- function(model, prior) function() summary_of(posterior_dist(model, prior, statistic = 2))
-  curve <- function(model, rules, loss = loss_squared()) {
-    function() unlist(risk_curve(model, rules, loss, c(0, 0.35, 1))[c("risk", "bias", "variance")])
+  on_scale <- function(model, prior, loss) function() bayes_action(model, prior, c(0.1, 2, 9), loss)
+  gamma <- prior_gamma(2.5, rate = 2)
+  inverse <- prior_inverse_gamma(3, 2)
+  powers <- list(prior_flat(), prior_jeffreys())
+  more <- list(stein = loss_stein())
+  curve <- function(model, rules, loss = loss_squared(), theta = c(0, 0.35, 1)) {
+    function() unlist(risk_curve(model, rules, loss, theta)[c("risk", "bias", "variance")])
   }
   losses <- list(
     loss_squared(), loss_absolute(), loss_linear(5, 2), loss_power(1.5), loss_power(3), loss_linex(-2), loss_kl(),
@@ -29,6 +34,20 @@ shortcuts <- local({
       model = bell, prior = laplace_prior()
     ),
     estimand = lapply(losses[c(1, 5, 6)], rule, model = model_binomial(9, estimand = ~ theta^2), prior = skewed),
+    poisson = lapply(c(losses, more), rule, model = model_poisson(3), prior = gamma),
+    poisson_jeffreys = lapply(losses[1:2], rule, model = model_poisson(3), prior = prior_jeffreys()),
+    exponential = lapply(c(losses[-6], more), on_scale, model = model_exponential(3), prior = gamma),
+    variance = lapply(c(losses[1:5], losses[7], more), on_scale, model = model_normal_variance(6), prior = inverse),
+    pareto = lapply(c(losses[1:5], more), on_scale, model = model_uniform(3), prior = prior_pareto(2, 1)),
+    poisson_posterior = lapply(c(powers, list(gamma)), posterior, model = model_poisson(3)),
+    exponential_posterior = lapply(c(powers, list(gamma)), posterior, model = model_exponential(3)),
+    variance_posterior = lapply(c(powers, list(inverse)), posterior, model = model_normal_variance(9)),
+    uniform_posterior = lapply(c(powers, list(prior_pareto(2, 3))), posterior, model = model_uniform(5)),
+    poisson_line = curve(model_poisson(3), list(est_mle(), est_linear(0.7, 0.1), est_bayes(gamma))),
+    scale_line = lapply(
+      list(model_exponential(4), model_normal_variance(4), model_uniform(4)), curve,
+      rules = list(est_mle(), est_linear(0.7, 0.1), est_constant(0.4)), theta = c(0.35, 2)
+    ),
     coin_posterior = lapply(list(skewed, prior_flat(), prior_jeffreys(), atoms, blend), posterior, model = coin),
     normal_posterior = lapply(list(wide, prior_flat(), atoms, spiked), posterior, model = bell),
     coin_line = curve(coin, list(est_mle(), est_linear(0.7, 0.1), est_constant(0.4), est_minimax())),

@@ -1,0 +1,48 @@
+shifted_model <- function(density, ...) model_continuous(density, c(-Inf, Inf), ..., space = c(-50, 50))
+
+test_that("a normal density written by hand agrees with the built-in model", {
+  own <- shifted_model(function(x, theta) dnorm(x, theta, 2))
+  built <- model_normal(sd = 2, space = c(-50, 50))
+  prior <- prior_normal(1, 3)
+  rules <- list(~ pmax(x, 0), est_bayes(prior))
+  for (loss in list(loss_absolute(), loss_linex(0.5))) {
+    expect_close(risk_at(own, rules, c(-1, 7), loss), risk_at(built, rules, c(-1, 7), loss), 1e-8)
+  }
+  expect_close(risk_at(own, ~ x / 2, 3, loss_kl()), risk_at(built, ~ x / 2, 3, loss_kl()), 1e-8)
+  expect_close(marginal_density(own, prior, 2)$density, stats::dnorm(2, 1, sqrt(13)))
+  expect_close(estimates(own, est_mle(), 4.2)$estimate, 4.2, 1e-7)
+})
+
+test_that("kinks, jumps, poles, second peaks and heavy tails are integrated", {
+  expect_close(risk_at(shifted_model(~ exp(-abs(x - 2 * theta)) / 2), ~ x / 2, c(0, 20.3)), 1 / 2)
+  expect_close(risk_at(shifted_model(~ dunif(x, theta - 1, theta + 1)), ~x, c(0, 7.7)), 1 / 3)
+  expect_close(risk_at(shifted_model(~ (dnorm(x, theta - 30) + dnorm(x, theta + 30)) / 2), ~x, 3), 901)
+  poles <- model_continuous(~ dbeta(x, theta, 0.5), c(0, 1), space = c(0.2, 5))
+  expect_close(risk_curve(poles, ~x, theta = 0.5)$variance, 1 / 8)
+  expect_identical(risk_at(shifted_model(~ dcauchy(x, theta)), ~x, 1, loss_absolute()), Inf)
+})
+
+test_that("a sample has an exact posterior and a simulated risk", {
+  withr::local_seed(1)
+  model <- model_continuous(~ dexp(x, theta), c(0, Inf), n = 4, space = c(0, Inf))
+  x <- c(0.5, 2, 1.5, 0.1)
+  found <- estimates(model, list(est_mle(), est_bayes(prior_gamma(2, rate = 1))), x)
+  expect_close(found$estimate, c(4 / 4.1, 6 / 5.1), 1e-8)
+  found <- risk_curve(model, ~ mean(x), theta = 2)
+  expect_identical(found$method, "simulation")
+  expect_lt(abs(found$risk - (1.5^2 + 1 / 16)), 5 * found$error)
+})
+
+test_that("minimax() serves a bell-shaped density", {
+  fit <- minimax(model_continuous(~ dnorm(x, theta), c(-Inf, Inf), space = c(-2, 2)))
+  expect_close(c(fit$lower, fit$upper), minimax(model_normal(space = c(-2, 2)))$upper, 3e-8)
+})
+
+test_that("a function that is no density is refused, with the place", {
+  expect_snapshot(error = TRUE, {
+    model_continuous(~ exp(-theta * x), c(0, Inf), space = c(1, 3))
+    model_continuous(~ theta * x, c(-1, 1), space = c(1, 3))
+    risk_curve(model_continuous(~ dunif(x, 0, theta), c(0, 10), space = c(1, Inf)), ~x, theta = 20)
+    estimates(model_continuous(~ dexp(x, theta), c(0, Inf), space = c(1, 3)), est_mle(), -1)
+  })
+})

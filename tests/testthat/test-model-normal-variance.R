@@ -1,0 +1,34 @@
+test_that("risks are the integrals over the chi-square, at any size and scale", {
+  for (n in c(2, 3, 8, 1e6)) {
+    shape <- (n - 1) / 2
+    theta <- c(1e-6, 1, 1e6)
+    model <- model_normal_variance(n)
+    expect_close(risk_at(model, ~ var(x), theta, loss_stein()), log(shape) - digamma(shape), 1e-8)
+    expect_close(
+      risk_at(model, est_mle(), theta, loss_absolute()) / theta,
+      gamma_mean(function(squares) abs(squares / n - 1), shape, 0.5, knots = n)
+    )
+  }
+})
+
+test_that("a pole at 0 is integrated where it can be", {
+  precision <- function(n) risk_at(model_normal_variance(n, estimand = ~ 1 / theta), ~ (n - 3) / (n - 1) / var(x), 1)
+  expect_close(c(precision(5), precision(6), precision(9)), c(Inf, 2, 1 / 2))
+})
+
+test_that("only an unknown mean makes the sample variance sufficient", {
+  method <- function(...) risk_curve(model_normal_variance(5, ...), ~ sd(x)^2, theta = 1, reps = 100)$method
+  expect_identical(c(method(), method(mean_known = TRUE)), c("quadrature", "simulation"))
+})
+
+test_that("the MLE among points maximises over the mean too", {
+  model <- model_normal_variance(3, space = space_points(c(1, 4)))
+  border <- 4 * log(4)
+  expect_identical(estimates(model, est_mle(), statistic = border + c(-0.01, 0.01))$estimate, c(1, 4))
+})
+
+test_that("the marginal density under an inverse gamma prior is an F density", {
+  squares <- c(0.01, 3, 500)
+  found <- marginal_density(model_normal_variance(6), prior_inverse_gamma(3, 6), squares)$density
+  expect_close(found, stats::df(squares / 10, 5, 6) / 10)
+})

@@ -1,0 +1,57 @@
+test_that("risks are the sums over the total, at any size", {
+  for (frame in list(c(1, 1e-6), c(4, 0.7), c(3, 900), c(1e6, 2), c(2, 1e6))) {
+    n <- frame[1]
+    theta <- frame[2]
+    expect_close(
+      risk_at(model_poisson(n), ~ (sum(x) + 1) / (n + 2), theta, loss_absolute()),
+      poisson_mean(function(k) abs((k + 1) / (n + 2) - theta), n * theta)
+    )
+  }
+  expect_identical(risk_at(model_poisson(3), list(est_mle(), est_constant(2)), 0, loss_absolute()), c(0, 2))
+})
+
+test_that("a tiny risk keeps its digits", {
+  expect_close(risk_at(model_poisson(), est_mle(), 1, loss_deviation(99.5)), stats::ppois(100, 1, lower.tail = FALSE))
+})
+
+test_that("a loss or a rule that moves the mass into the tail is followed there", {
+  theta <- c(0.5, 40)
+  expect_close(risk_at(model_poisson(), est_mle(), theta, loss_linex(2)), expm1(theta * (exp(2) - 3)))
+  # The only unbiased rule for exp(-3 theta). It overflows from 1024 on.
+  expect_close(risk_at(model_poisson(estimand = ~ exp(-3 * theta)), ~ (-2)^x, theta), exp(3 * theta) - exp(-6 * theta))
+  expect_identical(risk_at(model_poisson(), list(~ factorial(x), ~ 1 / x), 2), c(Inf, Inf))
+})
+
+test_that("Bayes rules and Bayes risks follow the gamma posterior", {
+  prior <- prior_gamma(2.5, rate = 0.5)
+  totals <- c(0, 7, 5000)
+  medians <- function(k) stats::qgamma(0.5, 2.5 + k, 3.5)
+  expect_close(bayes_action(model_poisson(3), prior, totals, loss_absolute()), medians(totals))
+  expect_close(bayes_action(model_poisson(3), prior_jeffreys(), totals), (totals + 0.5) / 3)
+  # The mean distance of a gamma variable from its median m is 2 m f(m) / rate.
+  k <- 0:600
+  spread <- 2 * medians(k) * stats::dgamma(medians(k), 2.5 + k, 3.5) / 3.5
+  expect_close(
+    average_risk(model_poisson(3), est_bayes(prior), prior, loss_absolute()),
+    sum(stats::dnbinom(k, 2.5, 0.5 / 3.5) * spread)
+  )
+})
+
+test_that("a prediction is the best action under the negative binomial", {
+  predict <- function(loss) bayes_action(model_poisson(2), prior_gamma(3, rate = 1), c(1, 40), loss_predictive(loss))
+  expect_close(predict(loss_absolute()), stats::qnbinom(0.5, c(4, 43), 3 / 4))
+  expect_close(predict(loss_linear(9, 1)), stats::qnbinom(0.9, c(4, 43), 3 / 4))
+})
+
+test_that("a search reaches the limit at infinity", {
+  expect_supremum(max_risk(model_poisson(4), est_mle(), loss_weighted(loss_squared(), ~ 1 / (1 + theta))), 1 / 4, FALSE)
+  expect_close(crossings(model_poisson(), list(est_mle(), est_constant(2))), c(1, 4), 1e-7)
+})
+
+test_that("data must be counts", {
+  expect_snapshot(error = TRUE, {
+    estimates(model_poisson(2), est_mle(), c(1, 2.5))
+    estimates(model_poisson(2), est_mle(), statistic = -1)
+    risk_curve(model_poisson(), est_mle(), loss_absolute(), 1e15)
+  })
+})
