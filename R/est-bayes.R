@@ -34,6 +34,7 @@ as_rule.minimaxr_estimator_bayes <- function(estimator, problem, name) {
   loss <- estimator$loss %||% problem$loss
   own <- if (!is.null(estimator$loss)) core_problem(model, loss, problem$call)
   prior <- prior_in(estimator$prior, model)
+  renamed <- summary_in(loss, model) != loss$summary
   loss$summary <- summary_in(loss, model)
   unnamed <- if (startsWith(loss$summary, "Bayes")) paste0(" for ", loss$label, " loss")
   text <- paste0(loss$summary, unnamed, ", ", conditioned_label(prior, model))
@@ -43,6 +44,6 @@ as_rule.minimaxr_estimator_bayes <- function(estimator, problem, name) {
     return(straight_rule(text, line, shown = prior_landmarks(prior)))
   }
   new_rule(text, list(kind = "bayes", prior = core_prior(prior, problem$call), problem = own),
-    shown = prior_landmarks(prior), tolerance = if (is.na(loss$convex) || summary != loss$summary) 1e-5 else 1e-9
+    shown = prior_landmarks(prior), tolerance = if (is.na(loss$convex) || renamed) 1e-5 else 1e-9
   )
 }

@@ -63,8 +63,7 @@ Problem read_problem(const Rcpp::List& spec) {
   const Interval natural = problem.model->natural_space();
   if (const SEXP code = spec["estimand"]; !Rf_isNull(code)) {
     problem.estimand = std::make_shared<Estimand>(
-        batch_function(code, "fn"),
-        problem.model->sampling(natural, true, numbers(code, "hints")));
+        batch_function(code, "fn"), problem.model->sampling(natural, true, numbers(code, "hints")));
   }
   if (const SEXP code = spec["weight"]; !Rf_isNull(code)) {
     problem.weight = {

@@ -17,9 +17,9 @@
 #include "core/models/exponential.h"
 #include "core/models/normal.h"
 #include "core/models/normal_variance.h"
+#include "core/models/own.h"
 #include "core/models/poisson.h"
 #include "core/models/uniform.h"
-#include "core/models/own.h"
 #include "core/priors/flat.h"
 #include "core/priors/gamma.h"
 #include "glue.h"
@@ -57,7 +57,8 @@ FactorPtr read_likelihood(Spec spec, const std::vector<double>& sample) {
   // The likelihood may break, or have a narrow peak, where theta meets the data.
   std::vector<double> hints = numbers(spec, "hints");
   if (!sample.empty() && Rcpp::as<std::string>(spec["kind"]) == "density")
-    append(hints, {*std::min_element(sample.begin(), sample.end()), *std::max_element(sample.begin(), sample.end())});
+    append(hints, {*std::min_element(sample.begin(), sample.end()),
+                   *std::max_element(sample.begin(), sample.end())});
   return make_shared<CodedLikelihood>(log_f, interval(spec, "natural"), hints);
 }
 
@@ -71,9 +72,9 @@ ModelPtr read_density_model(Spec spec) {
   const auto log_density = [f = Rcpp::Function(spec["log_density"])](const double theta) -> BatchFunction {
     return [=](const std::vector<double>& x) { return Values{Rcpp::as<std::vector<double>>(f(x, theta))}; };
   };
-  return make_shared<DensityModel>(DensityModel::Definition{
-      interval(spec, "support"), read_space(spec["space"]), numbers(spec, "hints"), log_density,
-      [spec](const double x) { return read_likelihood(spec, {x}); }});
+  return make_shared<DensityModel>(
+      DensityModel::Definition{interval(spec, "support"), read_space(spec["space"]), numbers(spec, "hints"),
+                               log_density, [spec](const double x) { return read_likelihood(spec, {x}); }});
 }
 
 ModelPtr read_sample_model(Spec spec) {
@@ -150,7 +151,10 @@ ModelPtr read_model(Spec spec) {
       {"poisson", [](Spec s) -> ModelPtr { return make_shared<PoissonModel>(number(s, "n")); }},
       {"exponential", [](Spec s) -> ModelPtr { return make_shared<ExponentialModel>(number(s, "n")); }},
       {"uniform", [](Spec s) -> ModelPtr { return make_shared<UniformModel>(number(s, "n")); }},
-      {"normal_variance", [](Spec s) -> ModelPtr { return make_shared<NormalVarianceModel>(number(s, "n"), number(s, "freedom"), number(s, "mean")); }},
+      {"normal_variance",
+       [](Spec s) -> ModelPtr {
+         return make_shared<NormalVarianceModel>(number(s, "n"), number(s, "freedom"), number(s, "mean"));
+       }},
       {"listed", read_listed_model},
       {"sample", read_sample_model},
       {"density", read_density_model},
@@ -194,9 +198,14 @@ Measure read_prior(Spec spec) {
        }},
       {"normal",
        [](Spec s) { return Measure::of(make_shared<NormalDensity>(number(s, "mean"), number(s, "sd"))); }},
-      {"gamma", [](Spec s) { return Measure::of(GammaKernel::gamma(number(s, "shape"), number(s, "rate"))); }},
-      {"inverse_gamma", [](Spec s) { return Measure::of(GammaKernel::inverse_gamma(number(s, "shape"), number(s, "scale"))); }},
-      {"pareto", [](Spec s) { return Measure::of(GammaKernel::pareto(number(s, "shape"), number(s, "minimum"))); }},
+      {"gamma",
+       [](Spec s) { return Measure::of(GammaKernel::gamma(number(s, "shape"), number(s, "rate"))); }},
+      {"inverse_gamma",
+       [](Spec s) {
+         return Measure::of(GammaKernel::inverse_gamma(number(s, "shape"), number(s, "scale")));
+       }},
+      {"pareto",
+       [](Spec s) { return Measure::of(GammaKernel::pareto(number(s, "shape"), number(s, "minimum"))); }},
       {"power", [](Spec s) { return Measure::of(GammaKernel::power(number(s, "power"))); }},
       {"flat", [](Spec s) { return Measure::of(make_shared<FlatDensity>(interval(s, "support"))); }},
       {"density",
@@ -228,7 +237,6 @@ Rule read_rule(Spec spec, const Problem& problem) {
   };
   Rule rule = lookup(readers, spec)(spec, problem);
   rule.name = Rcpp::as<std::string>(spec["name"]);
-  if (spec.containsElementNamed("hints")) rule.hints = numbers(spec, "hints");
   return rule;
 }
 

@@ -75,8 +75,10 @@ Rule sampled_rule(const Problem& problem, const BatchFunction& f, const Rule::So
   const bool opaque = source == Rule::Source::user;
   Sampling sampling = model->sampling(model->statistic_range(), opaque, hints);
   const auto outline = std::make_shared<Piecewise>(of_mle, sampling);
-  sampling.doubling = false;
-  return {source, f, opaque ? std::make_shared<Piecewise>(of_mle, sampling) : outline, outline, std::move(hints)};
+  // A user's density may have tails too long to cover with even tiles.
+  sampling.doubling = model->opaque();
+  return {source, f, opaque ? std::make_shared<Piecewise>(of_mle, sampling) : outline, outline,
+          std::move(hints)};
 }
 
 Rule mixed_rule(std::vector<Rule> parts, std::vector<double> chances) {

@@ -92,7 +92,8 @@ Estimate over_theta(const Problem& problem, RiskFunction& risk, const Distributi
   return prior.expect(observable)[0];
 }
 
-// The thetas whose counts are worth summing: all of them, or where they have no end as far as the prior reaches.
+// The thetas whose counts are worth summing: all of them, or where they have no end as far as the prior
+// reaches.
 Interval summed_thetas(const Model& model, const Distribution& prior) {
   constexpr double kTail = 1e-18;
   constexpr double kWidest = 1e5;

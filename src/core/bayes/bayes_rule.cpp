@@ -24,7 +24,9 @@ std::vector<double> turning_points(const Measure& prior, const Model& model) {
       for (const Peak& peak : factor->peaks()) places.push_back(peak.location);
     }
   }
-  places.erase(std::remove_if(places.begin(), places.end(), [&](const double at) { return !model.reaches(at); }), places.end());
+  places.erase(
+      std::remove_if(places.begin(), places.end(), [&](const double at) { return !model.reaches(at); }),
+      places.end());
   // Where the data end at theta, the rule breaks at each of them.
   if (!model.regular()) return places;
   Interval hull = Interval::none();
@@ -175,8 +177,7 @@ Rule BayesRule::rule(const double slack) const {
     return direct(mle);
   };
   const Interval inner{kEndCounts * unit, (last - kEndCounts) * unit};
-  rule.outline =
-      std::make_shared<Piecewise>(of_mle, model.sampling(inner, false));
+  rule.outline = std::make_shared<Piecewise>(of_mle, model.sampling(inner, false));
   rule.at = [=, curve = rule.outline](const std::vector<double>& counts) {
     Values estimates{counts};
     for_each_block(counts, [&](const Block& block, const std::size_t first, const std::size_t count) {

@@ -160,7 +160,8 @@ double Distribution::log_expectation(const FactorPtr& factor) const {
   Measure measure{atoms_, {}};
   for (const Part& part : parts_) {
     Measure::Part& density = measure.parts.emplace_back(part.density);
-    for (const FactorPtr& own : density.factors) density.log_weight -= own->log_value(part.peaks.front().location);
+    for (const FactorPtr& own : density.factors)
+      density.log_weight -= own->log_value(part.peaks.front().location);
   }
   return Distribution(measure.times(factor)).log_mass();
 }

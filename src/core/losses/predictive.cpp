@@ -15,8 +15,9 @@ constexpr double kRare = 1e-16;
 Interval outcomes(const LatticeModel& model, const Interval& thetas) {
   const Interval counts{model.window(thetas.lower).lower, model.window(thetas.upper).upper};
   if (!(counts.width() <= kMostOutcomes)) {
-    throw Failure("At theta = " + shown(thetas.upper) + ", a new count has too many values to sum a loss over.",
-                  "Restrict `space` or the prior to smaller thetas, or predict under squared loss.");
+    throw Failure(
+        "At theta = " + shown(thetas.upper) + ", a new count has too many values to sum a loss over.",
+        "Restrict `space` or the prior to smaller thetas, or predict under squared loss.");
   }
   return counts;
 }
@@ -82,8 +83,9 @@ Block PredictiveLoss::summed(const Errors& errors) const {
   Block total{};
   for (int step = 0; step <= counts.width(); ++step) {
     const double outcome = counts.lower + step;
-    const Block loss = inner_->values({filled(outcome), errors.estimate,
-                                       each(errors.estimate, [=](const double a) { return a - outcome; }), kTie});
+    const Block loss =
+        inner_->values({filled(outcome), errors.estimate,
+                        each(errors.estimate, [=](const double a) { return a - outcome; }), kTie});
     double log_mass = kNaN;
     for (std::size_t i = 0; i < kBlock; ++i) {
       if (i == 0 || truth[i] != truth[i - 1]) log_mass = lattice_->log_mass(outcome, truth[i]);
@@ -151,8 +153,8 @@ Action PredictiveLoss::predicted_mean(const Belief& belief) const {
 // The inner loss's own best action under the predictive distribution of the count.
 Action PredictiveLoss::best_count(const Belief& belief) const {
   const Distribution& posterior = belief.distribution();
-  const Interval counts = outcomes(*lattice_, {quantile(posterior, kRare, 1 - kRare).lower,
-                                               quantile(posterior, 1 - kRare, kRare).upper});
+  const Interval counts = outcomes(
+      *lattice_, {quantile(posterior, kRare, 1 - kRare).lower, quantile(posterior, 1 - kRare, kRare).upper});
   std::vector<double> values;
   std::vector<double> masses;
   double total = 0;
@@ -160,8 +162,8 @@ Action PredictiveLoss::best_count(const Belief& belief) const {
     values.push_back(counts.lower + step);
     const FactorPtr likelihood = lattice_->likelihood(values.back());
     const Observable mass{1, [&](const Nodes& theta, Observable::Pass, Sample& sample) {
-                            sample.value[0] = exponentials(
-                                each(theta.values(), [&](const double t) { return likelihood->log_value(t); }));
+                            sample.value[0] = exponentials(each(
+                                theta.values(), [&](const double t) { return likelihood->log_value(t); }));
                           }};
     total += masses.emplace_back(posterior.expect(mass)[0].value);
   }

@@ -26,7 +26,7 @@ class PredictiveLoss final : public Loss {
 
   std::shared_ptr<const Loss> inner_;
   std::shared_ptr<const Model> observation_;
-  const LatticeModel* lattice_;  // the same, if it is a count
+  const LatticeModel* lattice_;         // the same, if it is a count
   std::unique_ptr<FittedLoss> fitted_;  // where the loss depends on the error alone
 };
 

@@ -11,8 +11,9 @@ class SteinLoss final : public Loss {
   SteinLoss() : Loss(own_traits()) {}
 
   Block values(const Errors& errors) const override {
-    return tabulate(
-        [&](const std::size_t i) { return ratio_deviance(errors.truth[i], errors.estimate[i], errors.error[i]); });
+    return tabulate([&](const std::size_t i) {
+      return ratio_deviance(errors.truth[i], errors.estimate[i], errors.error[i]);
+    });
   }
   std::optional<Block> slopes(const Errors& errors) const override {
     return tabulate([&](const std::size_t i) {

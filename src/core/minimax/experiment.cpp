@@ -143,7 +143,9 @@ class Cells final : public CountExperiment {
 
  private:
   // A cell holds its upper edge, and ties with it.
-  double step_before(const std::size_t outcome) const override { return edges_[outcome - 1] * (1 + 4 * kTie); }
+  double step_before(const std::size_t outcome) const override {
+    return edges_[outcome - 1] * (1 + 4 * kTie);
+  }
 
   const Problem& problem_;
   const Loss& loss_;
@@ -237,11 +239,13 @@ std::unique_ptr<CountExperiment> count_experiment(const Problem& problem, const 
   return std::make_unique<Counts>(problem, loss);
 }
 
-std::unique_ptr<CountExperiment> cell_experiment(const Problem& problem, const Loss& loss, std::vector<double> edges) {
+std::unique_ptr<CountExperiment> cell_experiment(const Problem& problem, const Loss& loss,
+                                                 std::vector<double> edges) {
   return std::make_unique<Cells>(problem, loss, std::move(edges));
 }
 
-std::unique_ptr<Experiment> line_experiment(const Problem& problem, const Loss& loss, const Interval& thetas, const double step) {
+std::unique_ptr<Experiment> line_experiment(const Problem& problem, const Loss& loss, const Interval& thetas,
+                                            const double step) {
   return std::make_unique<Line>(problem, loss, thetas, step);
 }
 

@@ -57,9 +57,11 @@ double expected(const Block& mass, const Block& value);
 // `loss` stands in for the problem's own. Both must outlive the result.
 std::unique_ptr<CountExperiment> count_experiment(const Problem& problem, const Loss& loss);
 // For data that end at theta. It loses nothing if theta is one of the `edges`, which ascend.
-std::unique_ptr<CountExperiment> cell_experiment(const Problem& problem, const Loss& loss, std::vector<double> edges);
+std::unique_ptr<CountExperiment> cell_experiment(const Problem& problem, const Loss& loss,
+                                                 std::vector<double> edges);
 // The trapezoid rule with nodes `step` standard errors apart. For an analytic integrand it is exact to
 // rounding.
-std::unique_ptr<Experiment> line_experiment(const Problem& problem, const Loss& loss, const Interval& thetas, double step);
+std::unique_ptr<Experiment> line_experiment(const Problem& problem, const Loss& loss, const Interval& thetas,
+                                            double step);
 
 }  // namespace minimaxr

@@ -11,7 +11,8 @@ namespace minimaxr {
 namespace {
 
 // Under a kink on continuous data, no prior with few atoms seems to be least favourable: the risk has a dip
-// at each inner atom. It has one under |error|^p too, up to p = 1.5, and under any loss if the data end at theta.
+// at each inner atom. It has one under |error|^p too, up to p = 1.5, and under any loss if the data end at
+// theta.
 constexpr double kLeastSmoothPower = 1.55;
 constexpr double kKinkTolerance = 1e-3;
 constexpr std::size_t kMostAtoms = 1500;
@@ -48,7 +49,8 @@ class Solver {
         model_(*problem.model),
         actions_(problem.loss->traits().actions.value_or(Space{}).range.meet(reachable(problem))),
         differenced_(*problem.loss, actions_,
-                     actions_.width() / std::max(1.0, problem.space.range.width() / model_.resolution_at(problem.space.range.upper))),
+                     actions_.width() / std::max(1.0, problem.space.range.width() /
+                                                          model_.resolution_at(problem.space.range.upper))),
         smooth_(problem.loss->stand_in().has_slopes() ? problem.loss->stand_in() : differenced_) {}
 
   Solution run(double tolerance, const ProgramSolver& solver) {
@@ -65,8 +67,7 @@ class Solver {
     const bool dips = power < 1.95 || !model_.regular();
     lay_arena();
     by_default_ = std::isnan(tolerance);
-    if (by_default_)
-      tolerance = dips && !counts && arena_.interval ? kKinkTolerance : kDefaultTolerance;
+    if (by_default_) tolerance = dips && !counts && arena_.interval ? kKinkTolerance : kDefaultTolerance;
 
     Solution solution;
     if (actions_.width() == 0 || arena_.length() == 0) {
@@ -76,10 +77,12 @@ class Solver {
     } else if (counts) {
       solution = on_counts(sharp, tolerance, solver);
     } else if (!model_.regular()) {
-      solution = on_grids(tolerance, sharp ? kMostKinkedCells : kMostAtoms,
- [&](const Arena& grid, const double aim) { return by_cells(grid, aim, sharp, solver); });
+      solution =
+          on_grids(tolerance, sharp ? kMostKinkedCells : kMostAtoms,
+                   [&](const Arena& grid, const double aim) { return by_cells(grid, aim, sharp, solver); });
     } else {
-      solution = sharp || (arena_.interval && power < kLeastSmoothPower) ? on_threshold_grids(tolerance) : on_line(tolerance);
+      solution = sharp || (arena_.interval && power < kLeastSmoothPower) ? on_threshold_grids(tolerance)
+                                                                         : on_line(tolerance);
     }
     // The two are sums of the same risks, so they can cross by rounding.
     solution.play.lower = std::min(solution.play.lower, solution.play.upper);
@@ -182,7 +185,8 @@ class Solver {
                           " possible counts are too many to solve for.",
                       "The limit is " + shown(kMostKinkedCounts) + ". Lower `n`, or use a smooth loss.");
       }
-      solution = solve_by_programs(problem_, *count_experiment(problem_, *problem_.loss), arena_, actions_, tolerance, solver);
+      solution = solve_by_programs(problem_, *count_experiment(problem_, *problem_.loss), arena_, actions_,
+                                   tolerance, solver);
     } else {
       // Each estimate leaves its mark on the risk, where the truth passes it.
       if (kinked)
@@ -217,7 +221,8 @@ class Solver {
                          : problem_.loss->traits().takes_mean && !problem_.opaque() ? 0.5
                                                                                     : 0.3) /
                         widest;
-    const std::unique_ptr<Experiment> experiment = line_experiment(problem_, smooth_, {arena_.theta(0), arena_.theta(arena_.length())}, step);
+    const std::unique_ptr<Experiment> experiment =
+        line_experiment(problem_, smooth_, {arena_.theta(0), arena_.theta(arena_.length())}, step);
     Atoms atoms = even_atoms(arena_, kFirstSpacing);
     SmoothPlayer quick(*experiment, actions_);
     Arena blurred = arena_;
@@ -225,7 +230,8 @@ class Solver {
     blurred.detail = 0.1;
     Solution solution{
         ascend(quick, rough ? blurred : arena_, atoms, rough ? std::max(tolerance / 4, 1e-5) : tolerance)};
-    if (!rough && problem_.loss->traits().takes_mean && !problem_.opaque() && model_.location_family()) return solution;
+    if (!rough && problem_.loss->traits().takes_mean && !problem_.opaque() && model_.location_family())
+      return solution;
     // A crowd of atoms shows that the risk has dips at them, as under a kink.
     if (rough && arena_.interval && static_cast<double>(atoms.size()) > 4 + 1.25 * arena_.length()) {
       solution = on_threshold_grids(std::max(tolerance, kKinkTolerance));
@@ -272,7 +278,8 @@ class Solver {
   }
 
   Solution on_threshold_grids(const double tolerance) {
-    return on_grids(tolerance, kMostAtoms, [&](const Arena& grid, const double aim) { return by_thresholds(grid, aim); });
+    return on_grids(tolerance, kMostAtoms,
+                    [&](const Arena& grid, const double aim) { return by_thresholds(grid, aim); });
   }
 
   Solution by_thresholds(const Arena& grid, const double tolerance) const {
@@ -290,7 +297,8 @@ class Solver {
   }
 
   // Where the data end at theta, they say only which points of a grid are still possible.
-  Solution by_cells(const Arena& grid, const double tolerance, const bool sharp, const ProgramSolver& solver) const {
+  Solution by_cells(const Arena& grid, const double tolerance, const bool sharp,
+                    const ProgramSolver& solver) const {
     const auto cells = cell_experiment(problem_, sharp ? *problem_.loss : smooth_, thetas_of(grid));
     Solution solution;
     if (sharp) {
@@ -302,7 +310,8 @@ class Solver {
       solution.steps = cells->steps(player.rule());
     }
     // Data in the first cell are too rare to matter on the grid, and are all that a smaller theta gives.
-    if (!model_.spans(problem_.space.range)) solution.steps.front().value = problem_.estimand->at(grid.theta(0));
+    if (!model_.spans(problem_.space.range))
+      solution.steps.front().value = problem_.estimand->at(grid.theta(0));
     return solution;
   }
 
@@ -327,9 +336,9 @@ Solution solve_minimax(const Problem& problem, const double tolerance, const Pro
   const std::vector<double>& actions = problem.loss->finite_actions();
   if (actions.empty()) return Solver(problem).run(tolerance, solver);
   const double aim = std::isnan(tolerance) ? kDefaultTolerance : tolerance;
-  const bool finite = problem.model->discrete() || (!problem.model->regular() && !problem.space.points.empty());
-  return finite ? solve_finite_game(problem, aim, solver)
-                                   : Solver(problem).choose_among(actions, aim);
+  const bool finite =
+      problem.model->discrete() || (!problem.model->regular() && !problem.space.points.empty());
+  return finite ? solve_finite_game(problem, aim, solver) : Solver(problem).choose_among(actions, aim);
 }
 
 }  // namespace minimaxr

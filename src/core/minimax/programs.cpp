@@ -9,8 +9,8 @@ constexpr double kHeadStart = 3;
 
 class RuleDescent {
  public:
-  RuleDescent(const Problem& problem, const CountExperiment& experiment, const Arena& arena, const Interval& actions,
-              const ProgramSolver& solver)
+  RuleDescent(const Problem& problem, const CountExperiment& experiment, const Arena& arena,
+              const Interval& actions, const ProgramSolver& solver)
       : problem_(problem),
         arena_(arena),
         solver_(solver),
@@ -206,8 +206,8 @@ class RuleDescent {
 
 }  // namespace
 
-Solution solve_by_programs(const Problem& problem, const CountExperiment& experiment, const Arena& arena, const Interval& actions,
-                           const double tolerance, const ProgramSolver& solver) {
+Solution solve_by_programs(const Problem& problem, const CountExperiment& experiment, const Arena& arena,
+                           const Interval& actions, const double tolerance, const ProgramSolver& solver) {
   return RuleDescent(problem, experiment, arena, actions, solver).run(tolerance);
 }
 

@@ -134,7 +134,8 @@ double ThresholdPlayer::pull(const double theta, Pull& out) {
   const std::vector<double>& losses = losses_at(theta);
   const double reach = theta_.size() > kBlock ? near_reach_ : far_reach_;
   const auto below = [](const Threshold& step, const double x) { return step.place < x; };
-  const auto first = std::lower_bound(thresholds_.begin(), thresholds_.end(), model_.stepped(theta, -reach), below);
+  const auto first =
+      std::lower_bound(thresholds_.begin(), thresholds_.end(), model_.stepped(theta, -reach), below);
   out.first = static_cast<std::size_t>(first - thresholds_.begin());
   out.values.clear();
   const double end = model_.stepped(theta, reach);

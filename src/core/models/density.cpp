@@ -55,7 +55,8 @@ DensityModel::DensityModel(Definition definition) : definition_(std::move(defini
 }
 
 Block DensityModel::View::log_density(const Nodes& x) const {
-  return each(density->log_ratio(x, peak.location, false), [&](const double ratio) { return ratio + log_height; });
+  return each(density->log_ratio(x, peak.location, false),
+              [&](const double ratio) { return ratio + log_height; });
 }
 
 Integrals DensityModel::View::integrate(const std::size_t channels,
@@ -75,10 +76,13 @@ Integrals DensityModel::View::integrate(const std::size_t channels,
 DensityModel::View DensityModel::look(const double theta, FactorPtr density) {
   View view;
   view.theta = theta;
-  const std::vector<Peak> peaks = find_peaks({{density}, density->support()});
+  std::vector<Peak> peaks = find_peaks({{density}, density->support()});
   if (peaks.empty()) return view;
+  view.log_height = density->log_value(peaks.front().location);
+  // The height of a lone peak tells its width better than a few samples beside it do.
+  const double width = std::min(std::exp(-view.log_height) / std::sqrt(2 * kPi), density->support().width());
+  if (peaks.size() == 1 && width < 1e100) peaks.front().scale = std::max(peaks.front().scale, width);
   view.peak = peaks.front();
-  view.log_height = density->log_value(view.peak.location);
   view.landmarks = lay_landmarks(peaks, density->support(), false);
   view.density = std::move(density);
   const auto [mass, first, second] = view.integrate(3, [&](const Nodes& x, Sample& sample) {
@@ -101,8 +105,8 @@ const DensityModel::View& DensityModel::view(const double theta) const {
     seen = look(theta, std::make_shared<SampledFactor>(log_f, definition_.support, hints, false));
   }
   if (!(std::abs(seen.mass.value - 1) < 1e-9 + std::min(seen.mass.error, 1e-6))) {
-    throw Failure("`density` must integrate to 1 over `support`, but integrates to " + shown(seen.mass.value) +
-                      " at theta = " + shown(theta) + ".",
+    throw Failure("`density` must integrate to 1 over `support`, but integrates to " +
+                      shown(seen.mass.value) + " at theta = " + shown(theta) + ".",
                   "Widen `support`, divide by the integral, or narrow `space` to where it is a density.");
   }
   return latest_ = std::move(seen);
@@ -119,7 +123,8 @@ Block DensityModel::divergence(const Errors& errors) const {
       const std::vector<double> logs = log_q({at.begin(), at.end()}).values;
       for (std::size_t k = 0; k < kBlock; ++k) {
         // Where one density nearly underflows, a 0 of the other may be no more than that.
-        if (!std::isfinite(logs[k]) && sample.log_weight[k] < truth.log_height - 40) sample.log_weight[k] = -kInf;
+        if (!std::isfinite(logs[k]) && sample.log_weight[k] < truth.log_height - 40)
+          sample.log_weight[k] = -kInf;
         sample.value[0][k] = sample.log_weight[k] > -kInf ? sample.log_weight[k] - logs[k] : 0;
       }
     };
@@ -128,15 +133,18 @@ Block DensityModel::divergence(const Errors& errors) const {
 }
 
 double DensityModel::tail(const double x, const double theta) const {
-  return Distribution(Measure::of(view(theta).density)).probability(x <= theta ? Interval{-kInf, x} : Interval{x, kInf});
+  return Distribution(Measure::of(view(theta).density))
+      .probability(x <= theta ? Interval{-kInf, x} : Interval{x, kInf});
 }
 
-std::vector<double> DensityModel::quantiles(const double theta, const std::vector<double>& probabilities) const {
+std::vector<double> DensityModel::quantiles(const double theta,
+                                            const std::vector<double>& probabilities) const {
   // From this many on, it is quicker to fit the quantiles as a function of the log odds.
   constexpr std::size_t kFewest = 300;
   const Distribution distribution(Measure::of(view(theta).density));
   const BatchFunction of_log_odds = [&, scale = view(theta).peak.scale](std::vector<double> z) {
-    for (double& value : z) value = quantile(distribution, 1 / (1 + std::exp(-value)), 1 / (1 + std::exp(value))).lower;
+    for (double& value : z)
+      value = quantile(distribution, 1 / (1 + std::exp(-value)), 1 / (1 + std::exp(value))).lower;
     return Values{z, 1e-7 * scale};
   };
   std::vector<double> values;

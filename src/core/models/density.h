@@ -31,13 +31,16 @@ class DensityModel final : public ContinuousModel {
   double horizon() const override { return 1024; }
   bool opaque() const override { return true; }
   Block divergence(const Errors& errors) const override;
-  std::shared_ptr<const Model> one_observation() const override { return std::make_shared<DensityModel>(*this); }
+  std::shared_ptr<const Model> one_observation() const override {
+    return std::make_shared<DensityModel>(*this);
+  }
 
   Block log_density(const Nodes& x, const double theta) const override { return view(theta).log_density(x); }
   double tail(double x, double theta) const override;
   std::vector<Point> landmarks(const double theta) const override { return view(theta).landmarks; }
   Interval support(double) const override { return definition_.support; }
-  void find_cuts(const double theta, const Point& from, const Point& to, std::vector<Cut>& cuts) const override {
+  void find_cuts(const double theta, const Point& from, const Point& to,
+                 std::vector<Cut>& cuts) const override {
     view(theta).density->find_cuts(from, to, cuts);
   }
   Point typical(const double theta) const override { return {view(theta).peak.location, 0}; }

@@ -24,8 +24,9 @@ class UniformModel final : public ScaleModel {
   Interval support(const double theta) const override { return {0, theta}; }
   Interval reach(const double z) const override { return {-std::min(fall(z), kFarthestLog * n_), 0}; }
   std::shared_ptr<const Model> one_observation() const override {
- static const auto one = std::make_shared<const UniformModel>(1);
- return one; }
+    static const auto one = std::make_shared<const UniformModel>(1);
+    return one;
+  }
 
   FactorPtr likelihood(const double statistic) const override {
     return std::make_shared<GammaKernel>(GammaKernel::Terms{-n_, 0, 0, statistic},

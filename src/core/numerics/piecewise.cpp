@@ -115,7 +115,8 @@ Piecewise::Entry& Piecewise::fit(const Interval& span) {
     entry.tolerance = -1;
     return entry;
   }
-  const double variation = entry.swing * std::min(1.0, 4 * sampling_.resolution_at(span.lower) / span.width());
+  const double variation =
+      entry.swing * std::min(1.0, 4 * sampling_.resolution_at(span.lower) / span.width());
   const double rounding = kEpsilon * (largest + span.magnitude() * entry.swing / span.width());
   const double wanted =
       kTolerance * (sampling_.logarithmic ? 1 : std::min(narrow ? largest : local, variation));
@@ -161,7 +162,8 @@ void Piecewise::improve(Entry& entry) {
     return;
   }
   // Coefficients that are nearly small enough need a narrower span, not a search for an edge.
-  const bool converging = piece.error < 1e-6 * entry.swing && span.width() > sampling_.resolution_at(span.lower) / 2;
+  const bool converging =
+      piece.error < 1e-6 * entry.swing && span.width() > sampling_.resolution_at(span.lower) / 2;
   const std::optional<double> edge =
       converging ? std::nullopt : locate_edge(f_, span, sampling_.opaque ? 32 : 10);
   if (!edge) return split(entry, span.middle());
@@ -180,7 +182,8 @@ void Piecewise::split(const Entry& entry, const double at) {
   const bool small = error < 1e-4 * parent.swing * sampling_.resolution_at(span.lower) / span.width() ||
                      error < 1e-9 * (sampling_.logarithmic ? 1 : std::abs(parent.piece.coefficients[0]));
   const bool stuck = std::min(parts[0]->piece.error, parts[1]->piece.error) > error / 8;
-  const bool narrow = span.width() <= sampling_.resolution_at(span.lower) / 4 || error < 1e3 * parent.tolerance;
+  const bool narrow =
+      span.width() <= sampling_.resolution_at(span.lower) / 4 || error < 1e3 * parent.tolerance;
   if (!(small && stuck && narrow && error < 0.1 * parent.swing + 1e3 * parent.tolerance)) return;
   for (Entry* const part : parts) {
     part->settled = std::isfinite(part->piece.error);

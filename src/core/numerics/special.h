@@ -32,7 +32,8 @@ inline double deviance(const double p, const double q, const double step) {
   return step * x * series;
 }
 
-// r - log(r) - 1 for r = q / p, where `step` is q - p. It is infinite unless r is positive or the two are equal.
+// r - log(r) - 1 for r = q / p, where `step` is q - p. It is infinite unless r is positive or the two are
+// equal.
 inline double ratio_deviance(const double p, const double q, const double step) {
   const double ratio = q / p;
   return step == 0 ? 0 : ratio > 0 && ratio < kInf ? deviance(1, ratio, step / p) : kInf;

@@ -47,7 +47,8 @@ class GammaKernel final : public Factor {
     const Block value = theta.values();
     const Block step = theta.from(reference);
     const Block powers = log_power(value, step, reference, terms_.power);
-    return tabulate([&](const std::size_t i) { return with_exponent(powers[i], value[i], step[i], reference); });
+    return tabulate(
+        [&](const std::size_t i) { return with_exponent(powers[i], value[i], step[i], reference); });
   }
 
   double log_slope(const double theta) const override {

@@ -4,7 +4,8 @@
 
 namespace minimaxr {
 
-CountTable::CountTable(const LatticeModel& model, const Rule& rule, const Progress& progress, const double last)
+CountTable::CountTable(const LatticeModel& model, const Rule& rule, const Progress& progress,
+                       const double last)
     : model_(model),
       rule_(rule),
       progress_(progress),

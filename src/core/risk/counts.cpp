@@ -235,7 +235,8 @@ class CountExpectation final : public Expectation {
       const double needed = model_.window(theta).upper + 1;
       if (!(needed < kMostCounts)) {
         throw Failure("At theta = " + shown(theta) + " the total is too large to sum over.",
-                      "It must stay below " + shown(kMostCounts) + ". Restrict `space`, or use a prior with a lighter tail.");
+                      "It must stay below " + shown(kMostCounts) +
+                          ". Restrict `space`, or use a prior with a lighter tail.");
       }
       double counts = std::ldexp(kFirstRows * kBlock, 2 * wider);
       while (counts < std::ldexp(needed, 2 * wider)) counts *= 4;
@@ -256,7 +257,8 @@ class CountExpectation final : public Expectation {
       const Moments result = sum.run(with_moments);
       if (!sum.unfinished()) return result;
     }
-    if (std::isnan(rule_.at({table->last() + kBlock}).values[0])) throw rule_.undefined(table->last() + kBlock);
+    if (std::isnan(rule_.at({table->last() + kBlock}).values[0]))
+      throw rule_.undefined(table->last() + kBlock);
     return {{kInf, 0}, kNaN, kInf};
   }
 

@@ -12,7 +12,9 @@ class StraightQuadratic final : public Expectation {
 
   Moments at(const double theta, const double truth, bool) override {
     const MleError mle = problem_.model->mle_error(theta);
-    const auto scaled = [&](const double factor, const double value) { return factor == 0 ? 0 : factor * value; };
+    const auto scaled = [&](const double factor, const double value) {
+      return factor == 0 ? 0 : factor * value;
+    };
     const double bias = line_.minus(Point{theta, 0}, truth) + scaled(line_.slope(), mle.bias);
     const double spread = scaled(square(line_.slope()), mle.variance);
     const double risk = problem_.loss->traits().quadratic * (square(bias) + spread);

@@ -13,6 +13,7 @@ class LineExpectation final : public Expectation {
         loss_(*problem.loss),
         rule_(rule),
         curve_(*rule.curve),
+        relative_(model.scale_family() || model.opaque()),
         base_(loss_.traits().of_error ? loss_.values({Block{}, Block{}, Block{}})[0] : 0) {}
 
   Moments at(const double theta, const double truth, const bool with_moments) override {
@@ -112,6 +113,16 @@ class LineExpectation final : public Expectation {
     store_loss(loss_, errors, sample);
     outgrown_ |= sample.logged && rule_.source == Rule::Source::user;
     if (!rough) store_noise(loss_, errors, rule.error, base_, sample);
+    if (sample.noisy && relative_) share_noise(estimate, sample);
+  }
+
+  // Where the nodes span many octaves, the fit's error is that of its largest value, and the others have
+  // less.
+  static void share_noise(const Block& estimate, Sample& sample) {
+    const auto [least, most] = std::minmax_element(estimate.begin(), estimate.end());
+    const double largest = Interval{*least, *most}.magnitude();
+    if (!(largest > 0 && largest < kInf)) return;
+    for (std::size_t i = 0; i < kBlock; ++i) sample.noise[i] *= std::abs(estimate[i]) / largest;
   }
 
   // Refuses a missing estimate, unless its chance underflows.
@@ -133,7 +144,8 @@ class LineExpectation final : public Expectation {
     Sample sample;
     sample.log_weight = model_.log_density(x, theta_);
     sample_loss(x, !outgrown_, sample);
-    log_loss = each(sample.value[0], [&](const double v) { return sample.logged ? v : std::log(std::abs(v)); });
+    log_loss =
+        each(sample.value[0], [&](const double v) { return sample.logged ? v : std::log(std::abs(v)); });
     return tabulate([&](const std::size_t i) {
       return sample.log_weight[i] > -kInf ? sample.log_weight[i] + log_loss[i] : -kInf;
     });
@@ -164,7 +176,8 @@ class LineExpectation final : public Expectation {
     }
     Nodes x;
     for (std::size_t i = 0; i < kBlock; ++i)
-      x.set(i, landmarks[middle + i].moved(side * 1e-3 * model_.resolution_at(landmarks[middle + i].value())));
+      x.set(i,
+            landmarks[middle + i].moved(side * 1e-3 * model_.resolution_at(landmarks[middle + i].value())));
     Block log_loss;
     Block term = log_terms(x, log_loss);
     std::size_t last = static_cast<std::size_t>(std::find(term.begin(), term.end(), kInf) - term.begin());
@@ -195,7 +208,8 @@ class LineExpectation final : public Expectation {
   const Loss& loss_;
   const Rule& rule_;
   Piecewise& curve_;
-  double base_;  // the loss of no error, where that is one number
+  bool relative_;  // the nodes of one panel may differ by many orders of magnitude
+  double base_;    // the loss of no error, where that is one number
   double theta_ = 0;
   Block truth_{};
   double center_ = 0;

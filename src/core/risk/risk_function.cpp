@@ -84,7 +84,8 @@ bool RiskFunction::find_breaks(const Interval& range, std::vector<Break>& breaks
   if (!model.regular() && rule_->outline) rule_->outline->find_edges(from, to, edges);
   for (const Cut& edge : edges) {
     if (range.contains(edge.at.value()))
-      breaks.push_back({edge.at.value(), 1e-13 * (std::abs(edge.at.value()) + model.resolution_at(edge.at.value()))});
+      breaks.push_back(
+          {edge.at.value(), 1e-13 * (std::abs(edge.at.value()) + model.resolution_at(edge.at.value()))});
   }
 
   for (const Kink& kink : problem.loss->traits().kinks) {

@@ -41,7 +41,8 @@ void survey(Piecewise& curve, const Problem& problem, const double reach, const 
       if (curve.sampled() && !piece.straight()) {
         const double resolution = curve.sampling().resolution_at(span.lower);
         // Beside 0 the tiles are narrow to begin with, so there only a split is a sign.
-        const bool routine = (model.scale_family() || span.magnitude() <= 16 * resolution) && span.width() == curve.tile(at).width();
+        const bool routine = (model.scale_family() || span.magnitude() <= 16 * resolution) &&
+                             span.width() == curve.tile(at).width();
         if (span.width() <= 8 * resolution && !routine) terrain.anchors.push_back(span.middle());
         if (span.width() > 1e-3 * resolution) {
           for (const double share : {0.125, 0.375, 0.625, 0.875})
@@ -99,7 +100,8 @@ Terrain RiskFunction::terrain(const double reach) {
       return !model.natural_space().contains(theta) || !model.reaches(theta) ||
              (!model.scale_family() && std::abs(model.stabilise(theta)) > 4 * model.horizon());
     };
-    terrain.anchors.erase(std::remove_if(terrain.anchors.begin(), terrain.anchors.end(), idle), terrain.anchors.end());
+    terrain.anchors.erase(std::remove_if(terrain.anchors.begin(), terrain.anchors.end(), idle),
+                          terrain.anchors.end());
   }
   if (!problem.estimand->identity())
     survey(problem.estimand->curve(), problem, terrain.reach, false, terrain);

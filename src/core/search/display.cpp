@@ -67,7 +67,8 @@ Interval display_range(const Problem& problem, const Terrain& terrain, const std
   const Interval& space = problem.space.range;
   const Model& model = *problem.model;
   if (model.spans(space)) return space;
-  if (model.natural_space().lower == 0) return half_line_range(model, space, also.empty() ? terrain.anchors : also);
+  if (model.natural_space().lower == 0)
+    return half_line_range(model, space, also.empty() ? terrain.anchors : also);
   Interval range = Interval::none();
   for (const std::vector<double>* const places : {&terrain.anchors, &also}) {
     for (const double theta : *places) range.cover(space.clamp(theta));

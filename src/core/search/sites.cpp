@@ -101,8 +101,10 @@ Grid lay_grid(const Problem& problem, const Terrain& terrain, const Interval& ra
   for (double distance = 2 * u.width(); !scale && distance <= reach; distance *= 2) {
     if (std::isinf(range.lower)) grid.theta.push_back(model.unstabilise(u.middle() - distance / 2));
     const double far = model.unstabilise(u.middle() + distance / 2);
-    // A risk may ripple between counts, and a limit can be extrapolated only from the same place in each ripple.
-    if (std::isinf(range.upper)) grid.theta.push_back(counts ? std::ldexp(1.0, (std::ilogb(far) | 1) + 1) : far);
+    // A risk may ripple between counts, and a limit can be extrapolated only from the same place in each
+    // ripple.
+    if (std::isinf(range.upper))
+      grid.theta.push_back(counts ? std::ldexp(1.0, (std::ilogb(far) | 1) + 1) : far);
   }
   sort_unique(grid.theta);
   return grid;
