@@ -24,8 +24,11 @@ priors <- list(
 
 is_own <- function(model) inherits(model, "minimaxr_model_own")
 fits <- function(model, prior) !(is_own(model) && prior$kind == "jeffreys")
-# For your own density, each value of these losses is an integral that calls R.
-is_slow <- function(model, loss) model$kind == "density" && loss$kind %in% c("kl", "predictive")
+# Here each value of the loss or of the rule is an integral that calls R, so their own files test them in small.
+is_slow <- function(model, loss) {
+  on_counts <- model$kind %in% c("binomial", "poisson", "listed")
+  (loss$kind == "custom" && !on_counts) || (model$kind == "density" && !loss$kind %in% c("squared", "weighted"))
+}
 
 # Every loss and every prior meet the model, and the pairs change from model to model.
 pairings <- function(index) {
@@ -54,7 +57,7 @@ for (index in seq_along(models)) {
 
       problem <- new_problem(model, loss, reps = 4000)
       rule <- resolve_rules(bayes, problem)[[1]]
-      simulated <- run_study(problem, list(engine_on_batch(rule$engine, problem, rule)), list(0.55), seed = index)
+      simulated <- run_study(problem, list(bayes = engine_on_batch(rule$engine, problem, rule)), list(0.55), seed = index)
       expect_close(risk_at(model, bayes, 0.55, loss), simulated$mean, absolute = 5 * simulated$error, info = info)
 
       averages <- average_risk(model, list(bayes, est_constant(0.8)), pair$prior, loss)

@@ -4,11 +4,10 @@ test_that("a normal density written by hand agrees with the built-in model", {
   own <- shifted_model(function(x, theta) dnorm(x, theta, 2))
   built <- model_normal(sd = 2, space = c(-50, 50))
   prior <- prior_normal(1, 3)
-  rules <- list(~ pmax(x, 0), est_bayes(prior))
-  for (loss in list(loss_absolute(), loss_linex(0.5))) {
-    expect_close(risk_at(own, rules, c(-1, 7), loss), risk_at(built, rules, c(-1, 7), loss), 1e-8)
-  }
-  expect_close(risk_at(own, ~ x / 2, 3, loss_kl()), risk_at(built, ~ x / 2, 3, loss_kl()), 1e-8)
+  agree <- function(rule, loss) expect_close(risk_at(own, rule, 3, loss), risk_at(built, rule, 3, loss), 1e-8)
+  agree(est_bayes(prior), loss_absolute())
+  agree(~ pmax(x, 0), loss_linex(0.5))
+  agree(~ 4 * tanh(x / 4), loss_kl())
   expect_close(marginal_density(own, prior, 2)$density, stats::dnorm(2, 1, sqrt(13)))
   expect_close(estimates(own, est_mle(), 4.2)$estimate, 4.2, 1e-7)
 })

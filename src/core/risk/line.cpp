@@ -76,8 +76,11 @@ class LineExpectation final : public Expectation {
   Integrand integrand(const bool with_loss, const bool with_moments) {
     Integrand integrand;
     integrand.channels = with_moments ? 3 : 1;
-    integrand.sample = [this, with_loss, with_moments](const Nodes& x, const bool rough, Sample& sample) {
-      sample.log_weight = model_.log_density(x, theta_);
+    integrand.sample = [this, with_loss, with_moments](const Nodes& nodes, const bool rough, Sample& sample) {
+      sample.log_weight = model_.log_density(nodes, theta_);
+      std::optional<Nodes> spared;
+      if (rough && model_.opaque() && !loss_.traits().wild) spared = without_impossible(nodes, sample);
+      const Nodes& x = spared ? *spared : nodes;
       if (with_loss) {
         sample_loss(x, rough, sample);
       } else {
@@ -97,6 +100,16 @@ class LineExpectation final : public Expectation {
       }
     };
     return integrand;
+  }
+
+  // A user's likelihood is slow and rough for data far beyond underflow, so no rule is asked about those.
+  Nodes without_impossible(Nodes x, Sample& sample) const {
+    for (std::size_t i = 0; i < kBlock; ++i) {
+      if (sample.log_weight[i] > 2 * kLogUnderflow) continue;
+      sample.log_weight[i] = -kInf;
+      x.set(i, model_.typical(theta_));
+    }
+    return x;
   }
 
   void sample_loss(const Nodes& x, const bool rough, Sample& sample) {
