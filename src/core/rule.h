@@ -19,6 +19,7 @@ struct Rule {
   std::shared_ptr<Piecewise> curve;
   std::shared_ptr<Piecewise> outline;
   std::string name{};
+  std::vector<double> hints{};  // the constants in a user's code
   // A randomised rule follows one of these, with its chance, and has no estimates of its own.
   std::vector<Rule> parts{};
   std::vector<double> chances{};

@@ -55,9 +55,9 @@ std::unique_ptr<Expectation> make_expectation(const Problem& problem, const Rule
   if (const auto* const lattice = dynamic_cast<const LatticeModel*>(problem.model.get())) {
     return sum_over_counts(problem, *lattice, rule);
   }
-  const auto& model = dynamic_cast<const ContinuousModel&>(*problem.model);
-  if (problem.loss->traits().confined) check_confined(problem, model, rule);
-  return integrate_over_line(problem, model, rule);
+  const auto& continuous = dynamic_cast<const ContinuousModel&>(*problem.model);
+  if (problem.loss->traits().confined) check_confined(problem, continuous, rule);
+  return mind_poles(integrate_over_line(problem, continuous, rule), continuous, rule);
 }
 
 void store_loss(const Loss& loss, const Errors& errors, Sample& sample) {
