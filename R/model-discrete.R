@@ -95,7 +95,7 @@ all_masses <- function(fn, support) {
     i <- which.max(abs(totals - 1))
     if (abs(totals[i] - 1) > 1e-9) {
       refuse(c(
-        "{.arg pmf} must sum to 1 over {.arg support}, but sums to {describe(totals[i])} at theta = {number(theta[i])}.",
+        "{.arg pmf} must sum to 1, but sums to {describe(totals[i])} at theta = {number(theta[i])}.",
         i = "Add any missing values to {.arg support}, divide by the total, or narrow {.arg space}."
       ), "code", call)
     }

@@ -119,7 +119,8 @@ given_sample.default <- function(model, x, call = caller_env()) model
 
 # The data that a posterior rests on.
 seen_text <- function(model, statistic) {
-  if (is.null(model[["sample"]])) paste(model$statistic, "=", number(statistic)) else paste("x =", vector_text(model$sample))
+  sample <- model[["sample"]]
+  if (is.null(sample)) paste(model$statistic, "=", number(statistic)) else paste("x =", vector_text(sample))
 }
 
 # What a model of several parameters defines besides. Its thetas and statistics are matrices with a row for each. ----

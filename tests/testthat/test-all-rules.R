@@ -5,7 +5,8 @@ test_that("every rule is listed once", {
   model <- model_finite(prob)
   curves <- risk_curve(model, all_rules(model, loss_table(table)), loss_table(table))
   expect_close(curves$risk, c(t(enumerated_risks(prob, table))))
-  expect_named(all_rules(model_binomial(1), loss_predictive(loss_zero_one())), c("(0, 0)", "(0, 1)", "(1, 0)", "(1, 1)"))
+  guesses <- all_rules(model_binomial(1), loss_predictive(loss_zero_one()))
+  expect_named(guesses, c("(0, 0)", "(0, 1)", "(1, 0)", "(1, 1)"))
 })
 
 test_that("too many rules, or infinitely many, are refused", {

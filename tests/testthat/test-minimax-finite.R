@@ -32,7 +32,8 @@ test_that("on normal data the steps need not be between neighbouring actions", {
 test_that("on an interval both bounds hold against brute force", {
   actions <- c(0.1, 0.3, 0.6, 0.85)
   fit <- minimax(model_binomial(8), loss_actions(loss_absolute(), actions))
-  joint <- outer(0:8, fit$prior$points, dbinom, size = 8) %*% (fit$prior$weights * abs(outer(fit$prior$points, actions, "-")))
+  atoms <- tidy(fit)
+  joint <- outer(0:8, atoms$theta, dbinom, size = 8) %*% (atoms$weight * abs(outer(atoms$theta, actions, "-")))
   expect_solved(fit, sum(apply(joint, 1, min)))
   choices <- matrix(estimates(model_binomial(8), fit$estimator)$estimate, 9)
   risk <- function(p) sum((dbinom(0:8, 8, p) %*% abs(choices - p)) * fit$estimator$weights)
