@@ -25,8 +25,10 @@ loss_predictive <- function(loss) {
 core_loss.minimaxr_loss_predictive <- function(loss, model, call) {
   need_plain_model(model, "loss_predictive", call)
   inner <- core_loss(loss$loss, model, call)
-  if (inner$kind %in% c("kl", "predictive")) {
+  if (inner$kind %in% c("kl", "predictive", "table")) {
     refuse("{.fn loss_predictive} needs a loss between two values, not the {loss$loss$label} loss.", call = call)
   }
-  list(kind = "predictive", loss = inner)
+  predictive <- function(inner) list(kind = "predictive", loss = inner)
+  # The allowed estimates are those of the whole.
+  if (inner$kind == "actions") replace(inner, "loss", list(predictive(inner$loss))) else predictive(inner)
 }

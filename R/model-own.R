@@ -1,5 +1,5 @@
 # What the models that a user writes have in common. One observation is a model in its own right, with the field
-# `log_likelihood(sample, theta)`. Several have no known sufficient statistic, so the whole sample is carried along.
+# `log_likelihood`. Several have no known sufficient statistic, so the whole sample is carried along.
 
 own_space <- function(space, call = caller_env()) {
   if (missing(space)) {
@@ -15,13 +15,16 @@ own_label <- function(written, code) {
   if (is.symbol(written)) paste0(written, "(", toString(code$variables), ")") else code_text(code$body, 40)
 }
 
-# The log-likelihood of a sample at each theta, from `log_density(x, theta)`, which works pair by pair.
+# A function from a sample to its log-likelihood, a function of theta. `log_density(x, theta)` works pair by pair.
 sample_log_likelihood <- function(log_density) {
   force(log_density)
-  function(sample, theta) {
+  function(sample) {
     values <- unique(sample)
-    logs <- log_density(rep.int(values, length(theta)), repeat_each(theta, length(values)))
-    .colSums(tabulate(match(sample, values)) * logs, length(values), length(theta))
+    counts <- tabulate(match(sample, values))
+    function(theta) {
+      logs <- log_density(rep.int(values, length(theta)), repeat_each(theta, length(values)))
+      .colSums(counts * logs, length(values), length(theta))
+    }
   }
 }
 

@@ -113,6 +113,9 @@ tuning_grid <- function(interval) {
 
 #' @export
 result_notes.minimaxr_tune_estimator <- function(x) {
+  if (any(x[["risk"]] %in% Inf)) {
+    return("The risk was infinite at every value that was tried.")
+  }
   c(
     if (any(x[["value"]] %in% matching_source(x)$interval)) {
       "The best value is an end of `interval`, so a wider one may hold a better."

@@ -41,11 +41,12 @@ LossPtr read_custom_loss(Spec spec, const Problem& problem) {
                                  flag(spec, "of_error"));
 }
 
-// `log_likelihood(sample, theta)` is the model's; the sample is one outcome or several.
+// The sample is one outcome or several, each of which adds its rounding.
 FactorPtr read_likelihood(Spec spec, const std::vector<double>& sample) {
-  const BatchFunction log_f = [sample,
-                               f = Rcpp::Function(spec["log_likelihood"])](const std::vector<double>& theta) {
-    return Values{Rcpp::as<std::vector<double>>(f(sample, theta))};
+  const Rcpp::Function f = Rcpp::Function(spec["log_likelihood"])(sample);
+  const double noise = kEpsilon * static_cast<double>(sample.size());
+  const BatchFunction log_f = [f, noise](const std::vector<double>& theta) {
+    return Values{Rcpp::as<std::vector<double>>(f(theta)), noise};
   };
   return make_shared<CodedLikelihood>(log_f, interval(spec, "natural"), numbers(spec, "hints"));
 }

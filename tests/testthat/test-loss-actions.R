@@ -5,6 +5,11 @@ test_that("under squared loss the Bayes rule takes the action nearest the poster
   expect_identical(found$estimate, nearest)
 })
 
+test_that("the actions may be named inside or outside a prediction", {
+  inside <- minimax(model_binomial(3), loss_predictive(loss_actions(loss_squared(), c(0.2, 0.7))))
+  expect_solved(inside, minimax(model_binomial(3), loss_actions(loss_predictive(loss_squared()), c(0.2, 0.7)))$upper)
+})
+
 test_that("other estimates are refused", {
   expect_error(max_risk(model_binomial(4), est_mle(), loss_actions(loss_squared(), 0:1)), "0.25 is not one of")
 })

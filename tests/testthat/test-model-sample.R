@@ -10,6 +10,14 @@ test_that("a whole sample gives the posterior of its sufficient statistic", {
   expect_draws(autoplot(posterior))
 })
 
+test_that("a large sample keeps its digits", {
+  rules <- list(est_mle(), est_bayes(prior_flat()))
+  for (ones in c(10, 50000)) {
+    x <- rep(0:1, c(1e5 - ones, ones))
+    expect_close(estimates(coded_count(1, n = 1e5), rules, x)$estimate, c(ones / 1e5, (ones + 1) / 100002))
+  }
+})
+
 test_that("its simulated risks agree with the exact ones", {
   withr::local_seed(1)
   rules <- list(est_mle(), est_bayes(prior_beta(2, 2)))

@@ -48,7 +48,6 @@ class ListedPrediction final : public Loss {
     Traits traits{{}, 0, inner.wild, true, false};
     traits.actions =
         Space{model.statistic_range(), inner.exacting ? model.outcomes() : std::vector<double>()};
-    if (inner.confined) traits.actions = inner.actions;
     for (const double outcome : model.outcomes()) {
       for (const Kink& kink : inner.kinks)
         traits.kinks.push_back({kink.kind, outcome + kink.error_at(outcome), -1});

@@ -101,6 +101,11 @@ class FiniteGame {
       }
       terrain.everywhere = true;
       sites_ = lay_sites(lay_grid(problem_, terrain, space.range).theta, breaks);
+      // Where the weight is infinite, the risk is its limit, which a theta just inside stands for.
+      for (Site* const end : {&sites_.front(), &sites_.back()}) {
+        if (problem_.weight && !std::isfinite(problem_.weight->values({end->theta}).values[0]))
+          end->theta += std::ldexp(space.range.middle() - end->theta, -40);
+      }
     }
     for (const Site& site : sites_) site_rows_.push_back(row_at(site.theta));
   }

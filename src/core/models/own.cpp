@@ -42,7 +42,7 @@ BatchFunction with_noise(const BatchFunction& log_f, const Interval& space) {
     Values logs = log_f(theta);
     const double level = highest(logs);
     if (std::isfinite(level) && level < top)
-      logs.noise = std::min(10.0, kEpsilon * std::exp(2 * (top - level)));
+      logs.noise = std::min(10.0, logs.noise * std::exp(2 * (top - level)));
     return logs;
   };
 }
