@@ -61,6 +61,14 @@ draw_samples.minimaxr_model_normal_variance <- function(model, theta, reps) {
 }
 
 #' @export
+batch_sufficient.minimaxr_model_normal_variance <- function(model, batch) {
+  if (model$mean_known) {
+    return(colSums((batch$samples - model[["mean"]])^2))
+  }
+  model$freedom * batch_statistic(new_statistic("var"), batch)
+}
+
+#' @export
 theta_is_mean.minimaxr_model_normal_variance <- function(model, of) of == "statistic"
 
 #' @export

@@ -46,7 +46,6 @@ typical_statistics.minimaxr_model_scale <- function(model, theta) {
   spread <- 1 + 3 * core_resolution(model)
   # Small thetas are left out, since in a rate they would stretch the table without end.
   ends <- sort(scale_statistic(model, c(max(min(theta), top / 10) / spread, top * spread)))
-  if (min(theta) < top / 10) ends[1] <- min(ends[1], ends[2] / 401)
   seq(ends[1], ends[2], length.out = 401)
 }
 

@@ -26,6 +26,15 @@ split_samples <- function(model, samples) UseMethod("split_samples")
 #' @export
 split_samples.default <- function(model, samples) if (is.list(samples)) samples else core_split_samples(samples)
 
+# The sufficient statistic of each sample in a batch.
+batch_sufficient <- function(model, batch) UseMethod("batch_sufficient")
+
+#' @export
+batch_sufficient.default <- function(model, batch) {
+  is_statistic <- vapply(sufficiency(model)$calls, identical, NA, quote(.statistic))
+  batch_statistic(new_statistic(names(which(is_statistic))[1]), batch)
+}
+
 # The value of the estimand.
 truth_at <- function(model, problem, theta) UseMethod("truth_at")
 

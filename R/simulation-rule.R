@@ -44,12 +44,10 @@ engine_on_batch.minimaxr_engine_scalar <- function(engine, problem, rule) {
   if (!is.null(rule$on_batch)) {
     return(rule)
   }
-  is_statistic <- vapply(sufficiency(problem$model)$calls, identical, NA, quote(.statistic))
-  statistic <- new_statistic(names(which(is_statistic))[1])
   core <- rule$core
   rule$quick <- TRUE
   rule$on_batch <- function(batch) {
-    values <- batch_statistic(statistic, batch)
+    values <- batch_sufficient(problem$model, batch)
     distinct <- unique(values)
     solve_problem(problem, core_rule_values, core, distinct)[match(values, distinct)]
   }

@@ -48,11 +48,12 @@ LossPtr read_custom_loss(Spec spec, const Problem& problem) {
                                  flag(spec, "of_error"));
 }
 
-// `log_likelihood(sample, theta)` is the model's; the sample is one outcome or several.
+// The sample is one outcome or several, each of which adds its rounding.
 FactorPtr read_likelihood(Spec spec, const std::vector<double>& sample) {
-  const BatchFunction log_f = [sample,
-                               f = Rcpp::Function(spec["log_likelihood"])](const std::vector<double>& theta) {
-    return Values{Rcpp::as<std::vector<double>>(f(sample, theta))};
+  const Rcpp::Function f = Rcpp::Function(spec["log_likelihood"])(sample);
+  const double noise = kEpsilon * static_cast<double>(sample.size());
+  const BatchFunction log_f = [f, noise](const std::vector<double>& theta) {
+    return Values{Rcpp::as<std::vector<double>>(f(theta)), noise};
   };
   // The likelihood may break, or have a narrow peak, where theta meets the data.
   std::vector<double> hints = numbers(spec, "hints");

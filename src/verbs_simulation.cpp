@@ -92,7 +92,8 @@ std::vector<double> core_rule_values(const Rcpp::List& spec, const Rcpp::List& r
   if (!continuous || read.source != Rule::Source::computed) return read.at(statistic).values;
   std::vector<double> values;
   for_each_block(statistic, [&](const Block& block, std::size_t, const std::size_t count) {
-    std::copy_n(read.curve->at(block).begin(), count, std::back_inserter(values));
+    const Block mle = each(block, [&](const double value) { return problem.model->mle(value); });
+    std::copy_n(read.curve->at(mle).begin(), count, std::back_inserter(values));
   });
   return values;
 }
