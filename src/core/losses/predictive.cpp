@@ -142,12 +142,15 @@ Action PredictiveLoss::predicted_mean(const Belief& belief) const {
   const Forecast typical = observation_->forecast(belief.typical());
   const double trial = typical.theta + typical.model->mle_error(typical.theta).bias;
   if (!std::isfinite(trial)) return {kNaN};
+  // The forecast is made from the rounded theta, which shows where the posterior is narrow.
+  const double rounding = std::min(1e-3, kTie * std::abs(belief.typical()) / belief.moments()[1]);
   const Integrals sums = belief.expect(*this, trial, 3, [&](const Errors& errors, Sample& sample) {
     const std::array<Block, 2> miss = misses(errors);
+    sample.rounding += rounding;
     sample.value = {each(miss[0], square), miss[0], miss[1]};
   });
   if (!std::isfinite(sums[0].value + sums[2].value)) return {kNaN};
-  return {trial - sums[1].value, true, 1e-11 * std::sqrt(sums[0].value)};
+  return {trial - sums[1].value, true, (1e-11 + rounding) * std::sqrt(sums[0].value)};
 }
 
 // The inner loss's own best action under the predictive distribution of the count.

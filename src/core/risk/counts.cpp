@@ -45,6 +45,7 @@ class CountSum {
     worst_ = sample.logged ? std::exp(*most) : std::max(*most, -*least);
     log_worst_ = sample.logged ? *most : worst_ > 0 ? 70 : -kInf;
     if (log_worst_ == kInf) risk_ = kInf;
+    steep_below_ = log_worst_ > -kLogUnderflow && losses.front() > losses.back();
     if (loss.traits().opaque) {
       worst_ = table.rows() <= kEveryRowUpTo || worst_ == 0 ? kInf : 1e3 * worst_;
       log_worst_ = table.rows() <= kEveryRowUpTo ? kInf : std::max(log_worst_, 0.0) + 7;
@@ -59,8 +60,10 @@ class CountSum {
     powers_[1] = tilt_;
     for (std::size_t i = 2; i < kBlock; ++i) powers_[i] = powers_[i / 2] * powers_[i - i / 2];
     stride_ = powers_.back() * tilt_;
+    // The side on which the loss may overflow goes first, since an infinite risk spares the other.
+    if (steep_below_) descend(start, mass);
     ascend(start, mass);
-    descend(start, mass);
+    if (!steep_below_) descend(start, mass);
 
     // Each step of the recurrence rounds, and so does the tilt that it multiplies by.
     const double rounding = kEpsilon * (64 + static_cast<double>(steps_ * kBlock));
@@ -176,6 +179,7 @@ class CountSum {
   double widest_;  // bounds the squared deviation
   double worst_;   // bounds the loss
   double log_worst_;
+  bool steep_below_ = false;
   bool unfinished_ = false;
   std::size_t steps_ = 0;
   double risk_ = 0;
