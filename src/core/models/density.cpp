@@ -148,6 +148,7 @@ std::vector<double> DensityModel::quantiles(const double theta,
     return Values{z, 1e-7 * scale};
   };
   std::vector<double> values;
+  values.reserve(probabilities.size());
   for (const double p : probabilities) values.push_back(std::log(p) - std::log1p(-p));
   if (values.size() < kFewest) return of_log_odds(values).values;
   const auto [least, most] = std::minmax_element(values.begin(), values.end());

@@ -96,9 +96,16 @@ Terrain RiskFunction::terrain(const double reach) {
   if (const Model& model = *problem.model; model.horizon() < kInf) {
     append(terrain.anchors, rule_->hints);
     for (const Kink& kink : problem.loss->traits().kinks) terrain.anchors.push_back(std::abs(kink.offset));
+    // In a large sample, even a theta of 1 is past the horizon, and the risk need not have settled before it.
+    std::vector<double> named = problem.estimand->curve().sampling().hints;
+    if (problem.weight) append(named, problem.weight->factor->curve().sampling().hints);
+    named.push_back(1);
+    for (const double theta : named) {
+      if (model.stabilise(theta) > model.horizon() / 128) terrain.anchors.push_back(theta);
+    }
     const auto idle = [&](const double theta) {
       return !model.natural_space().contains(theta) || !model.reaches(theta) ||
-             (!model.scale_family() && std::abs(model.stabilise(theta)) > 4 * model.horizon());
+             (!model.scale_family() && std::abs(model.stabilise(theta)) > 8 * model.horizon());
     };
     terrain.anchors.erase(std::remove_if(terrain.anchors.begin(), terrain.anchors.end(), idle),
                           terrain.anchors.end());
