@@ -4,7 +4,6 @@
 #include "glue.h"
 
 using namespace minimaxr;
-using Rcpp::_;
 
 // Empty unless they are finitely many.
 // [[Rcpp::export(rng = false)]]
@@ -17,8 +16,8 @@ Rcpp::List core_risk_set(const Rcpp::List& spec, const Rcpp::List& risks,
   const auto points = Rcpp::as<RiskPoints>(risks);
   const ProgramSolver solver = read_solver(solve_program);
   const std::vector<bool> admissible = admissible_points(points, solver, read_progress(spec["progress"]));
-  return Rcpp::List::create(_["admissible"] = admissible,
-                            _["chance"] = minimax_mixture(points, admissible, solver));
+  return Rcpp::List::create(Rcpp::_["admissible"] = admissible,
+                            Rcpp::_["chance"] = minimax_mixture(points, admissible, solver));
 }
 
 // The global minimum of `risk` between the ends of `grid`, which has a point in each valley.
@@ -26,5 +25,5 @@ Rcpp::List core_risk_set(const Rcpp::List& spec, const Rcpp::List& risks,
 Rcpp::List core_tune(const Rcpp::Function& risk, const std::vector<double>& grid) {
   const Function objective = [&](const double value) { return Rcpp::as<double>(risk(value)); };
   const Minimum best = minimise({objective}, grid, {grid.front(), grid.back()});
-  return Rcpp::List::create(_["value"] = best.range.middle(), _["unique"] = best.unique);
+  return Rcpp::List::create(Rcpp::_["value"] = best.range.middle(), Rcpp::_["unique"] = best.unique);
 }
