@@ -57,6 +57,9 @@ lottery_on_batch <- function(parts, chances, problem) {
 
 # A randomised rule has no estimates of its own, so its parts take its place, labelled with their chances.
 plain_rules <- function(rules) {
+  if (all(vapply(rules, function(rule) is.null(rule$parts), NA))) {
+    return(rules)
+  }
   unmix <- function(rule, chance) {
     if (is.null(rule$parts)) {
       return(list(c(rule, chance = chance)))
