@@ -49,6 +49,10 @@ typical_statistics.minimaxr_model_poisson <- function(model, theta) {
 #' @export
 sufficiency.minimaxr_model_poisson <- function(model) total_sufficiency(model$n)
 
+# Every mean brings n into a rule. Taken for a place, it would send a search out to a total of n^2.
+#' @export
+mle_hints.minimaxr_model_poisson <- function(model, constants) constants[abs(constants) < max(model$n / 2, 100)]
+
 #' @export
 draw_samples.minimaxr_model_poisson <- function(model, theta, reps) {
   matrix(stats::qpois(stats::runif(model$n * reps), repeat_each(theta, model$n)), model$n)

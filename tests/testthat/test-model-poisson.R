@@ -47,6 +47,7 @@ test_that("a search reaches the limit at infinity", {
   relative <- loss_weighted(loss_squared(), ~ 1 / (1 + theta))
   expect_supremum(max_risk(model_poisson(4), est_mle(), relative), 1 / 4, FALSE)
   expect_close(suppressWarnings(max_risk(model_poisson(1e8), est_mle(), relative))$max_risk, 1e-8, 1e-4)
+  expect_supremum(max_risk(model_poisson(1e4), mean, loss_absolute()), Inf, FALSE)
   expect_close(crossings(model_poisson(), list(est_mle(), est_constant(2))), c(1, 4), 1e-7)
 })
 

@@ -9,7 +9,9 @@ constexpr double kFineReach = 10;
 constexpr double kFineUpTo = 300;
 constexpr double kInnerMargin = 256;
 constexpr double kFarthest = 0x1p44;
+// How often theta itself doubles beyond the detail: in a scale family, and at the least for counts.
 constexpr int kOuterOctaves = 16;
+constexpr int kFewestOctaves = 9;
 constexpr std::size_t kMostAnchors = 400;
 
 std::vector<double> stabilised_anchors(const Model& model, const Terrain& terrain, const Interval& range) {
@@ -90,21 +92,26 @@ Grid lay_grid(const Problem& problem, const Terrain& terrain, const Interval& ra
   }
   append(grid.theta, extra);
 
-  // In a scale family it is theta itself that doubles or halves.
-  for (int octave = 1; scale && octave <= kOuterOctaves; ++octave) {
-    if (!model.reaches(range.lower)) grid.theta.push_back(std::ldexp(grid.inner.lower, -octave));
-    if (!model.reaches(range.upper)) grid.theta.push_back(std::ldexp(grid.inner.upper, octave));
-  }
-  const bool counts = dynamic_cast<const LatticeModel*>(&model) != nullptr;
-  const double reach =
-      std::max(std::min(terrain.reach, kFarthest), terrain.reach > kInnerMargin ? 64 * u.width() : 0);
-  for (double distance = 2 * u.width(); !scale && distance <= reach; distance *= 2) {
-    if (std::isinf(range.lower)) grid.theta.push_back(model.unstabilise(u.middle() - distance / 2));
-    const double far = model.unstabilise(u.middle() + distance / 2);
-    // A risk may ripple between counts, and a limit can be extrapolated only from the same place in each
-    // ripple.
-    if (std::isinf(range.upper))
-      grid.theta.push_back(counts ? std::ldexp(1.0, (std::ilogb(far) | 1) + 1) : far);
+  if (scale) {
+    for (int octave = 1; octave <= kOuterOctaves; ++octave) {
+      if (!model.reaches(range.lower)) grid.theta.push_back(std::ldexp(grid.inner.lower, -octave));
+      if (!model.reaches(range.upper)) grid.theta.push_back(std::ldexp(grid.inner.upper, octave));
+    }
+  } else if (dynamic_cast<const LatticeModel*>(&model) != nullptr) {
+    // A risk may ripple between counts. Powers of two keep one place in the ripple, so a limit can be
+    // extrapolated from them.
+    for (int octave = 1; std::isinf(range.upper); ++octave) {
+      const double far = std::ldexp(1.0, std::ilogb(grid.inner.upper) + octave);
+      if (octave > kFewestOctaves && model.stabilise(far) > std::min(terrain.reach, model.horizon())) break;
+      grid.theta.push_back(far);
+    }
+  } else {
+    const double reach =
+        std::max(std::min(terrain.reach, kFarthest), terrain.reach > kInnerMargin ? 64 * u.width() : 0);
+    for (double distance = 2 * u.width(); distance <= reach; distance *= 2) {
+      if (std::isinf(range.lower)) grid.theta.push_back(model.unstabilise(u.middle() - distance / 2));
+      if (std::isinf(range.upper)) grid.theta.push_back(model.unstabilise(u.middle() + distance / 2));
+    }
   }
   sort_unique(grid.theta);
   return grid;
