@@ -55,8 +55,8 @@ coded_log_density <- function(compiled, variables, support) {
     outside <- x < support[1] | x > support[2]
     x <- nearest_in(support, x)
     values <- compiled$fn(x, theta)
-    if (any(values < 0, na.rm = TRUE)) {
-      i <- which.min(values)
+    i <- match(TRUE, values < 0)
+    if (!is.na(i)) {
       refuse(c(
         "{.arg density} must not be negative, but is {number(values[i])} at x = {number(x[i])},
          theta = {number(theta[i])}.",

@@ -2,11 +2,13 @@
 #'
 #' How well can the mean of `n` counts be estimated?
 #'
-#' \deqn{P(X_i = k) = e^{-\theta} \theta^k / k!, \qquad \theta \ge 0.}{P(Xi = k) = exp(-theta) theta^k / k!, theta >= 0.}
+#' \deqn{P(X_i = k) = e^{-\theta} \theta^k / k!, \qquad \theta \ge 0.}{
+#'   P(Xi = k) = exp(-theta) theta^k / k!, theta >= 0.}
 #'
 #' The sufficient statistic is the total. Risks are exact sums for every rule when `n = 1`, and otherwise for rules that
 #' read `x` only through `sum(x)`, `mean(x)` and `length(x)`. A sum takes time in proportion to the square root of the
-#' expected total, which may be up to 1e14. The conjugate prior is [prior_gamma()].
+#' expected total, which may be up to 1e14. With `n` above about 1,000, a maximum that is only approached at infinity
+#' has fewer digits, and a warning says so. The conjugate prior is [prior_gamma()].
 #'
 #' @param n The sample size, up to 1e10.
 #' @inheritParams model

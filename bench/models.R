@@ -32,12 +32,12 @@ area <- function(f, from, to) if (from < to) integrate(f, from, to, rel.tol = 1e
 
 curve_of <- function(model, rule) entry(function(theta) risk_curve(model, rule, loss_absolute(), theta)$risk)
 split_at_truth <- function(density, bottom, top) {
-  entry(function(theta) {
+  function(theta) {
     vapply(theta, function(t) {
       f <- function(m) abs(m - t) * density(m, t)
       area(f, bottom, t) + area(f, t, top(t))
     }, 0)
-  })
+  }
 }
 counts <- 0:150
 
@@ -53,7 +53,8 @@ for (name in names(families)) {
   compare(paste("Risk curve for", name, "data, absolute loss, 1001 points"),
     points = grid, reference = family$risk(grid),
     entries = list(
-      minimaxr = curve_of(family$model(n), family$rule), `base R` = split_at_truth(family$density, 0, family$top)
+      minimaxr = curve_of(family$model(n), family$rule),
+      `base R` = entry(split_at_truth(family$density, 0, family$top))
     )
   )
 }
@@ -66,7 +67,7 @@ compare("Risk curve for a user's Laplace density, absolute loss, 1001 points",
   points = grid, reference = rep(1, length(grid)),
   entries = list(
     minimaxr = curve_of(model_continuous(laplace, c(-Inf, Inf), space = c(0, 5)), ~x),
-    `base R` = split_at_truth(laplace, -Inf, function(theta) Inf)
+    `base R` = entry(split_at_truth(laplace, -Inf, function(theta) Inf))
   )
 )
 

@@ -57,7 +57,8 @@ for (index in seq_along(models)) {
 
       problem <- new_problem(model, loss, reps = 4000)
       rule <- resolve_rules(bayes, problem)[[1]]
-      simulated <- run_study(problem, list(bayes = engine_on_batch(rule$engine, problem, rule)), list(0.55), seed = index)
+      rules <- list(bayes = engine_on_batch(rule$engine, problem, rule))
+      simulated <- run_study(problem, rules, list(0.55), seed = index)
       expect_close(risk_at(model, bayes, 0.55, loss), simulated$mean, 1e-3, 5 * simulated$error, info = info)
 
       averages <- average_risk(model, list(bayes, est_constant(0.8)), pair$prior, loss)
