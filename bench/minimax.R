@@ -3,7 +3,7 @@
 sweep_fits <- function(title, sizes, fit_for) {
   cat("\n", title, "\n", sprintf("  %8s %12s %9s %6s\n", "size", "time (ms)", "gap", "atoms"), sep = "")
   for (size in sizes) {
-    timed <- time_call(function() fit_for(size))
+    timed <- time_call(function() fit_for(size)) # nolint: object_usage_linter. The harness defines it.
     fit <- glance(timed$value)
     cat(sprintf("  %8g %12.1f %9.1e %6d\n", size, 1000 * timed$seconds, fit$gap, fit$atoms))
     stopifnot(fit$status == "solved")

@@ -94,12 +94,12 @@ std::vector<RiskFunction> read_risks(const Rcpp::List& rules, const Problem& pro
 }
 
 Rcpp::List wrap_moments(const std::vector<Moments>& rows) {
-  using Rcpp::_;
+  using Rcpp::Named;
   return Rcpp::List::create(
-      _["risk"] = column(rows, [](const Moments& m) { return m.risk.value; }),
-      _["error"] = column(rows, [](const Moments& m) { return m.risk.error; }),
-      _["bias"] = column(rows, [](const Moments& m) { return std::isnan(m.bias) ? NA_REAL : m.bias; }),
-      _["variance"] = column(rows, [](const Moments& m) { return m.variance; }));
+      Named("risk") = column(rows, [](const Moments& m) { return m.risk.value; }),
+      Named("error") = column(rows, [](const Moments& m) { return m.risk.error; }),
+      Named("bias") = column(rows, [](const Moments& m) { return std::isnan(m.bias) ? NA_REAL : m.bias; }),
+      Named("variance") = column(rows, [](const Moments& m) { return m.variance; }));
 }
 
 Rcpp::List wrap_estimates(const std::vector<Estimate>& estimates) {

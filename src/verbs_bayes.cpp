@@ -3,7 +3,7 @@
 #include "glue.h"
 
 using namespace minimaxr;
-using Rcpp::_;
+using Rcpp::Named;
 
 namespace {
 
@@ -14,10 +14,10 @@ Distribution read_distribution(const Rcpp::List& prior) { return proper(read_pri
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_prior_summary(const Rcpp::List& prior) {
   const Distribution distribution = read_distribution(prior);
-  return Rcpp::List::create(_["mean"] = std::isnan(distribution.mean()) ? NA_REAL : distribution.mean(),
-                            _["median"] = quantile(distribution, 0.5, 0.5).lower,
-                            _["mode"] = Belief(distribution, Estimand()).mode().value,
-                            _["sd"] = std::sqrt(distribution.variance()));
+  return Rcpp::List::create(Named("mean") = std::isnan(distribution.mean()) ? NA_REAL : distribution.mean(),
+                            Named("median") = quantile(distribution, 0.5, 0.5).lower,
+                            Named("mode") = Belief(distribution, Estimand()).mode().value,
+                            Named("sd") = std::sqrt(distribution.variance()));
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -43,10 +43,12 @@ Rcpp::List core_prior_shape(const Rcpp::List& prior, const std::vector<double>& 
   if (!std::isfinite(distribution.log_mass())) return {};
   using Atom = Measure::Atom;
   return Rcpp::List::create(
-      _["density"] = column(theta, [&](const double at) { return std::exp(distribution.log_density(at)); }),
-      _["outline"] = outline(distribution),
-      _["points"] = column(distribution.atoms(), [](const Atom& atom) { return atom.theta; }),
-      _["weights"] = column(distribution.atoms(), [](const Atom& atom) { return std::exp(atom.log_mass); }));
+      Named("density") =
+          column(theta, [&](const double at) { return std::exp(distribution.log_density(at)); }),
+      Named("outline") = outline(distribution),
+      Named("points") = column(distribution.atoms(), [](const Atom& atom) { return atom.theta; }),
+      Named("weights") =
+          column(distribution.atoms(), [](const Atom& atom) { return std::exp(atom.log_mass); }));
 }
 
 // [[Rcpp::export(rng = false)]]

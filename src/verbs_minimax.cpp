@@ -3,24 +3,25 @@
 #include "glue.h"
 
 using namespace minimaxr;
-using Rcpp::_;
+using Rcpp::Named;
 
 namespace {
 
 Rcpp::List wrap_branch(const Branch& branch) {
   return Rcpp::List::create(
-      _["chance"] = branch.chance,
-      _["from"] = column(branch.steps, [](const Segment& step) { return step.from; }),
-      _["value"] = column(branch.steps, [](const Segment& step) { return step.value; }));
+      Named("chance") = branch.chance,
+      Named("from") = column(branch.steps, [](const Segment& step) { return step.from; }),
+      Named("value") = column(branch.steps, [](const Segment& step) { return step.value; }));
 }
 
 Rcpp::List wrap_solution(const Solution& solution) {
   const Play& play = solution.play;
   std::vector<Branch> branches = solution.branches;
   if (!solution.steps.empty()) branches.push_back({1, solution.steps});
-  return Rcpp::List::create(_["points"] = play.theta, _["weights"] = play.weight, _["lower"] = play.lower,
-                            _["upper"] = play.upper, _["tol"] = solution.tolerance,
-                            _["branches"] = column<Rcpp::List>(branches, wrap_branch));
+  return Rcpp::List::create(Named("points") = play.theta, Named("weights") = play.weight,
+                            Named("lower") = play.lower, Named("upper") = play.upper,
+                            Named("tol") = solution.tolerance,
+                            Named("branches") = column<Rcpp::List>(branches, wrap_branch));
 }
 
 }  // namespace

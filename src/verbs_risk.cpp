@@ -6,7 +6,7 @@
 #include "glue.h"
 
 using namespace minimaxr;
-using Rcpp::_;
+using Rcpp::Named;
 
 namespace {
 
@@ -50,12 +50,13 @@ Rcpp::List core_max_risk(const Rcpp::List& spec, const Rcpp::List& rules) {
   rows.reserve(risks.size());
   for (RiskFunction& risk : risks) rows.push_back(find_maximum(problem, risk));
   return Rcpp::List::create(
-      _["exact"] = exactness(risks), _["risk"] = column(rows, [](const Maximum& m) { return m.risk.value; }),
-      _["error"] = column(rows, [](const Maximum& m) { return m.risk.error; }),
-      _["least"] = column(rows, [](const Maximum& m) { return m.least; }),
-      _["theta"] = column(rows, [](const Maximum& m) { return m.theta; }),
-      _["attained"] = column<Rcpp::LogicalVector>(rows, [](const Maximum& m) { return m.attained; }),
-      _["searched"] = column<Rcpp::LogicalVector>(rows, [](const Maximum& m) { return m.searched; }));
+      Named("exact") = exactness(risks),
+      Named("risk") = column(rows, [](const Maximum& m) { return m.risk.value; }),
+      Named("error") = column(rows, [](const Maximum& m) { return m.risk.error; }),
+      Named("least") = column(rows, [](const Maximum& m) { return m.least; }),
+      Named("theta") = column(rows, [](const Maximum& m) { return m.theta; }),
+      Named("attained") = column<Rcpp::LogicalVector>(rows, [](const Maximum& m) { return m.attained; }),
+      Named("searched") = column<Rcpp::LogicalVector>(rows, [](const Maximum& m) { return m.searched; }));
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -65,13 +66,13 @@ Rcpp::List core_compare_risk(const Rcpp::List& spec, const Rcpp::List& rules) {
   const Comparison result = compare(problem, risks);
   using Stretch = Comparison::Stretch;
   return Rcpp::List::create(
-      _["exact"] = exactness(risks), _["searched"] = result.searched,
-      _["from"] = column(result.stretches, [](const Stretch& s) { return s.range.lower; }),
-      _["to"] = column(result.stretches, [](const Stretch& s) { return s.range.upper; }),
-      _["best"] = column<Rcpp::List>(
+      Named("exact") = exactness(risks), Named("searched") = result.searched,
+      Named("from") = column(result.stretches, [](const Stretch& s) { return s.range.lower; }),
+      Named("to") = column(result.stretches, [](const Stretch& s) { return s.range.upper; }),
+      Named("best") = column<Rcpp::List>(
           result.stretches,
           [](const Stretch& s) { return column(s.best, [](const std::size_t i) { return i + 1; }); }),
-      _["beats"] =
+      Named("beats") =
           column<Rcpp::List>(result.beats, [](const std::vector<bool>& row) { return Rcpp::wrap(row); }));
 }
 
@@ -105,9 +106,9 @@ Rcpp::List core_estimates(const Rcpp::List& spec, const Rcpp::List& rule,
     }
   }
   return Rcpp::List::create(
-      _["estimate"] = column(actions, [](const Action& a) { return a.value; }),
-      _["error"] = column(actions, [](const Action& a) { return a.error; }),
-      _["unique"] = column<Rcpp::LogicalVector>(actions, [](const Action& a) { return a.unique; }));
+      Named("estimate") = column(actions, [](const Action& a) { return a.value; }),
+      Named("error") = column(actions, [](const Action& a) { return a.error; }),
+      Named("unique") = column<Rcpp::LogicalVector>(actions, [](const Action& a) { return a.unique; }));
 }
 
 // Without a model, `spec` holds only the loss.

@@ -120,12 +120,13 @@ Rcpp::RawVector core_pool_tallies(const Rcpp::RawVector& earlier, const Rcpp::Ra
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_read_tallies(const Rcpp::RawVector& bytes) {
-  using Rcpp::_;
+  using Rcpp::Named;
   const std::vector<Tally> tallies = read_tallies(bytes);
-  return Rcpp::List::create(_["mean"] = column(tallies, [](const Tally& t) { return t.mean; }),
-                            _["variance"] = column(tallies, [](const Tally& t) { return t.variance(); }),
-                            _["error"] = column(tallies, [](const Tally& t) { return t.standard_error(); }),
-                            _["largest"] = column(tallies, [](const Tally& t) { return t.largest; }));
+  return Rcpp::List::create(
+      Named("mean") = column(tallies, [](const Tally& t) { return t.mean; }),
+      Named("variance") = column(tallies, [](const Tally& t) { return t.variance(); }),
+      Named("error") = column(tallies, [](const Tally& t) { return t.standard_error(); }),
+      Named("largest") = column(tallies, [](const Tally& t) { return t.largest; }));
 }
 
 // Draws from a user's density, by inverting `uniforms`. `theta` has one value, or one for each.

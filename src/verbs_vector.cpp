@@ -136,10 +136,11 @@ SEXP core_cholesky(const SEXP covariance) {
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_update_normal(const SEXP prior, const SEXP noise) {
-  using Rcpp::_;
+  using Rcpp::Named;
   const NormalUpdate update = update_normal(read_matrix(prior), read_matrix(noise));
-  return Rcpp::List::create(_["slope"] = wrap_matrix(update.slope), _["excess"] = wrap_matrix(update.excess),
-                            _["cov"] = wrap_matrix(update.covariance));
+  return Rcpp::List::create(Named("slope") = wrap_matrix(update.slope),
+                            Named("excess") = wrap_matrix(update.excess),
+                            Named("cov") = wrap_matrix(update.covariance));
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -44,7 +44,7 @@ std::vector<double> turning_points(const Measure& prior, const Model& model) {
 }  // namespace
 
 Measure on_space(const Measure& prior, const Problem& problem) {
-  const Measure kept = prior.within(problem.space);
+  Measure kept = prior.within(problem.space);
   if (kept.atoms.empty() && kept.parts.empty()) {
     throw Failure("The prior has no mass on the model's space.",
                   problem.space.points.empty() ? "Use a prior whose support meets the space."

@@ -13,6 +13,7 @@ constexpr double kSummaryError = 1e-11;
 
 std::vector<double> thetas_of(const std::vector<Measure::Atom>& atoms) {
   std::vector<double> theta;
+  theta.reserve(atoms.size());
   for (const Measure::Atom& atom : atoms) theta.push_back(atom.theta);
   return theta;
 }

@@ -132,6 +132,7 @@ std::vector<Peak> find_peaks(const Measure::Part& part) {
     return log_ratio(part, Nodes::at(Point{peak.location, 0}), first, false)[0] + std::log(peak.scale);
   };
   std::vector<std::pair<double, Peak>> weighed;
+  weighed.reserve(peaks.size());
   for (const Peak& peak : peaks) weighed.emplace_back(log_mass(peak), peak);
   std::sort(weighed.begin(), weighed.end(), [](const auto& a, const auto& b) { return a.first > b.first; });
   peaks.clear();

@@ -52,7 +52,7 @@ class Ascent {
       if (close || step == steps || step - last_scan >= (own_gap < 0.3 * last_gap ? 3 : 8)) {
         last_scan = step;
         const std::vector<Evaluated> peaks = scan(close);
-        const Play now = play(peaks);
+        Play now = play(peaks);
         last_gap = now.gap();
         if (close && last_gap <= tolerance_) return now;
         if (last_gap < best_gap) {
