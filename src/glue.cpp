@@ -58,8 +58,12 @@ Measure read_prior_on_space(const Rcpp::List& prior, const Rcpp::List& spec) {
 
 Problem read_problem(const Rcpp::List& spec) {
   const Rcpp::List model = spec["model"];
-  Problem problem{read_model(model), read_space(model["space"]),      std::make_shared<Estimand>(), nullptr,
-                  std::nullopt,      read_progress(spec["progress"]), flag(spec, "shortcuts")};
+  Problem problem;
+  problem.model = read_model(model);
+  problem.space = read_space(model["space"]);
+  problem.estimand = std::make_shared<Estimand>();
+  problem.progress = read_progress(spec["progress"]);
+  problem.shortcuts = flag(spec, "shortcuts");
   const Interval natural = problem.model->natural_space();
   if (const SEXP code = spec["estimand"]; !Rf_isNull(code)) {
     problem.estimand = std::make_shared<Estimand>(
