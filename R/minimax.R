@@ -64,6 +64,8 @@ fit_minimax <- function(model, loss, method = "auto", tol = NULL, call) {
   known <- if (method == "auto" && is.null(model$estimand)) known_minimax(model, loss)
   found <- if (is.null(known)) solve_game(model, problem, tol %||% NA_real_) else closed_form_game(known, problem)
   found$estimator$label <- "minimax"
+  # The bounds are sums of the same risks, so they can cross by rounding.
+  found$lower <- min(found$lower, found$upper)
   tol <- tol %||% found$tol
   solved <- is.finite(found$upper) && found$upper - found$lower <= tol * abs(found$upper)
   if (!solved) {
@@ -86,7 +88,7 @@ closed_form_game <- function(known, problem) {
   lower <- least_bayes_risk(known$prior, problem)$value
   upper <- by_engine(engine_maxima, problem, resolve_rules(known$estimator, problem))$risk
   prior <- if (known$prior$kind != "flat") known$prior
-  list(lower = min(lower, upper), upper = upper, estimator = known$estimator, prior = prior, tol = 1e-8)
+  list(lower = lower, upper = upper, estimator = known$estimator, prior = prior, tol = 1e-8)
 }
 
 #' @rdname minimax

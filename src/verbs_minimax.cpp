@@ -24,15 +24,21 @@ Rcpp::List wrap_solution(const Solution& solution) {
                             Named("branches") = column<Rcpp::List>(branches, wrap_branch));
 }
 
+// NA asks for the default.
+std::optional<double> read_tolerance(const double tolerance) {
+  return std::isnan(tolerance) ? std::nullopt : std::optional(tolerance);
+}
+
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_minimax(const Rcpp::List& spec, const double tolerance, const Rcpp::Function& solve_program) {
-  return wrap_solution(solve_minimax(read_problem(spec), tolerance, read_solver(solve_program)));
+  return wrap_solution(
+      solve_minimax(read_problem(spec), read_tolerance(tolerance), read_solver(solve_program)));
 }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_minimax_ball(const Rcpp::List& spec, const double d, const double radius,
                              const double tolerance) {
-  return wrap_solution(solve_ball(d, radius, tolerance, read_progress(spec["progress"])));
+  return wrap_solution(solve_ball(d, radius, read_tolerance(tolerance), read_progress(spec["progress"])));
 }

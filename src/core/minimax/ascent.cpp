@@ -14,8 +14,7 @@ constexpr double kToBoundary = 0.97;
 // The difference quotient of two pulls, which may cover different outcomes.
 void differentiate(const Pull& below, const Pull& above, const double distance, Pull& out) {
   out.first = std::min(below.first, above.first);
-  out.values.assign(
-      std::max(below.first + below.values.size(), above.first + above.values.size()) - out.first, 0);
+  out.values.assign(std::max(below.end(), above.end()) - out.first, 0);
   const auto add = [&](const Pull& pull, const double factor) {
     double* const target = &out.values[pull.first - out.first];
     for (std::size_t j = 0; j < pull.values.size(); ++j) target[j] += factor * pull.values[j];
@@ -38,7 +37,7 @@ class Ascent {
   const Atoms& atoms() const { return atoms_; }
 
   // Leaves the best prior that it has seen.
-  Play run(const Mode mode, const int steps) {
+  Play run(const Mode mode, const int steps, const std::size_t most) {
     mode_ = mode;
     restart();
     Atoms best = atoms_;
@@ -54,14 +53,15 @@ class Ascent {
         const std::vector<Evaluated> peaks = scan(close);
         Play now = play(peaks);
         last_gap = now.gap();
-        if (close && last_gap <= tolerance_) return now;
+        const bool hopeless = mode == Mode::tidying && last_gap > 10 * tolerance_;
+        if (close && (last_gap <= tolerance_ || hopeless)) return now;
         if (last_gap < best_gap) {
           best = atoms_;
           best_gap = last_gap;
         }
         if (mode != Mode::tidying && add_atoms(peaks, now)) linearise();
       }
-      if (!advance()) break;
+      if (atoms_.size() > most || !advance()) break;
     }
     atoms_ = best;
     respond();
@@ -189,6 +189,8 @@ class Ascent {
           std::min(std::abs(rise_[i]) / (std::abs(bend_[i]) + 1e-300), kLongestMove * arena_.unit());
       top = std::max(top, risks_[i] + std::abs(rise_[i]) * way / 2);
     }
+    // The pulls only steer, so a looser tolerance allows a narrower band.
+    for (Pull& pull : pulls_) pull.trim(tolerance_ * std::sqrt(tolerance_));
     own_gap_ = top - bayes_risk();
     return own_gap_ <= 0 ? 0 : own_gap_ / std::abs(top);
   }
@@ -208,7 +210,9 @@ class Ascent {
     }
     std::vector<double> ones(count, 1);
     ones.resize(gradient.size());
-    const auto [free, tied] = solve_gram(pulls_, diagonal, {gradient, ones});
+    const NewtonSystem system(pulls_, diagonal);
+    const std::vector<double> free = system.solve(gradient);
+    const std::vector<double> tied = system.solve(ones);
     // The level is the multiplier that keeps the weights' sum at 1.
     const auto total = [&](const std::vector<double>& x) {
       return std::inner_product(x.begin(), x.end(), ones.begin(), 0.0);
@@ -311,22 +315,30 @@ class Ascent {
 
 }  // namespace
 
-Play ascend(Player& player, const Arena& arena, Atoms& atoms, const double tolerance) {
+Play ascend(Player& player, const Arena& arena, Atoms& atoms, const double tolerance,
+            const std::size_t most) {
   Ascent ascent(player, arena, atoms, tolerance);
-  Play found = arena.interval ? ascent.run(Ascent::Mode::moving, arena.patience) : Play{};
-  if (found.gap() > tolerance) found = ascent.run(Ascent::Mode::adding, 2 * arena.patience);
+  Play found = arena.interval ? ascent.run(Ascent::Mode::moving, arena.patience, most) : Play{};
+  if (found.gap() > tolerance) found = ascent.run(Ascent::Mode::adding, 2 * arena.patience, most);
   atoms = ascent.atoms();
   if (found.gap() > tolerance) return found;
   // A prior's tails may be light and still be needed, so the second attempt spares them.
   for (const double reach : {kInf, 2.0}) {
     Ascent tidier(player, arena, atoms, tolerance);
     if (!tidier.prune(reach)) break;
-    if (Play clean = tidier.run(Ascent::Mode::tidying, arena.patience / 5); clean.gap() <= tolerance) {
+    if (Play clean = tidier.run(Ascent::Mode::tidying, arena.patience / 5, most); clean.gap() <= tolerance) {
       atoms = tidier.atoms();
       return clean;
     }
   }
   player.respond(found.theta, found.weight);
+  return found;
+}
+
+Play reweigh(Player& player, const Arena& arena, Atoms& atoms, const double tolerance) {
+  Ascent ascent(player, arena, atoms, tolerance);
+  Play found = ascent.run(Ascent::Mode::adding, arena.patience, atoms.size());
+  atoms = ascent.atoms();
   return found;
 }
 

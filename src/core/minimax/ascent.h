@@ -14,7 +14,11 @@ namespace minimaxr {
 constexpr double kFirstSpacing = 1.35;
 
 // Improves `atoms` until the bounds are within a relative `tolerance`, or as far as it can. The player is
-// left with the Bayes rule of the result.
-Play ascend(Player& player, const Arena& arena, Atoms& atoms, double tolerance);
+// left with the Bayes rule of the result. It gives up once it has more than `most` atoms.
+Play ascend(Player& player, const Arena& arena, Atoms& atoms, double tolerance,
+            std::size_t most = std::numeric_limits<std::size_t>::max());
+
+// The same for atoms that are to stay as they are, but for their weights.
+Play reweigh(Player& player, const Arena& arena, Atoms& atoms, double tolerance);
 
 }  // namespace minimaxr

@@ -2,6 +2,7 @@
 // the data, so only their length matters.
 #include "core/losses/power.h"
 #include "core/minimax/ascent.h"
+#include "core/minimax/game.h"
 #include "core/minimax/minimax.h"
 #include "core/minimax/smooth_player.h"
 #include "core/numerics/kronrod.h"
@@ -54,21 +55,20 @@ class BallExperiment final : public Experiment {
 
 }  // namespace
 
-Solution solve_ball(const double d, const double radius, double tolerance, const Progress& progress) {
+Solution solve_ball(const double d, const double radius, const std::optional<double> tolerance,
+                    const Progress& progress) {
   if (radius > kWidestArena / 2) {
     throw Failure(
         "The ball is too large to solve on: its radius is " + shown(std::round(radius)) + " standard errors.",
         "The limit is " + shown(kWidestArena / 2) + ". Use a smaller radius, or lower `n`.");
   }
-  if (std::isnan(tolerance)) tolerance = kDefaultTolerance;
   const BallExperiment experiment(d, radius);
   SmoothPlayer player(experiment, {0, radius});
   Arena arena{[=](const double place) { return std::clamp(place, 0.0, radius); }, {0, radius}};
   arena.progress = progress;
   Atoms atoms = even_atoms(arena, kFirstSpacing);
-  Solution solution{ascend(player, arena, atoms, tolerance), {}, tolerance};
-  solution.play.lower = std::min(solution.play.lower, solution.play.upper);
-  return solution;
+  const double aim = tolerance.value_or(kDefaultTolerance);
+  return {ascend(player, arena, atoms, aim), {}, aim};
 }
 
 }  // namespace minimaxr

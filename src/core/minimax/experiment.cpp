@@ -129,7 +129,7 @@ class Cells final : public CountExperiment {
     const auto cell_of = [&](const double x) {
       return static_cast<std::size_t>(std::lower_bound(edges_.begin(), edges_.end() - 1, x) - edges_.begin());
     };
-    const Interval near = model_.cover({theta, theta}, keeps_tails(problem_) ? kRungs.back() : kRungs[2]);
+    const Interval near = model_.cover({theta, theta}, keeps_tails(problem_) ? kRungs.back() : kRungs[1]);
     const std::size_t last = cell_of(near.upper);
     out.first = cell_of(near.lower) / kBlock;
     out.mass.assign(last / kBlock - out.first + 1, Block{});

@@ -2,7 +2,9 @@
 
 #include <numeric>
 
+#include "core/minimax/ascent.h"
 #include "core/minimax/experiment.h"
+#include "core/minimax/soft_player.h"
 #include "core/search/sites.h"
 
 namespace minimaxr {
@@ -10,6 +12,9 @@ namespace {
 
 constexpr int kMaxRounds = 300;
 constexpr std::size_t kMostOutcomes = 20000;
+// A smoothed game pays from this many states on, and up to this many costs.
+constexpr std::size_t kFewestScouted = 5;
+constexpr std::size_t kMostScouted = 1000000;
 // Entries of the program, in units of the risk, that rounding would swallow or be swamped by.
 constexpr Interval kUsefulEntries{1e-13, 1e9};
 
@@ -57,6 +62,7 @@ class FiniteGame {
     Solution best{{{}, {}, -kInf, kInf}, {}, tolerance};
     respond(std::vector<double>(rows_.size(), 1), kInf, best.play);
     for (auto& chances : strategy_) chances.begin()->second = 1;
+    if (!problem_.space.points.empty()) scout(std::abs(best.play.lower));
     Strategy safest = strategy_;
     for (int round = 0, idle = 0; round < kMaxRounds && idle < 3; ++round) {
       problem_.progress(kNaN);
@@ -70,7 +76,6 @@ class FiniteGame {
     }
     best.branches = branches_of(safest);
     best.play.upper = largest_risk(problem_, best);
-    best.play.lower = std::min(best.play.lower, best.play.upper);
     return best;
   }
 
@@ -108,6 +113,34 @@ class FiniteGame {
       }
     }
     for (const Site& site : sites_) site_rows_.push_back(row_at(site.theta));
+  }
+
+  // Brings into play the actions that a smoothed game uses, which spares most rounds of programs. `unit` is
+  // the size of the risks.
+  void scout(const double unit) {
+    const std::size_t choices = strategy_.size() * actions_.size();
+    if (rows_.size() < kFewestScouted || choices * rows_.size() > kMostScouted || !(unit > 0)) return;
+    Arena arena{[](const double place) { return place; }, {}, false};
+    arena.patience = 15;
+    arena.progress = problem_.progress;
+    std::vector<std::vector<double>> costs;
+    for (const Row& row : rows_) {
+      arena.corners.push_back(static_cast<double>(costs.size()));
+      std::vector<double>& own = costs.emplace_back(choices);
+      for (std::size_t k = 0; k < choices; ++k) {
+        own[k] = row.cost(k / actions_.size(), k % actions_.size()) / unit;
+        if (!(std::abs(own[k]) < kUsefulEntries.upper)) return;
+      }
+    }
+    SoftPlayer player(std::move(costs), actions_.size());
+    Atoms atoms = even_atoms(arena, kInf);
+    for (const double share : {1e-2, 1e-3}) {
+      player.soften(share / static_cast<double>(strategy_.size()));
+      reweigh(player, arena, atoms, share);
+    }
+    for (std::size_t k = 0; k < choices; ++k) {
+      if (player.chances()[k] > 1e-3) strategy_[k / actions_.size()].try_emplace(k % actions_.size(), 0);
+    }
   }
 
   std::size_t size() const {

@@ -66,4 +66,58 @@ std::array<Block, 2> DifferencedLoss::differences(const Errors& errors, const do
           })};
 }
 
+BlurredLoss::BlurredLoss(const Loss& loss, std::vector<double> truths)
+    : Loss({{}, 0, false, false, false}), loss_(loss), truths_(std::move(truths)) {
+  sort_unique(truths_);
+  for (std::size_t k = 0; k < truths_.size(); ++k) {
+    const double truth = truths_[k];
+    const double below = k > 0 ? truth - truths_[k - 1] : 0;
+    const double above = k + 1 < truths_.size() ? truths_[k + 1] - truth : 0;
+    // An extreme truth has an atom of its own in the limit, so it is hardly spread.
+    const double width = std::max(below, above) * (below == 0 || above == 0 ? 1e-3 : 1);
+    std::vector<Corner>& corners = corners_.emplace_back();
+    for (const Kink& kink : loss.traits().kinks) {
+      const double error = kink.error_at(truth);
+      const double step = 1e-3 * width;
+      const std::vector<double> y =
+          loss.values_at({truth, truth, truth}, {truth + error - step, truth + error, truth + error + step});
+      corners.push_back({error, (y[0] + y[2] - 2 * y[1]) / step, width});
+    }
+  }
+}
+
+template <class F>
+Block BlurredLoss::rounded(const Errors& errors, Block base, const F& term) const {
+  const auto truth = std::lower_bound(truths_.begin(), truths_.end() - 1, errors.truth[0]);
+  for (const Corner& corner : corners_[static_cast<std::size_t>(truth - truths_.begin())]) {
+    for (std::size_t i = 0; i < kBlock; ++i) {
+      const double distance = errors.error[i] - corner.error;
+      if (std::abs(distance) < corner.width)
+        base[i] += corner.jump * term(corner, distance < 0 ? -1 : 1, 1 - std::abs(distance) / corner.width);
+    }
+  }
+  return base;
+}
+
+Block BlurredLoss::values(const Errors& errors) const {
+  return rounded(errors, loss_.values(errors), [](const Corner& corner, double, const double nearness) {
+    return corner.width * nearness * square(nearness) / 6;
+  });
+}
+
+std::optional<Block> BlurredLoss::slopes(const Errors& errors) const {
+  // At a corner itself, the slope is to be the one on its right.
+  const Block error = each(errors.error, [](const double e) { return e == 0 ? 1e-100 : e; });
+  return rounded(
+      errors, loss_.slopes({errors.truth, errors.estimate, error}).value_or(Block{}),
+      [](const Corner&, const double side, const double nearness) { return -side * square(nearness) / 2; });
+}
+
+Block BlurredLoss::curvatures(const Errors& errors) const {
+  const Block error = each(errors.error, [](const double e) { return e == 0 ? 1e-50 : e; });
+  return rounded(errors,
+                 loss_.traits().linear ? Block{} : loss_.curvatures({errors.truth, errors.estimate, error}),
+                 [](const Corner& corner, double, const double nearness) { return nearness / corner.width; });
+}
+
 }  // namespace minimaxr

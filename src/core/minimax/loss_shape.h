@@ -29,4 +29,30 @@ class DifferencedLoss final : public Loss {
   double scale_;
 };
 
+// Rounds off each corner of a loss, as if the truth were spread out to its neighbours among `truths`. The
+// truth must be the same throughout a block, and the loss must have slopes and outlive this one.
+class BlurredLoss final : public Loss {
+ public:
+  BlurredLoss(const Loss& loss, std::vector<double> truths);
+
+  Block values(const Errors& errors) const override;
+  std::optional<Block> slopes(const Errors& errors) const override;
+  Block curvatures(const Errors& errors) const override;
+
+ private:
+  struct Corner {
+    double error;
+    double jump;  // of the slope
+    double width;
+  };
+
+  // Adds `term(corner, side, nearness)` for each corner, where nearness falls from 1 there to 0 at its width.
+  template <class F>
+  Block rounded(const Errors& errors, Block base, const F& term) const;
+
+  const Loss& loss_;
+  std::vector<double> truths_;
+  std::vector<std::vector<Corner>> corners_;  // at each truth
+};
+
 }  // namespace minimaxr

@@ -5,16 +5,10 @@
 
 namespace minimaxr {
 
-// The widest space, in standard errors.
-constexpr double kWidestArena = 128;
-
-// A `tolerance` of NaN asks for the default.
-Solution solve_minimax(const Problem& problem, double tolerance, const ProgramSolver& solver);
+Solution solve_minimax(const Problem& problem, std::optional<double> tolerance, const ProgramSolver& solver);
 
 // For the mean of N(theta, I) in `d` dimensions with |theta| <= radius, under squared loss. The prior's
 // thetas are the radii of spheres.
-Solution solve_ball(double d, double radius, double tolerance, const Progress& progress);
-
-constexpr double kDefaultTolerance = 1e-8;
+Solution solve_ball(double d, double radius, std::optional<double> tolerance, const Progress& progress);
 
 }  // namespace minimaxr

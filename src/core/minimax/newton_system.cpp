@@ -1,57 +1,85 @@
 #include "core/minimax/newton_system.h"
 
-#include <Eigen/Cholesky>
+#include <numeric>
 
 #include "core/numerics/host.h"
 
 namespace minimaxr {
 namespace {
 
-using Eigen::Index;
+double inner(const double* const a, const double* const b, const std::size_t count) {
+  std::array<Pair, 4> totals{};
+  std::size_t i = 0;
+  for (; i + 8 <= count; i += 8) {
+#pragma GCC unroll 4
+    for (std::size_t k = 0; k < 4; ++k)
+      totals[k] += Pair{a[i + 2 * k], a[i + 2 * k + 1]} * Pair{b[i + 2 * k], b[i + 2 * k + 1]};
+  }
+  const Pair total = (totals[0] + totals[1]) + (totals[2] + totals[3]);
+  return std::inner_product(a + i, a + count, b + i, total[0] + total[1]);
+}
 
-// A pull is 0 outside the outcomes that its theta can produce.
 double overlap(const Pull& a, const Pull& b) {
   const std::size_t first = std::max(a.first, b.first);
-  const std::size_t end = std::min(a.first + a.values.size(), b.first + b.values.size());
-  if (first >= end) return 0;
-  const auto part = [&](const Pull& pull) {
-    return Eigen::Map<const Eigen::VectorXd>(&pull.values[first - pull.first],
-                                             static_cast<Index>(end - first));
-  };
-  return part(a).dot(part(b));
+  const std::size_t end = std::min(a.end(), b.end());
+  return first < end ? inner(&a.values[first - a.first], &b.values[first - b.first], end - first) : 0;
 }
+
+// Smaller entries change nothing, and their products would be slow subnormals.
+double flushed(const double entry) { return std::abs(entry) < 1e-30 ? 0 : entry; }
 
 }  // namespace
 
-std::array<std::vector<double>, 2> solve_gram(const std::vector<Pull>& pulls,
-                                              const std::vector<double>& diagonal,
-                                              std::array<std::vector<double>, 2> sides) {
-  const auto size = static_cast<Index>(diagonal.size());
-  // The weights span many orders of magnitude, so the system is scaled to a unit diagonal.
-  Eigen::VectorXd scale(size);
-  for (Index i = 0; i < size; ++i) scale[i] = 1 / std::sqrt(overlap(pulls[i], pulls[i]) + diagonal[i]);
-  Eigen::MatrixXd system(size, size);
-  for (Index j = 0; j < size; ++j) {
-    for (Index i = j + 1; i < size; ++i) {
-      const double entry = overlap(pulls[i], pulls[j]) * scale[i] * scale[j];
-      // Smaller entries change nothing, and their products would be slow subnormals.
-      system(i, j) = std::abs(entry) > 1e-30 ? entry : 0;
-    }
+NewtonSystem::NewtonSystem(const std::vector<Pull>& pulls, const std::vector<double>& diagonal)
+    : order_(diagonal.size()) {
+  std::iota(order_.begin(), order_.end(), 0);
+  std::stable_sort(order_.begin(), order_.end(),
+                   [&](const std::size_t a, const std::size_t b) { return pulls[a].end() < pulls[b].end(); });
+  std::vector<Pull> below(order_.size());
+  for (std::size_t i = 0; i < order_.size(); ++i) {
+    const Pull& own = pulls[order_[i]];
+    scale_.push_back(1 / std::sqrt(overlap(own, own) + diagonal[order_[i]]));
+    Pull& row = below[i];
+    while (row.first < i && pulls[order_[row.first]].end() <= own.first) ++row.first;
+    row.values.reserve(i - row.first);
+    for (std::size_t j = row.first; j < i; ++j)
+      row.values.push_back(flushed(overlap(own, pulls[order_[j]]) * scale_[i] * scale_[j]));
   }
   // Rounding can leave the matrix just short of positive definite.
   for (double ridge = 1e-15; ridge < 1; ridge *= 100) {
-    system.diagonal().setConstant(1 + ridge);
-    const Eigen::LLT<Eigen::MatrixXd> factor(system);
-    if (factor.info() != Eigen::Success) continue;
-    for (std::vector<double>& side : sides) {
-      Eigen::Map<Eigen::VectorXd> b(side.data(), size);
-      const Eigen::VectorXd x = factor.solve(b.cwiseProduct(scale));
-      b = x.cwiseProduct(scale);
-    }
-    return sides;
+    if (factorise(below, ridge)) return;
   }
   throw Failure("The minimax equations could not be solved.",
                 "Check that the loss is finite on the whole space.");
+}
+
+bool NewtonSystem::factorise(const std::vector<Pull>& below, const double ridge) {
+  factor_.assign(below.size(), {});
+  pivots_.clear();
+  for (std::size_t i = 0; i < below.size(); ++i) {
+    Pull& row = factor_[i];
+    row.first = below[i].first;
+    row.values.reserve(below[i].values.size());
+    for (const double entry : below[i].values)
+      row.values.push_back(flushed((entry - overlap(row, factor_[row.end()])) / pivots_[row.end()]));
+    const double rest = 1 + ridge - overlap(row, row);
+    if (rest <= 0) return false;
+    pivots_.push_back(std::sqrt(rest));
+  }
+  return true;
+}
+
+std::vector<double> NewtonSystem::solve(std::vector<double> side) const {
+  Pull x;
+  for (std::size_t i = 0; i < order_.size(); ++i)
+    x.values.push_back((side[order_[i]] * scale_[i] - overlap(factor_[i], x)) / pivots_[i]);
+  for (std::size_t i = order_.size(); i-- > 0;) {
+    const double value = x.values[i] / pivots_[i];
+    const Pull& row = factor_[i];
+    for (std::size_t j = row.first; j < i; ++j) x.values[j] -= value * row.values[j - row.first];
+    side[order_[i]] = value * scale_[i];
+  }
+  return side;
 }
 
 }  // namespace minimaxr

@@ -1,13 +1,26 @@
-// The linear algebra of the solver: a Gram matrix plus a diagonal, factorised once for two right-hand sides.
+// The linear algebra of the solvers: a Gram matrix plus a diagonal, factorised once for several right-hand
+// sides.
 #pragma once
 
 #include "core/minimax/player.h"
 
 namespace minimaxr {
 
-// Solves (P P' + diag(diagonal)) x = b, where the rows of P are the pulls, for each b.
-std::array<std::vector<double>, 2> solve_gram(const std::vector<Pull>& pulls,
-                                              const std::vector<double>& diagonal,
-                                              std::array<std::vector<double>, 2> sides);
+// P P' + diag(diagonal), where the rows of P are the pulls. Distant pulls do not overlap, so in the order of
+// their ends the matrix is a band, and so is its Cholesky factor.
+class NewtonSystem {
+ public:
+  NewtonSystem(const std::vector<Pull>& pulls, const std::vector<double>& diagonal);
+
+  std::vector<double> solve(std::vector<double> side) const;
+
+ private:
+  bool factorise(const std::vector<Pull>& below, double ridge);
+
+  std::vector<std::size_t> order_;
+  std::vector<double> scale_;  // to a unit diagonal, because weights span many orders of magnitude
+  std::vector<Pull> factor_;   // each row, up to the diagonal
+  std::vector<double> pivots_;
+};
 
 }  // namespace minimaxr

@@ -1,5 +1,7 @@
 #include "core/minimax/programs.h"
 
+#include "core/minimax/game.h"
+
 namespace minimaxr {
 namespace {
 
@@ -80,17 +82,7 @@ class RuleDescent {
 
   // The risk has a corner wherever the truth meets a kink, and a peak between any two of those.
   std::vector<Evaluated> peaks_of(const Table& rule) {
-    Arena cut = arena_;
-    if (arena_.interval) {
-      std::vector<Break> breaks;
-      RiskFunction(problem_, straight_rule(problem_, experiment_.steps(rule)))
-          .find_breaks(problem_.space.range, breaks);
-      const double start = problem_.model->stabilise(arena_.theta(0));
-      for (const Break& place : breaks)
-        cut.corners.push_back(
-            std::clamp(problem_.model->stabilise(place.theta) - start, 0.0, arena_.length()));
-      sort_unique(cut.corners);
-    }
+    const Arena cut = cut_at_breaks(problem_, arena_, experiment_.steps(rule)).value_or(arena_);
     const Function risk = [&](const double place) {
       experiment_.state(arena_.theta(place), state_);
       return experiment_.risk(state_, rule);

@@ -38,56 +38,66 @@ Block SmoothPlayer::curvature(const std::size_t block, const Block& estimate) co
   });
 }
 
-// The estimates at which the posterior's mean slope is 0: Newton's method, kept inside a shrinking bracket.
+// The estimates at which the posterior's mean slope is 0: the secant method, until a bracket has closed.
 Block SmoothPlayer::balance(const std::size_t block, Block estimate) const {
   Block lower = filled(actions_.lower);
   Block upper = filled(actions_.upper);
+  Block bend = curvature(block, estimate);
   Block last_step = filled(2 * actions_.width());
+  Block last_slope{};
+  std::array<bool, kBlock> settled{};
+  const double least = std::max(1e-14 * actions_.width(), 2 * kEpsilon * actions_.magnitude());
   for (int iteration = 0; iteration < 100; ++iteration) {
     const Block slope =
         total(block, [&](const Block& truth) { return slopes(experiment_, truth, estimate); });
-    const Block bend = curvature(block, estimate);
-    double largest = 0;
     for (std::size_t i = 0; i < kBlock; ++i) {
-      if (slope[i] == 0 || last_step[i] == 0) continue;
+      settled[i] |= slope[i] == 0;
+      if (settled[i]) continue;
       (slope[i] > 0 ? upper : lower)[i] = estimate[i];
-      const Interval bracket{lower[i], upper[i]};
-      const double newton = estimate[i] - slope[i] / bend[i];
-      const bool trusted =
-          bend[i] < kInf && bracket.contains(newton) && std::abs(newton - estimate[i]) < 0.7 * last_step[i];
-      const double next = trusted ? newton : bracket.middle();
-      const double step = std::abs(next - estimate[i]);
-      // A short Newton step proves nothing beside a cusp, where the curvature is huge. A far shorter one
-      // does.
-      const bool settled = bracket.width() < 1e-14 * actions_.width() ||
-                           (step < 1e-12 * actions_.width() && step < 1e-3 * last_step[i] && iteration > 0);
-      last_step[i] = settled ? 0 : std::max(step, 1e-15 * actions_.width());
-      largest = std::max(largest, last_step[i]);
-      estimate[i] = next;
+      const double room = upper[i] - lower[i];
+      const double last = std::abs(last_step[i]);
+      if (iteration > 0) bend[i] = (slope[i] - last_slope[i]) / last_step[i];
+      const double secant = std::abs(slope[i]) / bend[i];
+      const bool inside = secant >= 0 && secant < room;
+      settled[i] = room < 3 * least;
+      // A step goes a little too far, so that the last one crosses the root.
+      const double length = settled[i] ? (inside ? secant : 0)
+                            : inside && secant < 0.7 * last && last > 2 * least
+                                ? std::min(secant + least, room)
+                                : std::min(8 * last, room / 2);
+      last_step[i] = -std::copysign(length, slope[i]);
+      estimate[i] += last_step[i];
     }
-    if (largest == 0) break;
+    if (std::find(settled.begin(), settled.end(), false) == settled.end()) break;
+    last_slope = slope;
   }
   return estimate;
 }
 
 std::vector<double> SmoothPlayer::respond(const std::vector<double>& theta,
                                           const std::vector<double>& weight) {
-  weight_ = weight;
+  const bool warm = !theta_.empty();
   atoms_.resize(theta.size());
-  for (std::size_t k = 0; k < theta.size(); ++k) experiment_.state(theta[k], atoms_[k]);
+  for (std::size_t k = 0; k < theta.size(); ++k) {
+    if (k >= theta_.size() || theta_[k] != theta[k]) experiment_.state(theta[k], atoms_[k]);
+  }
+  theta_ = theta;
+  weight_ = weight;
+  const bool takes_mean = experiment_.loss().traits().takes_mean;
   for (std::size_t block = 0; block < rule_.size(); ++block) {
-    const Block marginal = total(block, [](const Block&) { return filled(1); });
-    const Block moment = total(block, [](const Block& truth) { return truth; });
-    const Block mean = tabulate([&](const std::size_t i) {
-      return marginal[i] > 0 ? actions_.clamp(moment[i] / marginal[i]) : actions_.middle();
-    });
-    rule_[block] = experiment_.loss().traits().takes_mean ? mean : balance(block, mean);
+    if (takes_mean || !warm) {
+      const Block marginal = total(block, [](const Block&) { return filled(1); });
+      const Block moment = total(block, [](const Block& truth) { return truth; });
+      rule_[block] = tabulate([&](const std::size_t i) {
+        return marginal[i] > 0 ? actions_.clamp(moment[i] / marginal[i]) : actions_.middle();
+      });
+    }
+    if (!takes_mean) rule_[block] = balance(block, rule_[block]);
   }
   stiffness_.clear();
-  std::vector<double> risks;
-  risks.reserve(atoms_.size());
-  for (const State& atom : atoms_) risks.push_back(experiment_.risk(atom, rule_));
-  return risks;
+  risks_.clear();
+  for (const State& atom : atoms_) risks_.push_back(experiment_.risk(atom, rule_));
+  return risks_;
 }
 
 double SmoothPlayer::risk(const double theta) {
@@ -100,14 +110,16 @@ double SmoothPlayer::pull(const double theta, Pull& out) {
     stiffness_.push_back(each(curvature(block, rule_[block]),
                               [](const double bend) { return bend > 1e-300 ? 1 / std::sqrt(bend) : 0; }));
   }
-  const double value = SmoothPlayer::risk(theta);
-  out.first = scratch_.first * kBlock;
-  out.values.resize(scratch_.mass.size() * kBlock);
-  for (std::size_t b = 0; b < scratch_.mass.size(); ++b) {
-    const Block slope = slopes(experiment_, scratch_.truth[b], rule_[scratch_.first + b]);
-    const Block& stiffness = stiffness_[scratch_.first + b];
+  const auto k = static_cast<std::size_t>(std::find(theta_.begin(), theta_.end(), theta) - theta_.begin());
+  const double value = k < theta_.size() ? risks_[k] : risk(theta);
+  const State& state = k < theta_.size() ? atoms_[k] : scratch_;
+  out.first = state.first * kBlock;
+  out.values.resize(state.mass.size() * kBlock);
+  for (std::size_t b = 0; b < state.mass.size(); ++b) {
+    const Block slope = slopes(experiment_, state.truth[b], rule_[state.first + b]);
+    const Block& stiffness = stiffness_[state.first + b];
     const Block pull = tabulate([&](const std::size_t i) {
-      const double scale = scratch_.mass[b][i] * stiffness[i];
+      const double scale = state.mass[b][i] * stiffness[i];
       return scale * (scale > 0 ? slope[i] : 0);
     });
     std::copy(pull.begin(), pull.end(), out.values.begin() + static_cast<std::ptrdiff_t>(b * kBlock));

@@ -6,7 +6,7 @@
 
 namespace minimaxr {
 
-class SmoothPlayer : public Player {
+class SmoothPlayer final : public Player {
  public:
   // The rule's estimates are kept within `actions`.
   SmoothPlayer(const Experiment& experiment, const Interval& actions);
@@ -27,7 +27,9 @@ class SmoothPlayer : public Player {
   const Experiment& experiment_;
   Interval actions_;
   std::vector<State> atoms_;
+  std::vector<double> theta_;
   std::vector<double> weight_;
+  std::vector<double> risks_;
   Table rule_;
   Table stiffness_;  // one over the root of the curvature; empty until a pull needs it
   State scratch_;

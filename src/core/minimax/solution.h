@@ -23,5 +23,7 @@ struct Solution {
 double least_bayes_risk(const Problem& problem, const Play& play);
 // The global maximum risk of the solution's rule.
 double largest_risk(const Problem& problem, const Solution& solution);
+// Takes both bounds from those two, where a method's own may have missed something.
+Solution certified(const Problem& problem, Solution solution);
 
 }  // namespace minimaxr

@@ -1,5 +1,6 @@
 #include "core/minimax/threshold_player.h"
 
+#include "core/minimax/step_risk.h"
 #include "core/numerics/solve.h"
 
 namespace minimaxr {
@@ -9,8 +10,7 @@ ThresholdPlayer::ThresholdPlayer(const Problem& problem, std::vector<double> act
       model_(dynamic_cast<const ContinuousModel&>(*problem.model)),
       actions_(std::move(actions)),
       convex_(convex),
-      near_reach_(model_.reach(kRungs[2]).magnitude()),
-      far_reach_(model_.reach(kRungs.back()).magnitude()) {}
+      near_reach_(model_.reach(kRungs[2]).magnitude()) {}
 
 const std::vector<double>& ThresholdPlayer::losses_at(const double theta) {
   std::vector<double>& losses = losses_[theta];
@@ -111,39 +111,37 @@ std::vector<double> ThresholdPlayer::respond(const std::vector<double>& theta,
   }
   for (std::size_t i = 1; i < thresholds_.size(); ++i)
     thresholds_[i].place = std::max(thresholds_[i].place, thresholds_[i - 1].place);
-  std::vector<double> risks;
-  risks.reserve(theta.size());
-  for (const double at : theta) risks.push_back(risk(at));
-  return risks;
+  places_.clear();
+  for (const Threshold& step : thresholds_) places_.push_back(step.place);
+  risks_.clear();
+  for (const double at : theta) risks_.push_back(risk(at));
+  return risks_;
 }
 
-// The loss at the centre of the data, plus each step's change times the mass beyond it.
 double ThresholdPlayer::risk(const double theta) {
   const std::vector<double>& losses = losses_at(theta);
-  std::size_t central = first_action_;
-  double changes = 0;
-  for (const Threshold& step : thresholds_) {
-    const bool passed = step.place <= theta;
-    if (passed) central = step.to;
-    changes += (passed ? -1 : 1) * (losses[step.to] - losses[step.from]) * model_.tail(step.place, theta);
-  }
-  return losses[central] + changes;
+  const auto [least, most] = std::minmax_element(losses.begin(), losses.end());
+  return step_risk(model_, theta, places_, *most - *least, [&](const std::size_t k) {
+    return losses[k == 0 ? first_action_ : thresholds_[k - 1].to];
+  });
 }
 
 double ThresholdPlayer::pull(const double theta, Pull& out) {
   const std::vector<double>& losses = losses_at(theta);
-  const double reach = theta_.size() > kBlock ? near_reach_ : far_reach_;
-  const auto below = [](const Threshold& step, const double x) { return step.place < x; };
-  const auto first =
-      std::lower_bound(thresholds_.begin(), thresholds_.end(), model_.stepped(theta, -reach), below);
-  out.first = static_cast<std::size_t>(first - thresholds_.begin());
+  const Interval near = model_.cover({theta, theta}, theta_.size() > kBlock ? kRungs[1] : kRungs.back());
+  const auto first = std::lower_bound(places_.begin(), places_.end(), near.lower);
+  out.first = static_cast<std::size_t>(first - places_.begin());
   out.values.clear();
-  const double end = model_.stepped(theta, reach);
-  for (auto step = first; step != thresholds_.end() && step->place < end; ++step) {
-    const double density = std::exp(model_.log_density(Nodes::at(Point{step->place, 0}), theta)[0]);
-    out.values.push_back(density * (losses[step->from] - losses[step->to]) * step->stiffness);
-  }
-  return risk(theta);
+  for_each_block({first, std::lower_bound(first, places_.end(), near.upper)}, [&](const Block& x, std::size_t,
+                                                                                  const std::size_t count) {
+    const Block density = exponentials(model_.log_density(Nodes::at(x), theta));
+    for (std::size_t i = 0; i < count; ++i) {
+      const Threshold& step = thresholds_[out.end()];
+      out.values.push_back(density[i] * (losses[step.from] - losses[step.to]) * step.stiffness);
+    }
+  });
+  const auto k = static_cast<std::size_t>(std::find(theta_.begin(), theta_.end(), theta) - theta_.begin());
+  return k < theta_.size() ? risks_[k] : risk(theta);
 }
 
 std::vector<Segment> ThresholdPlayer::rule() const {

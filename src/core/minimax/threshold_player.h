@@ -42,9 +42,7 @@ class ThresholdPlayer final : public Player {
   const ContinuousModel& model_;
   std::vector<double> actions_;
   bool convex_;
-  // In standard errors: how far from theta the data matter at all, and how far they do not underflow.
-  double near_reach_;
-  double far_reach_;
+  double near_reach_;  // how many standard errors from theta the data matter at all
   std::map<double, std::vector<double>> losses_;  // of each action, by theta
   std::vector<const std::vector<double>*> atom_losses_;
   std::vector<double> theta_;
@@ -52,6 +50,8 @@ class ThresholdPlayer final : public Player {
   std::vector<std::pair<std::size_t, double>> joint_;  // the atoms that matter, and their masses
   std::size_t first_action_ = 0;
   std::vector<Threshold> thresholds_;
+  std::vector<double> places_;  // of the thresholds
+  std::vector<double> risks_;   // at the atoms
 };
 
 }  // namespace minimaxr

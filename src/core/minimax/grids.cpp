@@ -1,0 +1,239 @@
+// Where the least favourable prior has a density, a prior on a grid stands in for it. With spacing h it falls
+// short by a share of about h^2 / 8, which shows as arches of the risk between its atoms. The grid starts
+// coarse, and is refined under the arches that are too high.
+#include <numeric>
+
+#include "core/minimax/ascent.h"
+#include "core/minimax/methods.h"
+#include "core/minimax/smooth_player.h"
+#include "core/minimax/step_risk.h"
+#include "core/minimax/threshold_player.h"
+
+namespace minimaxr {
+namespace {
+
+constexpr int kMaxRounds = 12;
+// A grid of this many cells costs little, so by default it is used even if a coarser one would do.
+constexpr double kCheapCells = 48;
+constexpr double kMostCells = 3000;
+
+double spacing_for(const Arena& arena, const double tolerance) {
+  return std::min(2.5, arena.length() + 1) * std::sqrt(tolerance) * arena.unit();
+}
+
+std::vector<double> thetas_of(const Arena& grid) {
+  std::vector<double> theta(grid.corners.size());
+  std::transform(grid.corners.begin(), grid.corners.end(), theta.begin(), grid.theta);
+  return theta;
+}
+
+// A short grid may hold a prior with few atoms, which is worth tidying.
+Play play_on(Player& player, const Arena& grid, const double tolerance) {
+  Atoms atoms = even_atoms(grid, kInf);
+  return static_cast<double>(atoms.size()) < 2 * kCheapCells || tolerance < kGridTolerance / 1e4
+             ? ascend(player, grid, atoms, tolerance)
+             : reweigh(player, grid, atoms, tolerance);
+}
+
+// The estimates among which a step rule chooses. On an interval they lie at most `spacing` apart in place.
+std::vector<double> actions_on(const Game& game, Arena grid, const double spacing) {
+  const Loss::Traits& traits = game.problem.loss->traits();
+  // Under a linear loss some atom's truth is always a Bayes action.
+  grid.interval = game.arena.interval && !traits.linear;
+  std::vector<double> theta;
+  for (const Atom& atom : even_atoms(grid, spacing)) theta.push_back(grid.theta(atom.place));
+  std::vector<double> actions = game.problem.estimand->at(theta);
+  if (!traits.linear && (traits.actions || !grid.interval)) {
+    const int count = grid.interval ? 2 * static_cast<int>(theta.size()) : 1000;
+    for (int i = 0; i <= count; ++i) actions.push_back(game.actions.lower + game.actions.width() * i / count);
+  }
+  // Between two that differ only by rounding, the choice would be noise.
+  std::sort(actions.begin(), actions.end());
+  const auto same = [&](const double a, const double b) { return b - a <= 1e-13 * game.actions.width(); };
+  actions.erase(std::unique(actions.begin(), actions.end(), same), actions.end());
+  return actions;
+}
+
+Solution by_thresholds(const Game& game, const Arena& grid, const double tolerance) {
+  const double finest = grid.length() / kMostCells;
+  ThresholdPlayer player(game.problem,
+                         actions_on(game, grid, std::max(finest, spacing_for(game.arena, tolerance) / 2)));
+  const Play play = play_on(player, grid, tolerance / 10);
+  return {play, player.rule()};
+}
+
+// Where the data end at theta, they say only which points of a grid are still possible.
+Solution by_cells(const Game& game, const Arena& grid, const double tolerance) {
+  const Problem& problem = game.problem;
+  const std::vector<double> theta = thetas_of(grid);
+  std::optional<BlurredLoss> blurred;
+  if (game.sharp()) blurred.emplace(game.smooth_loss(), problem.estimand->at(theta));
+  const auto cells = cell_experiment(problem, blurred ? *blurred : game.smooth_loss(), theta);
+  SmoothPlayer player(*cells, game.actions);
+  Solution solution{play_on(player, grid, tolerance / 10)};
+  solution.steps = cells->steps(player.rule());
+  // Data in the first cell are too rare to matter on the grid, and are all that a smaller theta gives.
+  if (!game.model.spans(problem.space.range)) solution.steps.front().value = problem.estimand->at(theta[0]);
+  return solution;
+}
+
+// The risk of a step rule, as a function of the place.
+Function risk_of(const Game& game, const std::vector<Segment>& steps) {
+  std::vector<double> places;
+  std::vector<double> values;
+  for (const Segment& step : steps) {
+    if (!values.empty()) places.push_back(step.from);
+    values.push_back(step.value);
+  }
+  return [=, &game](const double place) {
+    const Problem& problem = game.problem;
+    const Loss& loss = problem.loss->stand_in();
+    const double theta = game.arena.theta(place);
+    const double truth = problem.estimand->at(theta);
+    std::size_t held = values.size();
+    Block losses;
+    const auto loss_of = [&](const std::size_t k) {
+      if (held != k / kBlock) {
+        held = k / kBlock;
+        const Block estimate = tabulate(
+            [&](const std::size_t i) { return values[std::min(held * kBlock + i, values.size() - 1)]; });
+        losses =
+            loss.values({filled(truth), estimate, each(estimate, [=](const double a) { return a - truth; })});
+      }
+      return losses[k % kBlock];
+    };
+    const std::vector<double> worst =
+        loss.values_at({truth, truth}, {game.actions.lower, game.actions.upper});
+    const double risk = step_risk(dynamic_cast<const ContinuousModel&>(game.model), theta, places,
+                                  std::abs(worst[0]) + std::abs(worst[1]), loss_of);
+    return problem.weight ? risk * problem.weight->values({theta}).values[0] : risk;
+  };
+}
+
+// The Bayes risk of a prior with many atoms, by the trapezoid rule. The least posterior risk is much smoother
+// than the rule that attains it. The change from a rule half as fine bounds the error, and is taken off.
+double summed_bayes_risk(const Game& game, const Play& play) {
+  const auto with_step = [&](const double step) {
+    const auto line =
+        line_experiment(game.problem, game.smooth_loss(), {play.theta.front(), play.theta.back()}, step);
+    const std::vector<double> risks = SmoothPlayer(*line, game.actions).respond(play.theta, play.weight);
+    return std::inner_product(risks.begin(), risks.end(), play.weight.begin(), 0.0);
+  };
+  const double fine = with_step(0.05);
+  return fine - 2 * std::abs(fine - with_step(0.1)) - 1e-6 * std::abs(fine);
+}
+
+// The players' own figures are too high where they restrict the actions or blur the loss.
+double lower_bound_of(const Game& game, const Play& play, const double tolerance) {
+  const bool exact =
+      game.model.regular() ? game.problem.loss->traits().linear && !game.model.opaque() : !game.sharp();
+  if (exact) return play.lower;
+  const bool summable = game.model.regular() && !game.model.opaque() && !game.sharp() && tolerance >= 1e-5;
+  return summable ? summed_bayes_risk(game, play) : least_bayes_risk(game.problem, play);
+}
+
+// What a grid's solution shows of the cells that are too wide.
+class Survey {
+ public:
+  Survey(const Game& game, const Arena& grid, const Solution& solution)
+      : corners_(grid.corners), level_(solution.play.lower), tops_(corners_.size() - 1, -kInf) {
+    Arena whole = grid;
+    whole.interval = true;
+    const std::optional<Arena> cut = cut_at_breaks(game.problem, whole, solution.steps);
+    complete_ = cut && game.model.spans(game.problem.space.range) && !game.model.opaque();
+    const Function risk = risk_of(game, solution.steps);
+    for (const Evaluated& peak : find_peaks(risk, cut.value_or(whole), level_ - std::abs(level_) / 2, true)) {
+      const auto above = std::upper_bound(corners_.begin(), corners_.end() - 1, peak.x);
+      double& top = tops_[static_cast<std::size_t>(above - corners_.begin()) - 1];
+      top = std::max(top, peak.y);
+    }
+    const Play& play = solution.play;
+    for (const double corner : corners_) {
+      slack_.push_back(level_ - risk(corner));
+      const auto atom = std::lower_bound(play.theta.begin(), play.theta.end() - 1, grid.theta(corner));
+      const double weight = play.weight[static_cast<std::size_t>(atom - play.theta.begin())];
+      cost_.push_back(*atom == grid.theta(corner) ? weight * slack_.back() : 0);
+    }
+  }
+
+  double highest() const { return *std::max_element(tops_.begin(), tops_.end()); }
+  // Whether that is the maximum risk over the whole space.
+  bool complete() const { return complete_; }
+
+  // Divides the cells whose arches are higher than a `share` of the level, unless they lie far below it. A
+  // blurred corner costs the prior in proportion to the width of the cells beside its atom, so those beside
+  // the costliest atoms are divided too.
+  std::vector<double> refined(const double share, const bool blurred) const {
+    const double costly = blurred ? *std::max_element(cost_.begin(), cost_.end()) / 6 : kInf;
+    std::vector<double> finer{0};
+    for (std::size_t k = 0; k < tops_.size(); ++k) {
+      const Interval cell{corners_[k], corners_[k + 1]};
+      const double room = std::max(0.0, std::min(slack_[k], slack_[k + 1]));
+      const double arch = std::max(tops_[k] - level_ + room, 0.0);
+      const double least = std::max(cost_[k], cost_[k + 1]) > costly ? 4 : 1;
+      const double wanted = std::sqrt(arch / (share * std::abs(level_) + room / 8));
+      const int parts = static_cast<int>(std::ceil(std::min(16.0, std::max(least, wanted))));
+      for (int i = 1; i < parts; ++i) finer.push_back(cell.lower + cell.width() * i / parts);
+      finer.push_back(cell.upper);
+    }
+    return finer;
+  }
+
+ private:
+  std::vector<double> corners_;
+  double level_;
+  std::vector<double> tops_;   // the highest risk in each cell
+  std::vector<double> slack_;  // how far the risk at each corner lies below the level
+  std::vector<double> cost_;   // that, times the weight of its atom
+  bool complete_;
+};
+
+Solution solve_on(const Game& game, const Arena& grid, const double tolerance) {
+  Solution solution =
+      game.model.regular() ? by_thresholds(game, grid, tolerance) : by_cells(game, grid, tolerance);
+  solution.tolerance = tolerance;
+  return solution;
+}
+
+Arena first_grid(const Game& game, const double tolerance) {
+  const double cheap = game.arena.length() / kCheapCells;
+  const double needed = spacing_for(game.arena, tolerance);
+  Arena grid = game.arena;
+  grid.interval = false;
+  grid.corners.clear();
+  for (const Atom& atom :
+       even_atoms(game.arena, std::min(0.5, game.tolerance ? std::max(needed, cheap) : cheap)))
+    grid.corners.push_back(atom.place);
+  return grid;
+}
+
+}  // namespace
+
+Solution solve_on_grids(const Game& game) {
+  if (!game.arena.interval)
+    return certified(game.problem, solve_on(game, game.arena, game.tolerance.value_or(kDefaultTolerance)));
+  const double tolerance = game.tolerance.value_or(kGridTolerance);
+  // The equations of a long grid are a narrow band, so it can afford more cells.
+  const auto most = static_cast<std::size_t>(kMostCells / 3 + 20 * game.arena.length());
+  Arena grid = first_grid(game, tolerance);
+  for (int round = 1;; ++round) {
+    Solution solution = solve_on(game, grid, tolerance);
+    Play& play = solution.play;
+    const Survey survey(game, grid, solution);
+    play.upper = survey.highest();
+    const double arches = play.gap();
+    play.lower = lower_bound_of(game, play, tolerance);
+    const bool blurred = !game.model.regular() && game.sharp() && play.gap() - arches > tolerance / 3;
+    double share = (arches > tolerance ? 0.7 : 0.5) * tolerance / (blurred ? 1.5 : 1);
+    std::vector<double> finer = survey.refined(share, blurred);
+    while (finer.size() > most && (share *= 1.5) < 1) finer = survey.refined(share, false);
+    if (play.gap() <= tolerance || round == kMaxRounds || finer.size() == grid.corners.size() ||
+        5 * grid.corners.size() > 4 * most) {
+      if (!survey.complete()) play.upper = largest_risk(game.problem, solution);
+      return solution;
+    }
+    grid.corners = std::move(finer);
+  }
+}
+
+}  // namespace minimaxr

@@ -1,0 +1,189 @@
+#include "core/minimax/methods.h"
+
+#include "core/bayes/bayes_risk.h"
+#include "core/bayes/bayes_rule.h"
+#include "core/minimax/ascent.h"
+#include "core/minimax/ordered_rule.h"
+#include "core/minimax/smooth_player.h"
+#include "core/search/maximum.h"
+
+namespace minimaxr {
+namespace {
+
+// Under a kink on continuous data, no prior with few atoms seems to be least favourable: the risk has a dip
+// at each inner atom. It has one under |error|^p too, up to p = 1.5.
+constexpr double kLeastSmoothPower = 1.55;
+constexpr int kMaxPolishes = 5;
+constexpr std::size_t kMostProgramCounts = 450;
+constexpr std::size_t kMostOrderedCounts = 1700;
+
+// The better prior of the two, with the better rule, unless that is only known as the Bayes rule of its own
+// prior.
+Solution best_of(const Solution& a, const Solution& b) {
+  Solution best = b.play.upper < a.play.upper ? b : a;
+  if (best.steps.empty()) return b.play.gap() < a.play.gap() ? b : a;
+  const Play& prior = b.play.lower > a.play.lower ? b.play : a.play;
+  best.play = {prior.theta, prior.weight, prior.lower, best.play.upper};
+  return best;
+}
+
+// With `atoms` to start from. Each estimate leaves its mark on the risk under a kink, and the scan looks
+// `looks` times at each.
+Solution improve_prior(const Game& game, const CountExperiment& experiment, Atoms& atoms, const double looks,
+                       const double tolerance) {
+  Arena arena = game.arena;
+  if (game.kinked())
+    arena.detail =
+        std::min(arena.detail, arena.length() / (looks * static_cast<double>(experiment.outcomes())));
+  SmoothPlayer player(experiment, game.actions);
+  Solution solution{ascend(player, arena, atoms, tolerance)};
+  const Interval& range = game.problem.space.range;
+  if (infinite_weight(game.problem, range.lower) || infinite_weight(game.problem, range.upper))
+    solution.steps = experiment.steps(player.rule());
+  return solution;
+}
+
+Solution finished(const Game& game, Solution solution) {
+  const Problem& problem = game.problem;
+  // At an end of infinite weight, only the truth has a finite risk.
+  for (const bool upper : {false, true}) {
+    const double end = upper ? problem.space.range.upper : problem.space.range.lower;
+    if (infinite_weight(problem, end))
+      (upper ? solution.steps.back() : solution.steps.front()).value = problem.estimand->at(end);
+  }
+  return game.kinked() || problem.opaque() ? certified(problem, solution) : solution;
+}
+
+// A quadrature whose nodes are half a `step` apart where the atoms are close.
+std::unique_ptr<Experiment> line_for(const Game& game, const double step) {
+  const Arena& arena = game.arena;
+  // The rule turns from one atom to the next over a stretch that is the shorter the further they are apart.
+  double widest = 2;
+  for (std::size_t i = 1; i < arena.corners.size() && !arena.interval; ++i)
+    widest = std::max(widest, arena.corners[i] - arena.corners[i - 1]);
+  // On the log scale of a small sample, the integrand has its poles nearer to the axis.
+  if (game.model.scale_family()) widest *= 1 + 2 * game.model.resolution();
+  return line_experiment(game.problem, game.smooth_loss(), {arena.theta(0), arena.theta(arena.length())},
+                         step / widest);
+}
+
+// A quadrature's error hardly changes with a small change of the prior. This player measures it for one
+// prior, against the general kernels, and takes it off.
+class CorrectedPlayer final : public Player {
+ public:
+  CorrectedPlayer(const SmoothPlayer& player, RiskFunction& exact)
+      : moving_(player), fixed_(player), exact_(exact) {}
+
+  std::vector<double> respond(const std::vector<double>& theta, const std::vector<double>& weight) override {
+    std::vector<double> risks = moving_.respond(theta, weight);
+    for (std::size_t k = 0; k < theta.size(); ++k) risks[k] -= error(theta[k]);
+    return risks;
+  }
+  double risk(const double theta) override { return moving_.risk(theta) - error(theta); }
+  double pull(const double theta, Pull& out) override { return moving_.pull(theta, out) - error(theta); }
+
+ private:
+  double error(const double theta) {
+    const auto [known, fresh] = errors_.try_emplace(theta);
+    if (fresh) known->second = fixed_.risk(theta) - exact_(theta).value;
+    return known->second;
+  }
+
+  SmoothPlayer moving_;
+  SmoothPlayer fixed_;
+  RiskFunction& exact_;
+  std::map<double, double> errors_;
+};
+
+// Takes the bounds from the general kernels, and improves the prior for as long as that brings them closer.
+Play polish(const Game& game, SmoothPlayer& player, Atoms atoms, Play play, const double aim) {
+  Arena arena = game.arena;
+  arena.patience = 10;
+  Play best{{}, {}, -kInf};
+  for (int round = 1;; ++round) {
+    RiskFunction exact(game.problem, BayesRule(game.problem, Measure::of(play.theta, play.weight)).rule());
+    play.upper = find_maximum(game.problem, exact).risk.value;
+    play.lower = bayes_risk(game.problem, exact, Measure::of(play.theta, play.weight)).value;
+    const bool closing = play.gap() < best.gap() / 4;
+    if (round == 1 || play.gap() < best.gap()) best = play;
+    if (best.gap() <= aim || !closing || round == kMaxPolishes) return best;
+    player.respond(play.theta, play.weight);
+    CorrectedPlayer corrected(player, exact);
+    play = ascend(corrected, arena, atoms, aim / 2, atoms.size() + 4);
+  }
+}
+
+// A kink makes the trapezoid rule rough, so it only finds the atoms.
+std::optional<Solution> solve_rough(const Game& game) {
+  const bool cusped = game.power < 1.95;
+  const bool loose =
+      game.arena.interval && game.tolerance.value_or(cusped ? kGridTolerance : 0) >= kGridTolerance / 10;
+  const double aim = std::min(kDefaultTolerance, game.tolerance.value_or(kInf));
+  Arena arena = game.arena;
+  arena.difference = 0.02;
+  arena.detail = 0.1;
+  // A crowd of atoms shows that the risk has dips at them. Where a grid will do, it is quicker than all but
+  // the fewest atoms.
+  const auto most =
+      !arena.interval ? kMostAtoms : static_cast<std::size_t>(loose ? 3 : 4 + 1.25 * arena.length());
+  Atoms atoms = even_atoms(arena, kFirstSpacing);
+  const std::unique_ptr<Experiment> line = line_for(game, 0.05);
+  SmoothPlayer player(*line, game.actions);
+  const Play rough = ascend(player, arena, atoms, 1e-5, most);
+  if (arena.interval && (atoms.size() > most || rough.gap() > 1e-5)) return std::nullopt;
+  const Play play =
+      polish(game, player, atoms, rough, atoms.size() <= 4 ? aim : game.tolerance.value_or(aim));
+  const bool dips = arena.interval && (cusped || play.gap() > kDefaultTolerance);
+  return Solution{play, {}, game.tolerance.value_or(dips ? kGridTolerance : kDefaultTolerance)};
+}
+
+}  // namespace
+
+Solution solve_on_counts(const Game& game, const ProgramSolver& solver) {
+  const double tolerance = game.tolerance.value_or(kDefaultTolerance);
+  const auto counts = count_experiment(game.problem, game.sharp() ? *game.problem.loss : game.smooth_loss());
+  const bool orderly = game.arena.interval && (game.problem.loss->traits().linear || !game.sharp());
+  const std::size_t most = orderly ? kMostOrderedCounts : kMostProgramCounts;
+  if (game.sharp() && counts->outcomes() > most) {
+    throw Failure("Under a loss with a kink, " + shown(static_cast<double>(counts->outcomes())) +
+                      " possible counts are too many to solve for.",
+                  "The limit is " + shown(static_cast<double>(most)) + ". Lower `n`, or use a smooth loss.");
+  }
+  // From the quickest method to the surest. Where a loss is straight between two atoms, a prior does not
+  // settle the rule, so the later ones work on the rule itself.
+  std::optional<Solution> best;
+  double own_gap = kInf;  // as the last method saw it
+  const auto open = [&] { return !best || !(best->play.gap() <= tolerance); };
+  const auto offer = [&](const Solution& found) {
+    const Solution checked = finished(game, found);
+    own_gap = found.play.gap();
+    best = best ? best_of(*best, checked) : checked;
+  };
+  Atoms atoms = even_atoms(game.arena, kFirstSpacing);
+  if (!game.sharp()) offer(improve_prior(game, *counts, atoms, 4, tolerance));
+  // A method that is content has missed a peak.
+  if (open() && game.kinked() && !game.sharp() && own_gap <= tolerance)
+    offer(improve_prior(game, *counts, atoms, 16, tolerance));
+  if (open() && game.kinked() && orderly && counts->outcomes() <= most)
+    offer(solve_ordered(game, *counts, tolerance));
+  if (!best || (open() && game.kinked() && counts->outcomes() <= kMostProgramCounts))
+    offer(solve_by_programs(game.problem, *counts, game.arena, game.actions, tolerance, solver));
+  best->tolerance = tolerance;
+  return *best;
+}
+
+std::optional<Solution> solve_on_line(const Game& game) {
+  if (game.sharp() || (game.arena.interval && game.power < kLeastSmoothPower)) return std::nullopt;
+  if (game.kinked()) return solve_rough(game);
+  const double tolerance = game.tolerance.value_or(kDefaultTolerance);
+  const bool plain = game.problem.loss->traits().takes_mean && !game.problem.opaque();
+  Atoms atoms = even_atoms(game.arena, kFirstSpacing);
+  const std::unique_ptr<Experiment> line = line_for(game, plain ? 0.5 : 0.3);
+  SmoothPlayer player(*line, game.actions);
+  const Play play = ascend(player, game.arena, atoms, tolerance);
+  return Solution{plain && game.model.location_family() ? play : polish(game, player, atoms, play, tolerance),
+                  {},
+                  tolerance};
+}
+
+}  // namespace minimaxr

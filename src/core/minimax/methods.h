@@ -1,0 +1,18 @@
+// The ways to solve a game with a convex loss. Each sets the tolerance that it aimed for.
+#pragma once
+
+#include "core/minimax/game.h"
+#include "core/minimax/programs.h"
+
+namespace minimaxr {
+
+// For data with finitely many outcomes that matter.
+Solution solve_on_counts(const Game& game, const ProgramSolver& solver);
+
+// For continuous data, by a prior with few atoms. Nothing if the loss bends too sharply for one.
+std::optional<Solution> solve_on_line(const Game& game);
+
+// For continuous data, by a step rule and a prior on a grid.
+Solution solve_on_grids(const Game& game);
+
+}  // namespace minimaxr
