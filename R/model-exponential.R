@@ -26,7 +26,7 @@ model_exponential <- function(n = 1, ..., space = NULL, estimand = ~theta) {
 statistic_of.minimaxr_model_exponential <- function(model, x) sum(x)
 
 #' @export
-scale_statistic.minimaxr_model_exponential <- function(model, mle) model$n / mle
+statistic_monomial.minimaxr_model_exponential <- function(model) monomial(model$n, -1)
 
 #' @export
 sufficiency.minimaxr_model_exponential <- function(model) total_sufficiency(model$n)

@@ -46,7 +46,7 @@ statistic_of.minimaxr_model_normal_variance <- function(model, x) {
 }
 
 #' @export
-scale_statistic.minimaxr_model_normal_variance <- function(model, mle) model$n * mle
+statistic_monomial.minimaxr_model_normal_variance <- function(model) monomial(model$n)
 
 #' @export
 sufficiency.minimaxr_model_normal_variance <- function(model) {

@@ -44,6 +44,9 @@ typical_statistics.minimaxr_model_normal <- function(model, theta) {
 }
 
 #' @export
+statistic_monomial.minimaxr_model_normal <- function(model) monomial(1)
+
+#' @export
 sufficiency.minimaxr_model_normal <- function(model) {
   n <- model$n
   list(single = n == 1, calls = list(mean = quote(.statistic), sum = call("*", quote(.statistic), n), length = n))

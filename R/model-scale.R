@@ -12,9 +12,6 @@ check_sample_size <- function(n, least = 1, call = caller_env()) {
   check_count(n, 1e10, "`n` is the sample size.", least, arg = "n", call = call)
 }
 
-# The statistic that gives an MLE.
-scale_statistic <- function(model, mle) UseMethod("scale_statistic")
-
 #' @export
 data_text.minimaxr_model_scale <- function(model) sample_text(model$n, model$label)
 
@@ -45,7 +42,8 @@ typical_statistics.minimaxr_model_scale <- function(model, theta) {
   top <- if (max(theta) > 0) max(theta) else 1
   spread <- 1 + 3 * core_resolution(model)
   # Small thetas are left out, since in a rate they would stretch the table without end.
-  ends <- sort(scale_statistic(model, c(max(min(theta), top / 10) / spread, top * spread)))
+  statistic <- statistic_monomial(model)
+  ends <- sort(statistic$slope * c(max(min(theta), top / 10) / spread, top * spread)^statistic$power)
   seq(ends[1], ends[2], length.out = 401)
 }
 

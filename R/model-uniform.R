@@ -26,7 +26,7 @@ model_uniform <- function(n = 1, ..., space = NULL, estimand = ~theta) {
 statistic_of.minimaxr_model_uniform <- function(model, x) max(x)
 
 #' @export
-scale_statistic.minimaxr_model_uniform <- function(model, mle) mle
+statistic_monomial.minimaxr_model_uniform <- function(model) monomial(1)
 
 #' @export
 typical_statistics.minimaxr_model_uniform <- function(model, theta) {

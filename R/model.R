@@ -147,6 +147,12 @@ model_rule <- function(model, estimator, problem, name) UseMethod("model_rule")
 #' @export
 model_rule.default <- function(model, estimator, problem, name) NULL
 
+# The statistic as a `monomial()` of the MLE, for a model on continuous data that has one.
+statistic_monomial <- function(model) UseMethod("statistic_monomial")
+
+#' @export
+statistic_monomial.default <- function(model) NULL
+
 # The MLEs at which a rule with these constants may change. They are in the units of a mean.
 mle_hints <- function(model, constants) UseMethod("mle_hints")
 

@@ -1,4 +1,4 @@
-# Risk curves, Bayes rules and minimax fits for Poisson, exponential, variance and uniform data, and a user's density.
+# Risk curves, Bayes rules and minimax fits for Poisson, exponential, variance and uniform data.
 
 n <- 8
 grid <- seq(0.5, 4, length.out = 1001)
@@ -62,20 +62,18 @@ compare("The same for a normal mean, as a yardstick",
   points = grid, reference = rep(sqrt(2 / (pi * n)), length(grid)),
   entries = list(minimaxr = curve_of(model_normal(n), ~ mean(x)))
 )
-laplace <- function(x, theta) exp(-abs(x - theta)) / 2
-compare("Risk curve for a user's Laplace density, absolute loss, 1001 points",
-  points = grid, reference = rep(1, length(grid)),
-  entries = list(
-    minimaxr = curve_of(model_continuous(laplace, c(-Inf, Inf), space = c(0, 5)), ~x),
-    `base R` = entry(split_at_truth(laplace, -Inf, function(theta) Inf))
-  )
-)
 
 # Bayes rules: the posterior mean under a half-Cauchy prior ---------------------------------------------------------
 
 families$poisson <- list(
   model = model_poisson, likelihood = function(theta, total) dpois(total, n * theta), least = function(total) 0,
   density = function(m, theta) dpois(round(n * m), n * theta)
+)
+# The normal mean is a yardstick.
+families$normal <- list(
+  model = function(n, space = c(0, Inf)) model_normal(n, space = space),
+  likelihood = function(theta, mean) dnorm(mean, theta, 1 / sqrt(n)), least = function(mean) 0,
+  density = function(m, theta) dnorm(m, theta, 1 / sqrt(n))
 )
 half_cauchy <- function(theta) 1 / (1 + theta^2)
 for (name in names(families)) {
@@ -87,7 +85,7 @@ for (name in names(families)) {
     }, 0)
   }
   bayes <- est_bayes(prior_density(half_cauchy, c(0, Inf)))
-  statistics <- if (name == "poisson") 0:200 else seq(1, 21, by = 0.1)
+  statistics <- switch(name, poisson = 0:200, normal = seq(0, 4, by = 0.02), seq(1, 21, by = 0.1))
   compare(paste("Bayes rule for", name, "data, 201 statistics"),
     points = statistics, reference = by_hand(statistics),
     entries = list(
@@ -118,6 +116,7 @@ for (name in names(families)) {
   family <- families[[name]]
   masses <- switch(name,
     poisson = outer(atoms, counts / n, function(theta, m) family$density(m, theta)),
+    normal = outer(atoms, seq(-2, 6, by = 0.05), function(theta, m) 0.05 * family$density(m, theta)),
     uniform = t(diff(outer(c(0, atoms), atoms, function(m, theta) pmin(m / theta, 1)^n))),
     outer(atoms, nodes, function(theta, m) 0.05 * m * family$density(m, theta))
   )

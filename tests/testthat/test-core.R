@@ -52,6 +52,12 @@ shortcuts <- local({
     normal_posterior = lapply(list(wide, prior_flat(), atoms, spiked), posterior, model = bell),
     coin_line = curve(coin, list(est_mle(), est_linear(0.7, 0.1), est_constant(0.4), est_minimax())),
     normal_line = curve(bell, list(est_mle(), est_linear(-2, 1), est_constant(0.4), est_bayes(wide))),
+    code_line = curve(bell, list(~ sum(x) / n, ~ 1 - mean(x) / 2, ~ (3 * mean(x) - 1) * 2 - sum(x)), loss_absolute()),
+    scale_code_line = Map(
+      curve, list(model_exponential(4), model_normal_variance(4), model_uniform(4)),
+      list(c(~ (n - 1) / sum(x), ~ mean(x), ~ 1 / mean(x) + mean(x)), ~ var(x) + 1, ~ max(x) * (n + 1) / n),
+      MoreArgs = list(theta = c(0.35, 2))
+    ),
     estimand_line = curve(model_normal(estimand = ~ theta^2), est_constant(2))
   )
 })

@@ -1,7 +1,7 @@
 test_that("simulated and exact rules share a result", {
   withr::local_seed(1)
   result <- risk_curve(model_normal(3, sd = 2), list(median, mean, ~ x[1] + 1), theta = c(0, 1e6))
-  expect_equal(result$method, rep(c("simulation", "quadrature", "simulation"), each = 2))
+  expect_equal(result$method, rep(c("simulation", "exact", "simulation"), each = 2))
   expect_within_noise(result[-(3:4), ], rep(c(4 * median_of_three, 5), each = 2))
   expect_equal(result$bias[5:6], c(1, 1), tolerance = 0.1)
   expect_equal(result$risk, result$bias^2 + result$variance, tolerance = 1e-3)

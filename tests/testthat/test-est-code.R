@@ -35,3 +35,12 @@ test_that("rules that cannot mean what was intended are refused", {
     risk_curve(model_binomial(5), est_mle)
   })
 })
+
+test_that("a plainly linear rule is solved out to infinity, not sampled", {
+  worst <- max_risk(model_normal(49), list(~ sum(x) / n + 1, ~ 0.1 * mean(x) + 0.9 * mean(x), ~ mean(x) * 0.999999))
+  expect_close(worst$max_risk, c(1 + 1 / 49, 1 / 49, Inf))
+  expect_false(any(worst$searched))
+  unbiased <- risk_curve(model_exponential(5), ~ (n - 1) / sum(x), theta = 3)
+  expect_close(unbiased$risk, 9 / 3)
+  expect_identical(unbiased$method, "exact")
+})

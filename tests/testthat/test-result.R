@@ -26,6 +26,6 @@ test_that("the error column covers the true error", {
 
 test_that("a warning says so where nine digits cannot be had", {
   # At 1e12 the doubles are 1e-4 apart, so the rule itself cannot subtract 1.1.
-  expect_warning(found <- risk_curve(model_normal(), ~ x - 1.1, theta = 1e12), class = "minimaxr_accuracy")
+  expect_warning(found <- risk_curve(model_normal(), ~ abs(x) - 1.1, theta = 1e12), class = "minimaxr_accuracy")
   expect_lte(abs(found$risk - 2.21), 2 * found$error)
 })

@@ -29,3 +29,33 @@ test_that("an infinite estimate makes the risk infinite, however unlikely it is"
   expect_close(risk_at(model_normal(), ~ x + 1 / x, 1e4, loss_deviation(1)), pnorm(-1 + 1e-4) + pnorm(-1 - 1e-4), 1e-7)
   expect_close(risk_at(model_binomial(1e7), ~ if (x == 12345) Inf else x / n, 0.5), Inf)
 })
+
+test_that("a long curve is as right as its points taken alone", {
+  withr::local_seed(6)
+  check <- function(model, rule, loss, theta) {
+    together <- risk_curve(model, rule, loss, theta)
+    alone <- withr::with_options(list(minimaxr.shortcuts = FALSE), risk_curve(model, rule, loss, theta))
+    expect_true(all(abs(together$risk - alone$risk) <= together$error + alone$error))
+    expect_close(together$risk, alone$risk, 1e-10)
+    expect_close(together$variance, alone$variance, 1e-10)
+    expect_close(together$bias, alone$bias, absolute = 1e-10 * sqrt(alone$variance))
+  }
+  wide <- sample(seq(-30, 30, by = 0.05))
+  check(model_normal(), est_hard_threshold(12), loss_absolute(), wide)
+  check(model_normal(4), ~ if (abs(mean(x) - 7) < 0.01) 0 else mean(x), loss_squared(), wide)
+  check(model_normal(), est_linear(0.5), loss_deviation(8), wide)
+  check(model_normal(), est_mle(), loss_weighted(loss_linex(1), ~ 1 + (theta == 1)), wide + 1e6)
+  positive <- c(runif(400, 0.1, 5), 2, 2)
+  check(model_uniform(3), ~ max(max(x), 2), loss_absolute(), positive)
+  check(model_uniform(3000), est_linear(1.001, -0.001), loss_absolute(), positive)
+  check(model_exponential(5, estimand = ~ exp(-theta)), est_mle(), loss_power(1.5), positive)
+  check(model_normal_variance(9), est_random(list(est_mle(), est_constant(2))), loss_stein(), positive)
+})
+
+test_that("a long curve keeps detail that is narrower than the standard error", {
+  theta <- seq(-2, 2, by = 1 / 256)
+  notch <- risk_curve(model_normal(), est_linear(1e-4), loss_deviation(1e-3), theta)
+  expect_close(notch$risk, pnorm(theta * 9999 - 10) + pnorm(-theta * 9999 - 10))
+  exception <- risk_curve(model_normal(estimand = ~ theta + (theta == 0.5)), ~x, loss_power(4), theta)
+  expect_close(exception$risk, ifelse(theta == 0.5, 10, 3))
+})

@@ -21,6 +21,7 @@ class StraightQuadratic final : public Expectation {
     return {{risk, std::isfinite(risk) ? 16 * kEpsilon * risk : 0}, bias, spread};
   }
   bool exact() const override { return true; }
+  double smoothness(const Interval&) override { return kInf; }
   std::optional<std::vector<RuleAtom>> atoms(const Interval&, const Interval&) override {
     return std::vector<RuleAtom>{};
   }

@@ -30,6 +30,8 @@ class Expectation {
   virtual bool exact() const = 0;
   // The atoms within `estimates` that matter somewhere in `thetas`; nothing if there are too many to visit.
   virtual std::optional<std::vector<RuleAtom>> atoms(const Interval& thetas, const Interval& estimates) = 0;
+  // How many standard errors apart two of these thetas may lie with no detail of the risk hidden between.
+  virtual double smoothness(const Interval&) { return 0; }
   // Thetas near which the risk has detail that no rule's outline shows.
   virtual std::vector<double> anchors() const { return {}; }
 };
@@ -46,6 +48,10 @@ std::unique_ptr<Expectation> integrate_over_line(const Problem& problem, const C
 
 std::unique_ptr<Expectation> mind_poles(std::unique_ptr<Expectation> near, const Model& model,
                                         const Rule& rule);
+
+// The moments at each theta, without any weight.
+std::vector<Moments> trace_curve(const Problem& problem, Expectation& expectation,
+                                 const std::vector<double>& theta, const std::vector<double>& truth);
 
 // Stores the loss as the first value of a sample, on the log scale if it is large enough to outweigh an
 // underflow.

@@ -45,6 +45,15 @@ class LineExpectation final : public Expectation {
 
   bool exact() const override { return false; }
 
+  // The density spreads any detail of the rule over a standard error, and a single straight line has none.
+  double smoothness(const Interval& thetas) override {
+    constexpr double kWidest = 2.5;
+    const auto& kinks = loss_.traits().kinks;
+    if (curve_.sampled() || model_.opaque() || kinks.size() > 1) return kWidest;
+    const Interval seen = model_.cover(thetas, kRungs.back());
+    return curve_.piece_at({seen.lower, 0}).holds({seen.upper, 0}) ? kInf : kWidest;
+  }
+
   std::optional<std::vector<RuleAtom>> atoms(const Interval& thetas, const Interval& estimates) override {
     constexpr std::size_t kMostPieces = 2000;
     std::vector<RuleAtom> found;

@@ -33,6 +33,12 @@ class MixedExpectation final : public Expectation {
     return std::all_of(parts_.begin(), parts_.end(), [](const auto& part) { return part->exact(); });
   }
 
+  double smoothness(const Interval& thetas) override {
+    double least = kInf;
+    for (const auto& part : parts_) least = std::min(least, part->smoothness(thetas));
+    return least;
+  }
+
   std::optional<std::vector<RuleAtom>> atoms(const Interval& thetas, const Interval& estimates) override {
     std::vector<RuleAtom> all;
     for (const auto& part : parts_) {

@@ -8,23 +8,22 @@ namespace {
 
 class WithPoles final : public Expectation {
  public:
-  WithPoles(std::unique_ptr<Expectation> near, std::vector<double> poles)
-      : near_(std::move(near)), poles_(std::move(poles)) {}
-
   // Whether an integral diverges at a pole does not depend on the density there, so it is tried where that is
   // high.
+  WithPoles(std::unique_ptr<Expectation> near, const std::vector<double>& poles) : near_(std::move(near)) {
+    for (const double pole : poles) at_poles_.push_back(near_->at(pole, pole, true));
+  }
+
   Moments at(const double theta, const double truth, const bool with_moments) override {
     Moments moments = near_->at(theta, truth, with_moments);
-    for (const double pole : poles_) {
-      const bool settled = std::isinf(moments.risk.value) && (!with_moments || !std::isfinite(moments.bias));
-      if (settled) break;
-      const Moments there = near_->at(pole, pole, with_moments);
+    for (const Moments& there : at_poles_) {
       if (std::isinf(there.risk.value)) moments.risk = there.risk;
       if (std::isinf(there.variance)) moments.variance = kInf;
       if (!std::isfinite(there.bias)) moments.bias += there.bias;
     }
     return moments;
   }
+  double smoothness(const Interval& thetas) override { return near_->smoothness(thetas); }
   bool exact() const override { return near_->exact(); }
   std::optional<std::vector<RuleAtom>> atoms(const Interval& thetas, const Interval& estimates) override {
     return near_->atoms(thetas, estimates);
@@ -32,7 +31,7 @@ class WithPoles final : public Expectation {
 
  private:
   std::unique_ptr<Expectation> near_;
-  std::vector<double> poles_;
+  std::vector<Moments> at_poles_;
 };
 
 }  // namespace

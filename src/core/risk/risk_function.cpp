@@ -18,37 +18,34 @@ double RiskFunction::weight_at(const double theta) const {
 
 Moments RiskFunction::at(const double theta, const bool with_moments) {
   problem_->progress(kNaN);
-  return weighted(theta, problem_->estimand->at(theta), weight_at(theta), with_moments);
+  const double truth = problem_->estimand->at(theta);
+  check_defined(theta, truth);
+  Moments moments = expectation_->at(theta, truth, with_moments);
+  moments.risk = weighted(theta, weight_at(theta), moments.risk);
+  return moments;
 }
 
 std::vector<Moments> RiskFunction::curve(const std::vector<double>& theta) {
   const std::vector<double> truth = problem_->estimand->at(theta);
-  const std::vector<double> weight =
-      problem_->weight ? problem_->weight->values(theta).values : std::vector<double>();
-  expectation_->foresee(theta);
-  std::vector<Moments> result(theta.size());
-  for (std::size_t i = 0; i < theta.size(); ++i) {
-    if (i % 8 == 0) problem_->progress(static_cast<double>(i) / static_cast<double>(theta.size()));
-    result[i] = weighted(theta[i], truth[i], weight.empty() ? 1 : weight[i], true);
-  }
+  for (std::size_t i = 0; i < theta.size(); ++i) check_defined(theta[i], truth[i]);
+  std::vector<Moments> result = trace_curve(*problem_, *expectation_, theta, truth);
+  if (!problem_->weight) return result;
+  const std::vector<double> weight = problem_->weight->values(theta).values;
+  for (std::size_t i = 0; i < theta.size(); ++i)
+    result[i].risk = weighted(theta[i], weight[i], result[i].risk);
   return result;
 }
 
-Moments RiskFunction::weighted(const double theta, const double truth, const double weight,
-                               const bool with_moments) {
+void RiskFunction::check_defined(const double theta, const double truth) const {
   if (theta == 0 && problem_->model->scale_family())
     throw Failure("The model has no distribution at theta = 0.", "Use a prior without an atom there.");
   if (std::isnan(truth)) throw undefined_estimand(theta);
-  Moments moments = expectation_->at(theta, truth, with_moments);
-  Estimate& risk = moments.risk;
-  if (weight == 0) {
-    risk = {0, 0};
-  } else if (std::isfinite(weight)) {
-    risk = {weight * risk.value, weight * risk.error};
-  } else {
-    risk = weight == kInf && risk.value > 0 ? Estimate{kInf, 0} : limit_at(theta);
-  }
-  return moments;
+}
+
+Estimate RiskFunction::weighted(const double theta, const double weight, const Estimate& risk) {
+  if (weight == 0) return {0, 0};
+  if (std::isfinite(weight)) return {weight * risk.value, weight * risk.error};
+  return weight == kInf && risk.value > 0 ? Estimate{kInf, 0} : limit_at(theta);
 }
 
 // Where the weight is infinite or undefined at one point, the risk is its limit from inside the space.

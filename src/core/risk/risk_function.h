@@ -40,7 +40,8 @@ class RiskFunction {
   bool find_breaks(const Interval& range, std::vector<Break>& breaks);
 
  private:
-  Moments weighted(double theta, double truth, double weight, bool with_moments);
+  void check_defined(double theta, double truth) const;
+  Estimate weighted(double theta, double weight, const Estimate& risk);
   double weight_at(double theta) const;
   Estimate limit_at(double theta);
 

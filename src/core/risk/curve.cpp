@@ -1,0 +1,183 @@
+// A risk curve. Where many thetas lie close together and each needs a quadrature, a few are computed and the
+// rest interpolated.
+#include <numeric>
+
+#include "core/risk/expectation.h"
+
+namespace minimaxr {
+namespace {
+
+// With fewer thetas than this, the fits that fail would cost more than the others save.
+constexpr std::size_t kLeastFitted = 3 * kBlock;
+constexpr double kTolerance = 2e-12;
+// The errors of the nodes grow by no more than this between them.
+constexpr double kLebesgue = 3;
+
+// One quantity along a stretch. A size that spans orders of magnitude is held by its logarithm.
+struct Fitted {
+  Piece piece;
+  bool logged = false;
+
+  Block at(const Block& theta) const {
+    const Block y = piece.minus(Nodes::at(theta), 0);
+    return logged ? exponentials(y) : y;
+  }
+};
+
+std::optional<Fitted> fit_within(const Interval& span, const Block& x, const Block& y, const double allowed) {
+  Piece piece = Piece::fit(span, x, y);
+  const double largest = std::abs(*std::max_element(
+      y.begin(), y.end(), [](const double a, const double b) { return std::abs(a) < std::abs(b); }));
+  if (piece.flat() && piece.error == 0) return Fitted{piece};
+  piece.error = std::max(piece.error, 4 * kEpsilon * largest);
+  if (!(piece.error <= allowed)) return std::nullopt;
+  piece.trim(piece.error);
+  return Fitted{piece};
+}
+
+std::optional<Fitted> fit_size(const Interval& span, const Block& x, const Block& y) {
+  const double least = *std::min_element(y.begin(), y.end());
+  if (const auto plain = fit_within(span, x, y, kTolerance * least)) return plain;
+  if (!(least > 0)) return std::nullopt;
+  const auto logs = fit_within(span, x, each(y, [](const double v) { return std::log(v); }), kTolerance);
+  return logs ? std::optional(Fitted{logs->piece, true}) : std::nullopt;
+}
+
+// A loss with two kinks may have a notch between them, which a nearly constant rule copies into its risk.
+double notch_width(const Loss& loss, const double truth) {
+  const Loss::Traits& traits = loss.traits();
+  if (traits.opaque || traits.exacting) return 0;
+  Interval errors = Interval::none();
+  for (const Kink& kink : traits.kinks) errors.cover(kink.error_at(truth));
+  return traits.kinks.size() > 1 ? errors.width() : kInf;
+}
+
+// A stretch of the thetas runs from `first` to just before `end`. Those of a smooth curve must be ascending.
+class Tracer {
+ public:
+  Tracer(const Problem& problem, Expectation& expectation, const std::vector<double>& theta,
+         const std::vector<double>& truth)
+      : problem_(problem), expectation_(expectation), theta_(theta), truth_(truth) {
+    result_.reserve(theta.size());
+  }
+
+  std::vector<Moments> run(const bool smooth) {
+    smooth ? trace(0, theta_.size()) : compute(0, theta_.size());
+    return std::move(result_);
+  }
+
+ private:
+  std::vector<double> stretch(const std::size_t first, const std::size_t end) const {
+    return {theta_.data() + first, theta_.data() + end};
+  }
+  void report() const {
+    problem_.progress(static_cast<double>(result_.size()) / static_cast<double>(theta_.size()));
+  }
+
+  void trace(const std::size_t first, const std::size_t end) {
+    if (end - first < kLeastFitted) return compute(first, end);
+    if (interpolate(first, end)) return report();
+    trace(first, (first + end) / 2);
+    trace((first + end) / 2, end);
+  }
+
+  void compute(const std::size_t first, const std::size_t end) {
+    expectation_.foresee(stretch(first, end));
+    for (std::size_t i = first; i < end; ++i) {
+      if (i % 8 == 0) report();
+      result_.push_back(expectation_.at(theta_[i], truth_[i], true));
+    }
+  }
+
+  // Whether no detail of the risk can hide between the nodes.
+  bool resolves(const Interval& span, const Block& x, const Block& truth) const {
+    const Model& model = *problem_.model;
+    const double widest = expectation_.smoothness(span);
+    for (std::size_t i = 1; i < kBlock; ++i) {
+      if (!(model.stabilise(x[i]) - model.stabilise(x[i - 1]) < widest &&
+            std::abs(truth[i] - truth[i - 1]) < notch_width(*problem_.loss, truth[i])))
+        return false;
+    }
+    return true;
+  }
+
+  // An estimand may do anything between the nodes, but it is known at every theta that was asked for.
+  bool follows_estimand(const Piece& fit, const std::size_t first, const std::size_t end) const {
+    for (std::size_t i = first; i < end && !problem_.estimand->identity(); ++i) {
+      const double size = std::abs(fit.coefficients[0]) + std::abs(truth_[i]);
+      if (!(std::abs(fit.minus(Point{theta_[i], 0}, truth_[i])) <= 1e-14 * size)) return false;
+    }
+    return true;
+  }
+
+  bool interpolate(const std::size_t first, const std::size_t end) {
+    const Interval span{theta_[first], theta_[end - 1]};
+    if (!(span.width() > 1e4 * kEpsilon * span.magnitude())) return false;
+    const Block x = fitting_nodes(span);
+    const std::vector<double> truths = problem_.estimand->at({x.begin(), x.end()});
+    const Block truth = tabulate([&](const std::size_t i) { return truths[i]; });
+    if (!resolves(span, x, truth) || !follows_estimand(Piece::fit(span, x, truth), first, end)) return false;
+
+    Block risks;
+    Block biases;
+    Block variances;
+    double doubt = 0;
+    double spread = kInf;
+    expectation_.foresee({x.begin(), x.end()});
+    for (std::size_t i = 0; i < kBlock; ++i) {
+      const Moments node = expectation_.at(x[i], truth[i], true);
+      if (!(node.risk.error < 2e-10 * node.risk.value && node.risk.value < kInf)) return false;
+      risks[i] = node.risk.value;
+      biases[i] = node.bias;
+      variances[i] = node.variance;
+      doubt = std::max(doubt, kLebesgue * node.risk.error / node.risk.value);
+      spread = std::min(spread, std::abs(node.bias) + std::sqrt(node.variance));
+    }
+    const std::optional<Fitted> risk = fit_size(span, x, risks);
+    const std::optional<Fitted> variance = fit_size(span, x, variances);
+    const std::optional<Fitted> bias = fit_within(span, x, biases, kTolerance * spread);
+    if (!risk || !variance || !bias) return false;
+
+    for_each_block(stretch(first, end), [&](const Block& theta, std::size_t, const std::size_t count) {
+      const std::array<Block, 3> values{risk->at(theta), bias->at(theta), variance->at(theta)};
+      for (std::size_t i = 0; i < count; ++i) {
+        const double value = values[0][i];
+        const double error = doubt * value + 4 * risk->piece.error * (risk->logged ? value : 1);
+        result_.push_back({{value, error}, values[1][i], values[2][i]});
+      }
+    });
+    return true;
+  }
+
+  const Problem& problem_;
+  Expectation& expectation_;
+  const std::vector<double>& theta_;
+  const std::vector<double>& truth_;
+  std::vector<Moments> result_;
+};
+
+}  // namespace
+
+std::vector<Moments> trace_curve(const Problem& problem, Expectation& expectation,
+                                 const std::vector<double>& theta, const std::vector<double>& truth) {
+  const bool smooth = problem.shortcuts && problem.space.points.empty() && theta.size() >= kLeastFitted &&
+                      !expectation.exact();
+  if (!smooth || std::is_sorted(theta.begin(), theta.end()))
+    return Tracer(problem, expectation, theta, truth).run(smooth);
+  std::vector<std::size_t> order(theta.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(),
+            [&](const std::size_t a, const std::size_t b) { return theta[a] < theta[b]; });
+  const auto ascending = [&](const std::vector<double>& values) {
+    std::vector<double> sorted(values.size());
+    std::transform(order.begin(), order.end(), sorted.begin(),
+                   [&](const std::size_t i) { return values[i]; });
+    return sorted;
+  };
+  const std::vector<Moments> sorted = trace_curve(problem, expectation, ascending(theta), ascending(truth));
+  std::vector<Moments> result(theta.size());
+  for (std::size_t i = 0; i < order.size(); ++i) result[order[i]] = sorted[i];
+  return result;
+}
+
+}  // namespace minimaxr
