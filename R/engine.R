@@ -1,7 +1,7 @@
 # An engine is a way of getting a rule's numbers. Each rule names its own, so one result can mix them, and a new kind
 # of problem adds methods here without touching a verb.
 
-new_engine <- function(name) structure(list(), class = paste0("minimaxr_engine_", name))
+new_engine <- function(name) `class<-`(list(), paste0("minimaxr_engine_", name))
 
 # Each of these returns a list of columns, rule by rule. `problem$reps` is the number of samples for a simulation.
 

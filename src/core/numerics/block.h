@@ -64,6 +64,18 @@ inline double dot(const Block& a, const Block& b) {
   return sum([&](const std::size_t i) { return a[i] * b[i]; });
 }
 
+// The largest absolute value, passing over any NaN.
+inline double largest(const Block& x) {
+  std::array<Pair, 2> most{};
+#pragma GCC unroll 12
+  for (std::size_t i = 0; i < kBlock; i += 2) {
+    const Pair size{std::abs(x[i]), std::abs(x[i + 1])};
+    Pair& best = most[i / 2 % 2];
+    best = size > best ? size : best;
+  }
+  return std::max({most[0][0], most[0][1], most[1][0], most[1][1]});
+}
+
 // exp() of each, several at a time.
 Block exponentials(const Block& x);
 

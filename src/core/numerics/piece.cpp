@@ -90,12 +90,6 @@ inline Lanes<N> evaluate(const Piece& piece, const double* const anchor, const d
   return lanes<N>([&](const std::size_t i) { return ((anchor[i] - origin) + offset[i]) + (c0 + series[i]); });
 }
 
-double largest(const Block& y) {
-  double most = 0;
-  for (const double value : y) most = std::max(most, std::abs(value));
-  return most;
-}
-
 }  // namespace
 
 Block fitting_nodes(const Interval& span) {

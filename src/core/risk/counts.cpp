@@ -41,9 +41,12 @@ class CountSum {
     Sample sample;
     store_loss(loss, {truth_, extremes, error, kTie}, sample);
     const Block& losses = sample.value[0];
-    const auto [least, most] = std::minmax_element(losses.begin(), losses.end());
-    worst_ = sample.logged ? std::exp(*most) : std::max(*most, -*least);
-    log_worst_ = sample.logged ? *most : worst_ > 0 ? 70 : -kInf;
+    worst_ = largest(losses);
+    log_worst_ = worst_ > 0 ? 70 : -kInf;
+    if (sample.logged) {
+      log_worst_ = *std::max_element(losses.begin(), losses.end());
+      worst_ = std::exp(log_worst_);
+    }
     if (log_worst_ == kInf) risk_ = kInf;
     steep_below_ = log_worst_ > -kLogUnderflow && losses.front() > losses.back();
     if (loss.traits().opaque) {
@@ -58,6 +61,7 @@ class CountSum {
     const double mass = kModerateTilt.contains(tilt_) ? std::exp(log_mass) : 0;
     powers_[0] = 1;
     powers_[1] = tilt_;
+#pragma GCC unroll 22
     for (std::size_t i = 2; i < kBlock; ++i) powers_[i] = powers_[i / 2] * powers_[i - i / 2];
     stride_ = powers_.back() * tilt_;
     // The side on which the loss may overflow goes first, since an infinite risk spares the other.
@@ -242,9 +246,9 @@ class CountExpectation final : public Expectation {
                       "It must stay below " + shown(kMostCounts) +
                           ". Restrict `space`, or use a prior with a lighter tail.");
       }
-      double counts = std::ldexp(kFirstRows * kBlock, 2 * wider);
-      while (counts < std::ldexp(needed, 2 * wider)) counts *= 4;
-      last = counts - 1;
+      double counts = kFirstRows * kBlock;
+      while (counts < needed) counts *= 4;
+      last = counts * static_cast<double>(1 << (2 * wider)) - 1;
     }
     CountTable& table = tables_.try_emplace(last, model_, rule_, problem_.progress, last).first->second;
     if (range.bounded()) whole_ = &table;

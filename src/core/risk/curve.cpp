@@ -26,10 +26,8 @@ struct Fitted {
 
 std::optional<Fitted> fit_within(const Interval& span, const Block& x, const Block& y, const double allowed) {
   Piece piece = Piece::fit(span, x, y);
-  const double largest = std::abs(*std::max_element(
-      y.begin(), y.end(), [](const double a, const double b) { return std::abs(a) < std::abs(b); }));
   if (piece.flat() && piece.error == 0) return Fitted{piece};
-  piece.error = std::max(piece.error, 4 * kEpsilon * largest);
+  piece.error = std::max(piece.error, 4 * kEpsilon * largest(y));
   if (!(piece.error <= allowed)) return std::nullopt;
   piece.trim(piece.error);
   return Fitted{piece};

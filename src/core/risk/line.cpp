@@ -141,10 +141,9 @@ class LineExpectation final : public Expectation {
   // Where the nodes span many octaves, the fit's error is that of its largest value, and the others have
   // less.
   static void share_noise(const Block& estimate, Sample& sample) {
-    const auto [least, most] = std::minmax_element(estimate.begin(), estimate.end());
-    const double largest = Interval{*least, *most}.magnitude();
-    if (!(largest > 0 && largest < kInf)) return;
-    for (std::size_t i = 0; i < kBlock; ++i) sample.noise[i] *= std::abs(estimate[i]) / largest;
+    const double most = largest(estimate);
+    if (!(most > 0 && most < kInf)) return;
+    for (std::size_t i = 0; i < kBlock; ++i) sample.noise[i] *= std::abs(estimate[i]) / most;
   }
 
   // Refuses a missing estimate, unless its chance underflows.
