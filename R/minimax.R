@@ -6,8 +6,9 @@
 #'   the least maximum risk of any rule = the greatest Bayes risk of any prior}
 #'
 #' The answer comes with its own proof. `lower` is the Bayes risk of the returned prior and `upper` is the maximum risk
-#' of the returned rule over the whole space, so the minimax risk lies between them. A fit that falls short of `tol`
-#' warns, and its bounds are still true.
+#' of the returned rule over the whole space, so the minimax risk lies between them. Where the prior is a fine grid,
+#' `lower` may be rounded down by a few parts in a million. A fit that falls short of `tol` warns, and its bounds are
+#' still true.
 #'
 #' @section What can be solved:
 #' * Any convex loss, with any estimand, on a bounded interval or on [space_points()].
@@ -21,16 +22,17 @@
 #'   unbounded normal mean or mean vector, where it is the sample mean, plus a constant if the loss is not symmetric.
 #'
 #' An interval may be up to 128 standard errors wide, which is `n` = 1,600 for coin tosses. A ball's radius may be up to
-#' 64, and a finite space may have 1,500 points. Under a loss with a kink, such as absolute loss, up to 450 counts may
-#' be possible.
+#' 64, and a finite space may have 1,500 points. Under a loss with a kink, up to 450 counts may be possible,
+#' or 1,700 under absolute or linear loss on an interval.
 #'
 #' @inheritParams risk_curve
 #' @param method `"auto"` uses a closed form where one is known. `"numeric"` always runs the solver.
-#' @param tol The relative gap between the bounds at which to stop. The default is 1e-8. It is 1e-3 for a loss with a
-#'   kink on continuous data over an interval, where no prior with few atoms seems to be least favourable: absolute and
-#'   linear loss, a power below 2, or a custom loss that bends nearly as sharply. The same goes for any loss with
-#'   [model_uniform()]. The gap fixes the prior and the rule
-#'   only to about its square root.
+#' @param tol The relative gap between the bounds at which to stop. The default is 1e-8. It is 1e-3 for continuous data
+#'   over an interval where no prior with few atoms seems to be least favourable: under absolute and linear loss and
+#'   powers below 2, and under any loss with [model_uniform()]. Under other losses that are not smooth, such as Huber's
+#'   or a power of 3, it is 1e-3 only if the solver finds no such prior, as on wide spaces. The fit's `tol` says which.
+#'   A narrow space often gets a far smaller gap than 1e-3. The gap fixes the prior and the rule only to about its
+#'   square root.
 #' @return A fit: a list of
 #'
 #'   * `lower` and `upper`, the bounds.

@@ -21,7 +21,17 @@ sweep_fits("Normal mean within m, absolute loss", c(0.1, 1, 5, 20), function(m) 
 })
 sweep_fits("n trials, squared loss", trials, function(n) minimax(model_binomial(n), method = "numeric"))
 sweep_fits("n trials, Kullback-Leibler loss", trials, function(n) minimax(model_binomial(n), loss_kl()))
-sweep_fits("n trials, absolute loss", c(1, 10, 50, 100, 200), function(n) minimax(model_binomial(n), loss_absolute()))
+sweep_fits("n trials, absolute loss", trials, function(n) minimax(model_binomial(n), loss_absolute()))
+sizes <- c(1, 8, 20, 100)
+sweep_fits("n Poisson counts, mean in [1, 3], absolute loss", sizes, function(n) {
+  minimax(model_poisson(n, space = c(1, 3)), loss_absolute())
+})
+sweep_fits("n exponential values, rate in [1, 3], Stein's loss", sizes, function(n) {
+  minimax(model_exponential(n, space = c(1, 3)), loss_stein())
+})
+sweep_fits("n uniform values, end in [1, 3], squared loss", sizes, function(n) {
+  minimax(model_uniform(n, space = c(1, 3)))
+})
 sweep_fits("d means in a ball of radius 20", c(2, 10, 100), function(d) {
   minimax(model_mvnormal(d, space = space_ball(20)))
 })

@@ -24,52 +24,62 @@ priors <- list(
 
 is_own <- function(model) inherits(model, "minimaxr_model_own")
 fits <- function(model, prior) !(is_own(model) && prior$kind == "jeffreys")
-# Here each value of the loss or of the rule is an integral that calls R, so their own files test them in small.
-is_slow <- function(model, loss) {
-  on_counts <- model$kind %in% c("binomial", "poisson", "listed")
-  (loss$kind == "custom" && !on_counts) || (model$kind == "density" && !loss$kind %in% c("squared", "weighted"))
+
+# The risk of a Bayes rule needs the whole rule. Where that is slow to sample, the priors take turns, so that each still
+# meets the model. Where each of its values is an integral that calls R, the model's or the loss's own tests do so.
+priors_to_average <- function(model, loss, usable, turn) {
+  if (model$kind %in% c("binomial", "poisson", "listed")) {
+    return(usable)
+  }
+  slow <- loss$kind == "custom" || (model$kind == "density" && !loss$kind %in% c("squared", "weighted"))
+  count <- if (slow) 0 else if (model$kind == "normal") length(usable) else if (is_own(model)) 1 else 2
+  usable[(count * turn + seq_len(count)) %% length(usable) + 1]
 }
 
-# Every loss and every prior meet the model, and the pairs change from model to model.
-pairings <- function(index) {
-  model <- models[[index]]
-  usable <- Filter(function(prior) fits(model, prior), priors)
-  pairs <- Map(list, loss = losses, prior = usable[(seq_along(losses) + index) %% length(usable) + 1])
-  Filter(function(pair) !is_slow(model, pair$loss), pairs)
+plain_rules <- function(model) {
+  list(constant = est_constant(0.8), varying = if (is_own(model)) ~ pmin(pmax(x, 0.3), 0.8) else est_mle())
 }
+
+expect_short_cuts_agree <- function(model, loss, rules, info) {
+  statistics <- stats::quantile(typical_statistics(model, space), c(0.2, 0.7), type = 1, names = FALSE)
+  actions <- function() estimates(model, rules, statistic = statistics, loss = loss)$estimate
+  expect_close(actions(), withr::with_options(list(minimaxr.shortcuts = FALSE), actions()), 1e-6, info = info)
+}
+
+expect_simulation_agrees <- function(model, loss, rules, info) {
+  problem <- new_problem(model, loss, reps = 4000)
+  batches <- lapply(resolve_rules(rules, problem), function(rule) engine_on_batch(rule$engine, problem, rule))
+  simulated <- run_study(problem, batches, list(0.55), seed = 1)
+  expect_close(risk_at(model, rules, 0.55, loss), simulated$mean, 1e-3, 5 * simulated$error, info = info)
+}
+
+# Bayes risk <= minimax risk <= maximum risk
+expect_risks_in_order <- function(model, loss, priors, rules, info) {
+  # Under zero-one loss a Bayes rule's risk dips at single points, which are too sharp to place.
+  worst <- max_risk(model, if (loss$kind == "zero_one") rules["constant"] else rules, loss)$max_risk
+  convex <- !isFALSE(loss$convex) && !(model$kind == "uniform" && loss$kind == "kl")
+  fit <- if (convex) minimax(model, loss, tol = 0.01)
+  expect_true(all(fit$lower <= worst * (1 + 1e-9)), info = info)
+  for (prior in priors) {
+    averages <- average_risk(model, list(est_bayes(prior), rules$constant), prior, loss)
+    expect_true(all(averages[1] <= c(averages[2], fit$upper, worst) * (1 + 1e-9)), info = paste(info, prior$label))
+  }
+}
+
+bayes_rules <- function(priors) rlang::set_names(lapply(priors, est_bayes), sprintf("prior %d", seq_along(priors)))
 
 for (index in seq_along(models)) {
-  model <- models[[index]]
-
   test_that(paste("the", names(models)[index], "model keeps the contract"), {
-    withr::local_seed(index)
-    statistics <- stats::quantile(typical_statistics(model, space), c(0.2, 0.7), type = 1, names = FALSE)
-    for (pair in pairings(index)) {
-      loss <- pair$loss
-      bayes <- est_bayes(pair$prior)
-      info <- paste(loss$label, "loss,", pair$prior$label)
-
-      quick <- bayes_action(model, pair$prior, statistics, loss)
-      general <- withr::with_options(list(minimaxr.shortcuts = FALSE), {
-        bayes_action(model, pair$prior, statistics, loss)
-      })
-      if (loss$kind != "zero_one") expect_close(quick, general, 1e-6, info = info)
-
-      problem <- new_problem(model, loss, reps = 4000)
-      rule <- resolve_rules(bayes, problem)[[1]]
-      rules <- list(bayes = engine_on_batch(rule$engine, problem, rule))
-      simulated <- run_study(problem, rules, list(0.55), seed = index)
-      expect_close(risk_at(model, bayes, 0.55, loss), simulated$mean, 1e-3, 5 * simulated$error, info = info)
-
-      averages <- average_risk(model, list(bayes, est_constant(0.8)), pair$prior, loss)
-      # Under zero-one loss a Bayes rule's risk dips at single points, which are too sharp to place.
-      worst <- max_risk(model, c(if (loss$kind != "zero_one") list(bayes), list(est_constant(0.8))), loss)$max_risk
-      convex <- !isFALSE(loss$convex) && !(model$kind == "uniform" && loss$kind == "kl")
-      fit <- if (convex) minimax(model, loss, tol = 0.01)
-
-      expect_true(averages[1] <= averages[2] * (1 + 1e-9), info = info)
-      expect_true(all(averages[1] <= c(fit$upper, worst) * (1 + 1e-9)), info = info)
-      expect_true(all(fit$lower <= worst * (1 + 1e-9)), info = info)
+    model <- models[[index]]
+    usable <- Filter(function(prior) fits(model, prior), priors)
+    for (turn in seq_along(losses)) {
+      loss <- losses[[turn]]
+      info <- paste(loss$label, "loss")
+      if (loss$kind != "zero_one") expect_short_cuts_agree(model, loss, bayes_rules(usable), info)
+      averaged <- priors_to_average(model, loss, usable, turn + index)
+      rules <- c(plain_rules(model), bayes_rules(averaged))
+      if (!is_own(model) || length(averaged) > 0) expect_simulation_agrees(model, loss, rules, info)
+      expect_risks_in_order(model, loss, averaged, rules, info)
     }
   })
 }

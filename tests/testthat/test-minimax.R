@@ -112,6 +112,51 @@ test_that("under a kink on continuous data the bounds are true and the default g
   expect_close(average_risk(model, est_bayes(fit$prior), fit$prior, loss_absolute()), fit$lower, 1e-8)
 })
 
+test_that("ordered rules on counts close the gap, and a rule that need not be ordered does too", {
+  huber <- loss_custom(~ ifelse(abs(estimate - theta) < 0.3, (estimate - theta)^2, 0.6 * abs(estimate - theta) - 0.09))
+  games <- list(
+    list(model_binomial(100), loss_linear(3, 1)),
+    list(model_poisson(20, space = c(0, 3)), loss_absolute()),
+    list(model_poisson(5, space = c(0.2, 3), estimand = ~ exp(-theta)), loss_linear(1, 4)),
+    list(model_binomial(6, estimand = ~ theta * (1 - theta)), loss_absolute()),
+    list(model_poisson(space = c(1, 5)), huber)
+  )
+  for (game in games) {
+    fit <- minimax(game[[1]], game[[2]])
+    expect_solved(fit, max_risk(game[[1]], fit$estimator, game[[2]])$max_risk)
+    expect_close(average_risk(game[[1]], est_bayes(fit$prior), fit$prior, game[[2]]), fit$lower, 1e-8)
+  }
+})
+
+test_that("the general verbs confirm the bounds of a prior on a grid", {
+  games <- list(
+    list(model_uniform(8, space = c(1, 3)), loss_weighted(loss_squared(), ~ 1 / theta)),
+    list(model_uniform(8, space = c(1, 1.6)), loss_absolute()),
+    list(model_uniform(3, space = c(1, 2), estimand = ~ 1 / theta), loss_linear(3, 1)),
+    list(model_exponential(8, space = c(1, 1.5)), loss_absolute()),
+    list(model_uniform(2, space = c(0.5, 0.51), estimand = ~ exp(-theta)), loss_linear(1, 9))
+  )
+  for (game in games) {
+    fit <- minimax(game[[1]], game[[2]])
+    expect_solved(fit, tol = 1e-3)
+    expect_close(max_risk(game[[1]], fit$estimator, game[[2]])$max_risk, fit$upper)
+    expect_close(average_risk(game[[1]], est_bayes(fit$prior), fit$prior, game[[2]]), fit$lower, 1e-8)
+  }
+})
+
+test_that("a lower bound that is summed on a grid is rounded down", {
+  fit <- minimax(model_normal(space = c(-1, 1)), loss_power(1.5))
+  prior <- tidy(fit)
+  least <- function(x) {
+    mass <- prior$weight * dnorm(x, prior$theta)
+    optimize(function(estimate) sum(mass * abs(estimate - prior$theta)^1.5), c(-1, 1), tol = 1e-11)$objective
+  }
+  summed <- 0.01 * sum(vapply(seq(-8, 8, 0.01), least, 0))
+  expect_lt(fit$lower, summed)
+  expect_close(fit$lower, summed, 1e-5)
+  expect_solved(fit, tol = 1e-3)
+})
+
 test_that("a ball in one dimension is an interval, and the general verbs confirm the bounds in more", {
   interval <- minimax(model_normal(4, space = c(-2, 2)))
   expect_solved(minimax(model_mvnormal(1, n = 4, space = space_ball(2))), interval$upper)
@@ -133,8 +178,8 @@ test_that("est_minimax() works in the verbs, and a fit survives storage", {
 })
 
 test_that("a fit that falls short warns and keeps true bounds", {
-  model <- model_normal(space = space_points(c(-0.7, 0, 0.7)))
-  loss <- loss_custom(~ max(abs(estimate - theta) - 0.15, 0)^2 + 0.5 * abs(estimate - theta))
+  model <- model_normal(space = space_points(c(-0.7, 0.7)))
+  loss <- loss_power(1.05)
   expect_warning(fit <- minimax(model, loss, tol = 1e-14), class = "minimaxr_accuracy")
   expect_identical(fit$status, "gap not closed")
   expect_close(max_risk(model, fit$estimator, loss)$max_risk, fit$upper)
@@ -148,7 +193,7 @@ test_that("what cannot be solved is refused with the reason", {
     minimax(bounded, loss_custom(~ min((estimate - theta)^2, 1)))
     minimax(model_normal(), method = "numeric")
     minimax(model_normal(space = c(0, 500)))
-    minimax(model_binomial(1000), loss_absolute())
+    minimax(model_poisson(100, space = c(1, 20)), loss_absolute())
     minimax(model_mvnormal(2, space = space_ball(1)), loss_absolute())
     minimax(bounded, tol = 0)
   })

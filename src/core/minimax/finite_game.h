@@ -2,7 +2,7 @@
 //
 // The risk is linear in the chance of each action at each outcome, so the rule solves a linear program and
 // the prior is its dual. The program starts small. Each round adds the thetas at which the rule does worst,
-// and the actions that do best against the prior.
+// and the actions that do best against the prior. On a finite space, a smoothed game picks the first actions.
 #pragma once
 
 #include "core/minimax/programs.h"

@@ -16,6 +16,10 @@ constexpr int kMaxRounds = 12;
 // A grid of this many cells costs little, so by default it is used even if a coarser one would do.
 constexpr double kCheapCells = 48;
 constexpr double kMostCells = 3000;
+// On a shorter space the prior has a few heavy atoms, which blurring a kink would wrong. Linear programs
+// serve there, up to this many cells.
+constexpr double kShortestBlurred = 3;
+constexpr std::size_t kMostProgramCells = 120;
 
 double spacing_for(const Arena& arena, const double tolerance) {
   return std::min(2.5, arena.length() + 1) * std::sqrt(tolerance) * arena.unit();
@@ -63,15 +67,21 @@ Solution by_thresholds(const Game& game, const Arena& grid, const double toleran
 }
 
 // Where the data end at theta, they say only which points of a grid are still possible.
-Solution by_cells(const Game& game, const Arena& grid, const double tolerance) {
+Solution by_cells(const Game& game, const Arena& grid, const double tolerance, const ProgramSolver& solver) {
   const Problem& problem = game.problem;
   const std::vector<double> theta = thetas_of(grid);
-  std::optional<BlurredLoss> blurred;
-  if (game.sharp()) blurred.emplace(game.smooth_loss(), problem.estimand->at(theta));
-  const auto cells = cell_experiment(problem, blurred ? *blurred : game.smooth_loss(), theta);
-  SmoothPlayer player(*cells, game.actions);
-  Solution solution{play_on(player, grid, tolerance / 10)};
-  solution.steps = cells->steps(player.rule());
+  Solution solution;
+  if (game.sharp() && grid.length() < kShortestBlurred && theta.size() <= kMostProgramCells) {
+    solution = solve_by_programs(problem, *cell_experiment(problem, *problem.loss, theta), grid, game.actions,
+                                 tolerance / 10, solver);
+  } else {
+    std::optional<BlurredLoss> blurred;
+    if (game.sharp()) blurred.emplace(game.smooth_loss(), problem.estimand->at(theta));
+    const auto cells = cell_experiment(problem, blurred ? *blurred : game.smooth_loss(), theta);
+    SmoothPlayer player(*cells, game.actions);
+    solution.play = play_on(player, grid, tolerance / 10);
+    solution.steps = cells->steps(player.rule());
+  }
   // Data in the first cell are too rare to matter on the grid, and are all that a smaller theta gives.
   if (!game.model.spans(problem.space.range)) solution.steps.front().value = problem.estimand->at(theta[0]);
   return solution;
@@ -188,9 +198,9 @@ class Survey {
   bool complete_;
 };
 
-Solution solve_on(const Game& game, const Arena& grid, const double tolerance) {
+Solution solve_on(const Game& game, const Arena& grid, const double tolerance, const ProgramSolver& solver) {
   Solution solution =
-      game.model.regular() ? by_thresholds(game, grid, tolerance) : by_cells(game, grid, tolerance);
+      game.model.regular() ? by_thresholds(game, grid, tolerance) : by_cells(game, grid, tolerance, solver);
   solution.tolerance = tolerance;
   return solution;
 }
@@ -209,15 +219,16 @@ Arena first_grid(const Game& game, const double tolerance) {
 
 }  // namespace
 
-Solution solve_on_grids(const Game& game) {
+Solution solve_on_grids(const Game& game, const ProgramSolver& solver) {
   if (!game.arena.interval)
-    return certified(game.problem, solve_on(game, game.arena, game.tolerance.value_or(kDefaultTolerance)));
+    return certified(game.problem,
+                     solve_on(game, game.arena, game.tolerance.value_or(kDefaultTolerance), solver));
   const double tolerance = game.tolerance.value_or(kGridTolerance);
   // The equations of a long grid are a narrow band, so it can afford more cells.
   const auto most = static_cast<std::size_t>(kMostCells / 3 + 20 * game.arena.length());
   Arena grid = first_grid(game, tolerance);
   for (int round = 1;; ++round) {
-    Solution solution = solve_on(game, grid, tolerance);
+    Solution solution = solve_on(game, grid, tolerance, solver);
     Play& play = solution.play;
     const Survey survey(game, grid, solution);
     play.upper = survey.highest();

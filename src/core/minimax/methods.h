@@ -13,6 +13,6 @@ Solution solve_on_counts(const Game& game, const ProgramSolver& solver);
 std::optional<Solution> solve_on_line(const Game& game);
 
 // For continuous data, by a step rule and a prior on a grid.
-Solution solve_on_grids(const Game& game);
+Solution solve_on_grids(const Game& game, const ProgramSolver& solver);
 
 }  // namespace minimaxr

@@ -14,7 +14,7 @@ Solution solve_convex(const Game& game, const bool counts, const ProgramSolver& 
                      {{{game.arena.theta(0)}, {1}}, {}, game.tolerance.value_or(kDefaultTolerance)});
   if (counts) return solve_on_counts(game, solver);
   const std::optional<Solution> found = game.model.regular() ? solve_on_line(game) : std::nullopt;
-  return found ? *found : solve_on_grids(game);
+  return found ? *found : solve_on_grids(game, solver);
 }
 
 // On continuous data, ties between actions have no probability, so the rule needs no randomisation.
