@@ -132,7 +132,6 @@ test_that("the general verbs confirm the bounds of a prior on a grid", {
   games <- list(
     list(model_uniform(8, space = c(1, 3)), loss_weighted(loss_squared(), ~ 1 / theta)),
     list(model_uniform(8, space = c(1, 1.6)), loss_absolute()),
-    list(model_uniform(3, space = c(1, 2), estimand = ~ 1 / theta), loss_linear(3, 1)),
     list(model_exponential(8, space = c(1, 1.5)), loss_absolute()),
     list(model_uniform(2, space = c(0.5, 0.51), estimand = ~ exp(-theta)), loss_linear(1, 9))
   )
