@@ -24,11 +24,12 @@ minimax(
 
 \item{method}{\code{"auto"} uses a closed form where one is known. \code{"numeric"} always runs the solver.}
 
-\item{tol}{The relative gap between the bounds at which to stop. The default is 1e-8. It is 1e-3 for a loss with a
-kink on continuous data over an interval, where no prior with few atoms seems to be least favourable: absolute and
-linear loss, a power below 2, or a custom loss that bends nearly as sharply. The same goes for any loss with
-\code{\link[=model_uniform]{model_uniform()}}. The gap fixes the prior and the rule
-only to about its square root.}
+\item{tol}{The relative gap between the bounds at which to stop. The default is 1e-8. It is 1e-3 for continuous data
+over an interval where no prior with few atoms seems to be least favourable: under absolute and linear loss and
+powers below 2, and under any loss with \code{\link[=model_uniform]{model_uniform()}}. Under other losses that are not smooth, such as Huber's
+or a power of 3, it is 1e-3 only if the solver finds no such prior, as on wide spaces. The fit's \code{tol} says which.
+A narrow space often gets a far smaller gap than 1e-3. The gap fixes the prior and the rule only to about its
+square root.}
 
 \item{x}{A fit.}
 
@@ -55,8 +56,9 @@ Which rule has the least maximum risk, and what is that risk?
   the least maximum risk of any rule = the greatest Bayes risk of any prior}
 
 The answer comes with its own proof. \code{lower} is the Bayes risk of the returned prior and \code{upper} is the maximum risk
-of the returned rule over the whole space, so the minimax risk lies between them. A fit that falls short of \code{tol}
-warns, and its bounds are still true.
+of the returned rule over the whole space, so the minimax risk lies between them. Where the prior is a fine grid,
+\code{lower} may be rounded down by a few parts in a million. A fit that falls short of \code{tol} warns, and its bounds are
+still true.
 }
 \section{What can be solved}{
 
@@ -73,8 +75,8 @@ unbounded normal mean or mean vector, where it is the sample mean, plus a consta
 }
 
 An interval may be up to 128 standard errors wide, which is \code{n} = 1,600 for coin tosses. A ball's radius may be up to
-64, and a finite space may have 1,500 points. Under a loss with a kink, such as absolute loss, up to 450 counts may
-be possible.
+64, and a finite space may have 1,500 points. Under a loss with a kink, up to 450 counts may be possible,
+or 1,700 under absolute or linear loss on an interval.
 }
 
 \examples{

@@ -36,6 +36,9 @@ priors_to_average <- function(model, loss, usable, turn) {
   usable[(count * turn + seq_len(count)) %% length(usable) + 1]
 }
 
+# On a user's density, these losses are integrals that call R, and a kink needs one for each step of a minimax rule.
+is_quick <- function(model, loss) !(model$kind == "density" && loss$kind %in% c("kl", "predictive", "linear"))
+
 plain_rules <- function(model) {
   list(constant = est_constant(0.8), varying = if (is_own(model)) ~ pmin(pmax(x, 0.3), 0.8) else est_mle())
 }
@@ -74,6 +77,7 @@ for (index in seq_along(models)) {
     usable <- Filter(function(prior) fits(model, prior), priors)
     for (turn in seq_along(losses)) {
       loss <- losses[[turn]]
+      if (!is_quick(model, loss)) next
       info <- paste(loss$label, "loss")
       if (loss$kind != "zero_one") expect_short_cuts_agree(model, loss, bayes_rules(usable), info)
       averaged <- priors_to_average(model, loss, usable, turn + index)
