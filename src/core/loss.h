@@ -117,6 +117,10 @@ class Loss {
     });
     return losses;
   }
+  bool jumps() const {
+    return std::any_of(traits_.kinks.begin(), traits_.kinks.end(),
+                       [](const Kink& kink) { return kink.kind == Kink::Kind::jump; });
+  }
   bool has_slopes() const { return slopes({filled(0.5), filled(0.5), filled(0)}).has_value(); }
   double value(const double truth, const double estimate) const { return values_at({truth}, {estimate})[0]; }
 

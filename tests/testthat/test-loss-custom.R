@@ -35,3 +35,10 @@ test_that("a custom loss of the error decides ties as on paper", {
   misses <- loss_custom(~ abs(estimate - theta) > 0.1)
   expect_close(risk_at(model_binomial(10), est_mle(), 0.3, misses), 1 - sum(dbinom(2:4, 10, 0.3)))
 })
+
+test_that("a Bayes action keeps its digits under a posterior far narrower than the loss's own scale", {
+  total <- 10^c(9, 14, 30)
+  for (loss in list(loss_custom(~ (estimate - theta)^2), loss_custom(~ log(1 + (estimate - theta)^2)))) {
+    expect_close(bayes_action(model_exponential(8), prior_gamma(3, rate = 2), total, loss), 11 / (2 + total), 1e-6)
+  }
+})

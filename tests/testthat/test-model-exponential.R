@@ -39,3 +39,10 @@ test_that("a Bayes risk is the mean posterior variance", {
   prior <- prior_gamma(3, rate = 2e-6)
   expect_close(average_risk(model_exponential(4), est_bayes(prior), prior), 3 * 4 / (2e-6^2 * 8))
 })
+
+test_that("a risk that overflows where the prior underflows has a finite average", {
+  model <- model_exponential(100)
+  weighed <- function(theta) risk_curve(model, est_mle(), loss_linex(-0.5), theta)$risk * dgamma(theta, 3, 2)
+  found <- bayes_risk(model, est_mle(), prior_gamma(3, rate = 2), loss_linex(-0.5))
+  expect_close(found$bayes_risk, integrate(weighed, 0, 60, rel.tol = 1e-11)$value)
+})

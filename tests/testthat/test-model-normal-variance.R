@@ -32,3 +32,18 @@ test_that("the marginal density under an inverse gamma prior is an F density", {
   found <- marginal_density(model_normal_variance(6), prior_inverse_gamma(3, 6), squares)$density
   expect_close(found, stats::df(squares / 10, 5, 6) / 10)
 })
+
+test_that("a posterior that spans many octaves has the mean of its generalised inverse Gaussian form", {
+  squares <- 10^c(-60, -30, -8, 0, 4)
+  z <- 2 * sqrt(squares)
+  exact <- sqrt(squares) / 2 * besselK(z, 0.5, TRUE) / besselK(z, -0.5, TRUE)
+  prior <- prior_gamma(3, rate = 2)
+  expect_close(bayes_action(model_normal_variance(8), prior, squares, loss_squared()), exact)
+  # The rule is sqrt(S) / 2, and S / theta is chi-squared with 7 degrees of freedom.
+  root <- sqrt(2) * gamma(4) / gamma(3.5)
+  moment <- function(k) gamma(3 + k) / gamma(3) / 2^k
+  expect_close(
+    bayes_risk(model_normal_variance(8), est_bayes(prior), prior)$bayes_risk,
+    7 / 4 * moment(1) - root * moment(1.5) + moment(2)
+  )
+})

@@ -41,6 +41,34 @@ std::vector<double> turning_points(const Measure& prior, const Model& model) {
   return hints;
 }
 
+// A rule in a scale family is needed over dozens of octaves, and is close to a power law in most. One fit on
+// log scales serves a dozen of them.
+BatchFunction by_logarithms(const BatchFunction& direct, const Model& model, std::vector<double> hints) {
+  const BatchFunction of_log = [=](std::vector<double> t) {
+    for (double& value : t) value = std::exp(value);
+    Values logs{t};
+    for (double& value : logs.values) {
+      const Values estimate = direct({value});
+      value = std::log(estimate.values[0]);
+      if (std::isfinite(value)) logs.noise = std::max(logs.noise, estimate.noise / estimate.values[0]);
+    }
+    return logs;
+  };
+  for (double& hint : hints) hint = std::log(model.statistic(hint));
+  return [curve = std::make_shared<Piecewise>(of_log, Sampling{{}, 0.25, false, false, false, hints})](
+             const std::vector<double>& statistics) {
+    Values estimates{statistics};
+    for (double& value : estimates.values) {
+      const Point t{std::log(value), 0};
+      const Piece& piece = curve->piece_at(t);
+      value = std::exp(piece.minus(t, 0));
+      const double doubt = piece.error + kEpsilon * (std::abs(t.anchor) + std::abs(std::log(value)));
+      if (std::isfinite(doubt * value)) estimates.noise = std::max(estimates.noise, doubt * value);
+    }
+    return estimates;
+  };
+}
+
 }  // namespace
 
 Measure on_space(const Measure& prior, const Problem& problem) {
@@ -166,7 +194,12 @@ Rule BayesRule::rule(const double slack) const {
   };
   const Model& model = *problem_.model;
   const std::vector<double> hints = turning_points(prior_, model);
-  Rule rule = sampled_rule(problem_, direct, Rule::Source::computed, hints);
+  // Logarithms cost a digit or two, which a very large sample cannot spare, nor a loss that jumps.
+  const bool logged = problem_.shortcuts && model.scale_family() && model.resolution() > 1e-3 &&
+                      actions_.range.lower >= 0 && actions_.points.empty() && !problem_.loss->jumps();
+  Rule rule = sampled_rule(problem_, logged ? by_logarithms(direct, model, hints) : direct,
+                           Rule::Source::computed, hints);
+  rule.at = direct;
   const double last = model.statistic_range().upper;
   if (dynamic_cast<const LatticeModel*>(&model) == nullptr || last <= kEveryCount) return rule;
 

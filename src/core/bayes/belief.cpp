@@ -216,7 +216,11 @@ std::vector<double> Belief::trial_actions(const Loss& loss) const {
     const auto [mean, sd] = moments();
     if (sd > 1e3 * kEpsilon * std::abs(mean) && sd < kInf) return {mean - sd, mean, mean + sd};
   }
-  std::vector<double> candidates = estimand_.at(outline(distribution_));
+  std::vector<double> places = outline(distribution_);
+  // A long tail can draw the action far from every peak.
+  if (const double mean = distribution_.mean(); !places.empty() && mean > places.back() && mean < kInf)
+    append(places, {(places.back() + mean) / 2, mean});
+  std::vector<double> candidates = estimand_.at(places);
   std::vector<double> corners = distribution_.edges();
   append(corners, thetas_of(distribution_.atoms()));
   std::vector<double> exact;
@@ -252,10 +256,7 @@ Action Belief::minimise(const Loss& loss, const Space& actions) const {
                             [](const double a, const double b) { return std::abs(a) < std::abs(b); });
       if (weight_ == nullptr && objective(modest) == kInf) return {kNaN};
     }
-    const std::vector<Kink>& kinks = loss.traits().kinks;
-    const bool jumps = std::any_of(kinks.begin(), kinks.end(),
-                                   [](const Kink& kink) { return kink.kind == Kink::Kind::jump; });
-    const bool sloped = loss.has_slopes() && (!jumps || (of_theta() && loss.traits().of_error));
+    const bool sloped = loss.has_slopes() && (!loss.jumps() || (of_theta() && loss.traits().of_error));
     const Function gradient = [&](const double estimate) { return slope(loss, estimate); };
     best = minimaxr::minimise({objective, sloped ? gradient : nullptr}, candidates, actions.range);
   } else {

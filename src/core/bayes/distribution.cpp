@@ -35,7 +35,7 @@ Distribution::Distribution(const Measure& measure) : atoms_(measure.atoms) {
     Part part{density, find_peaks(density), {}};
     if (part.peaks.empty()) continue;
     const auto [center, scale] = part.peaks.front();
-    part.landmarks = lay_landmarks(part.peaks, density.support, false);
+    part.landmarks = lay_landmarks(part.peaks, density.support, false, density.factors);
     double log_height = density.log_weight;
     for (const FactorPtr& factor : density.factors) {
       log_height += factor->log_value(center);
@@ -117,9 +117,10 @@ Integrals Distribution::integrate_part(const Part& part, const Observable& obser
     for (const FactorPtr& factor : part.density.factors) factor->find_cuts(from, to, cuts);
     if (observable.find_cuts) observable.find_cuts(from, to, cuts);
   };
-  return integrate(
-      integrand,
-      clip(observable.wild ? lay_landmarks(part.peaks, part.density.support, true) : part.landmarks, within));
+  return integrate(integrand, clip(observable.wild ? lay_landmarks(part.peaks, part.density.support, true,
+                                                                   part.density.factors)
+                                                   : part.landmarks,
+                                   within));
 }
 
 Integrals Distribution::expect_continuous(const Observable& observable, const Interval& range) const {

@@ -142,7 +142,8 @@ std::vector<Peak> find_peaks(const Measure::Part& part) {
   return peaks;
 }
 
-std::vector<Point> lay_landmarks(std::vector<Peak> peaks, const Interval& support, const bool far) {
+std::vector<Point> lay_landmarks(std::vector<Peak> peaks, const Interval& support, const bool far,
+                                 const std::vector<FactorPtr>& factors) {
   std::sort(peaks.begin(), peaks.end(), [](const Peak& a, const Peak& b) { return a.location < b.location; });
   std::vector<Point> landmarks{{support.lower, 0}};
   landmarks.reserve(16);
@@ -166,6 +167,15 @@ std::vector<Point> lay_landmarks(std::vector<Peak> peaks, const Interval& suppor
         add(side * z);
     }
     if (k > 0) landmarks.push_back({location, room.lower});
+  }
+  // A power law that one factor cuts off very far out would be taken to go on for ever.
+  const auto [last, unit] = peaks.back();
+  for (const FactorPtr& factor : factors) {
+    for (const Peak& cutoff : std::isinf(support.upper) ? factor->peaks() : std::vector<Peak>()) {
+      const double distance = cutoff.location + cutoff.scale - last;
+      for (double step = 1e4 * unit; distance > 1e12 * unit && step < distance; step *= 16)
+        landmarks.push_back({last, step});
+    }
   }
   if (landmarks.size() == 1) landmarks.push_back({peaks.front().location, 0});
   std::sort(landmarks.begin() + 1, landmarks.end());

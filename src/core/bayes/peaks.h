@@ -13,6 +13,7 @@ Block log_ratio(const Measure::Part& part, const Nodes& theta, double reference,
 std::vector<Peak> find_peaks(const Measure::Part& part);
 
 // Landmarks for integrating over the part. With `far`, they follow tails well past underflow.
-std::vector<Point> lay_landmarks(std::vector<Peak> peaks, const Interval& support, bool far);
+std::vector<Point> lay_landmarks(std::vector<Peak> peaks, const Interval& support, bool far,
+                                 const std::vector<FactorPtr>& factors = {});
 
 }  // namespace minimaxr

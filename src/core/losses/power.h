@@ -65,7 +65,9 @@ class PowerLoss final : public Loss {
       const double step = sums[0].value / ((p_ - 1) * sums[1].value);
       if (!std::isfinite(step)) break;
       action -= sd * step;
-      if (std::abs(step) < 1e-6) return Action{action, true, 1e-11 * sd};
+      // Under a long tail the standard deviation is far more than the errors that decide.
+      const double scale = p_ < 2 ? std::min(1.0, std::pow(sums[1].value, 1 / (p_ - 2))) : 1;
+      if (std::abs(step) < 1e-6 * scale) return Action{action, true, 1e-11 * sd};
     }
     return std::nullopt;
   }

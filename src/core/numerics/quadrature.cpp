@@ -250,14 +250,23 @@ class Integration {
     evaluate(panel);
   }
 
-  void start_ray(const Path& path) { extend_ray(path, 0); }
+  void start_ray(const Path& path) { extend_ray(path, {0, kInf}); }
 
-  void extend_ray(const Path& path, const double from) {
-    const double to = std::min(from < 5 ? 3 * from + 1.5 : 2 * from + 4, std::max(path.last_t(), from + 1));
+  void extend_ray(const Path& path, const Interval& t) {
+    const double from = t.lower;
+    const double to =
+        std::min({from < 5 ? 3 * from + 1.5 : 2 * from + 4, std::max(path.last_t(), from + 1), t.upper});
     Panel panel{Panel::State::open, path, {from, to}};
     const Terms terms = evaluate(panel);
-    Panel rest{Panel::State::remainder, path, {to, kInf}, {}, to >= path.last_t()};
-    for (std::size_t k = 0; k < integrand_.channels; ++k) rest.shares[k] = extrapolate(terms[k], panel);
+    Panel rest{Panel::State::remainder, path, {to, to + 1}, {}, to >= path.last_t()};
+    for (std::size_t k = 0; k < integrand_.channels; ++k) {
+      const Share& share = rest.shares[k] = extrapolate(terms[k], panel);
+      // Each factor of e further out may cost a sampled function more pieces, so the next panel ends where
+      // the terms should have died away.
+      const double decay_length = share.size / std::abs(terms[k][KronrodRule::kLast]);
+      const double fall = std::log(share.size / (panel.shares[k].size * integrand_.tolerance)) + 3;
+      rest.t.cover(fall * decay_length > 0 && share.error < kInf ? to + fall * decay_length : kInf);
+    }
     panels_.push_back(rest);
   }
 
@@ -297,8 +306,9 @@ class Integration {
       if (std::isnan(share.error)) share.error = kInf;
       share.noise = sample.rounding * share.size;
       if (k == 0 && sample.noisy) {
+        const Block mass = tabulate([&](const std::size_t i) { return rule_.weight[i] * weight[i]; });
         share.noise +=
-            width * sum([&](const std::size_t i) { return rule_.weight[i] * weight[i] * sample.noise[i]; });
+            width * sum([&](const std::size_t i) { return mass[i] > 0 ? mass[i] * sample.noise[i] : 0; });
       }
       if (share.error < 2 * share.noise) share.noise += std::exchange(share.error, 0);
     }
@@ -311,7 +321,7 @@ class Integration {
   void refine(const Panel& panel) {
     if (panel.state == Panel::State::closed) return open(panel);
     const Path& path = panel.path;
-    if (panel.state == Panel::State::remainder) return extend_ray(path, panel.t.lower);
+    if (panel.state == Panel::State::remainder) return extend_ray(path, panel.t);
     if (path.kind == Path::Kind::parabola && panel.t.lower == 0 && panel.t.upper <= 1.0 / 8) {
       return start_ray({Path::Kind::inward_ray, path.origin, path.length * square(panel.t.upper), true});
     }

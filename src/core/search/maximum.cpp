@@ -173,9 +173,15 @@ class MaximumSearch {
       if (std::isfinite(risks_[i].value) && nearer) finite = sites_[i].theta;
     }
     if (std::isnan(finite)) return;
-    const double edge = find_boundary([&](const double theta) { return std::isfinite(risk_(theta).value); },
-                                      finite, best.theta);
-    if (risk_(edge).value < 1e100) return;
+    bool huge = false;
+    const auto is_finite = [&](const double theta) {
+      const double risk = huge ? kInf : risk_(theta).value;
+      huge |= risk > 1e100 && risk < kInf;
+      return risk < kInf;
+    };
+    is_finite(finite);
+    find_boundary(is_finite, finite, best.theta);
+    if (!huge) return;
     best.attained = false;
     best.theta =
         problem_.space.range.clamp(finite == best.theta ? end : std::copysign(kInf, best.theta - finite));

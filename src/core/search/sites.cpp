@@ -8,6 +8,8 @@ constexpr double kFineStep = 1.0 / 3;
 constexpr double kFineReach = 10;
 constexpr double kFineUpTo = 300;
 constexpr double kInnerMargin = 256;
+// On counts, each standard error further out holds more kinks, and a longer sum for each.
+constexpr double kCountMargin = 40;
 constexpr double kFarthest = 0x1p44;
 // How often theta itself doubles beyond the detail: in a scale family, and at the least for counts.
 constexpr int kOuterOctaves = 16;
@@ -55,7 +57,8 @@ Grid lay_grid(const Problem& problem, const Terrain& terrain, const Interval& ra
   const Model& model = *problem.model;
   const std::vector<double> anchors = stabilised_anchors(model, terrain, range);
   const bool scale = model.scale_family();
-  const double margin = scale ? model.horizon() : std::min(kInnerMargin, terrain.reach / 4);
+  const double margin =
+      scale ? model.horizon() : std::min(model.discrete() ? kCountMargin : kInnerMargin, terrain.reach / 4);
   Grid grid{{model.reaches(range.lower) ? range.lower : model.unstabilise(anchors.front() - margin),
              model.reaches(range.upper) ? range.upper : model.unstabilise(anchors.back() + margin)},
             {}};
