@@ -37,6 +37,7 @@ model_discrete <- function(pmf, support, ..., n = 1, space, estimand = ~theta) {
   support <- check_numbers(support)
   check_each(support, !duplicated(support), "free of repeats", "List each value once.")
   compiled <- compile_code(code, "`pmf`", NULL)
+  compiled$formula <- model_formula(compiled$expr, code$variables)
   model <- new_listed(compiled, sort(support), own_label(substitute(pmf), code), own_space(space), estimand, "support")
   model$masses(model$space$points %||% trial_thetas(model$space$range), environment())
   repeated_model(model, n)
@@ -51,7 +52,7 @@ new_listed <- function(pmf, support, label, space, estimand, arg, call = caller_
   }
   new_model(c("listed", "own"), "listed", label, 1, space$range, space, estimand,
     statistic = "outcome", support = support, hints = pmf$hints, masses = all_masses(pmf$fn, support),
-    log_likelihood = sample_log_likelihood(log_masses(pmf$fn)), call = call
+    log_likelihood = sample_log_likelihood(log_masses(pmf$fn)), formula = pmf$formula, call = call
   )
 }
 

@@ -13,7 +13,6 @@
 #include "core/losses/stein.h"
 #include "core/losses/zero_one.h"
 #include "core/models/binomial.h"
-#include "core/models/density.h"
 #include "core/models/exponential.h"
 #include "core/models/normal.h"
 #include "core/models/normal_variance.h"
@@ -23,6 +22,7 @@
 #include "core/priors/flat.h"
 #include "core/priors/gamma.h"
 #include "glue.h"
+#include "nouns_own.h"
 
 namespace minimaxr {
 namespace {
@@ -46,42 +46,6 @@ LossPtr read_custom_loss(Spec spec, const Problem& problem) {
   return make_shared<CustomLoss>(f, searchable ? problem.estimand->range(problem.space) : Interval{},
                                  searchable ? problem.model->resolution() : 0, numbers(spec, "hints"),
                                  flag(spec, "of_error"));
-}
-
-// The sample is one outcome or several, each of which adds its rounding.
-FactorPtr read_likelihood(Spec spec, const std::vector<double>& sample) {
-  const Rcpp::Function f = Rcpp::Function(spec["log_likelihood"])(sample);
-  const double noise = kEpsilon * static_cast<double>(sample.size());
-  const BatchFunction log_f = [f, noise](const std::vector<double>& theta) {
-    return Values{Rcpp::as<std::vector<double>>(f(theta)), noise};
-  };
-  // The likelihood may break, or have a narrow peak, where theta meets the data.
-  std::vector<double> hints = numbers(spec, "hints");
-  if (!sample.empty() && Rcpp::as<std::string>(spec["kind"]) == "density")
-    append(hints, {*std::min_element(sample.begin(), sample.end()),
-                   *std::max_element(sample.begin(), sample.end())});
-  return make_shared<CodedLikelihood>(log_f, interval(spec, "natural"), hints);
-}
-
-ModelPtr read_listed_model(Spec spec) {
-  return make_shared<ListedModel>(ListedModel::Definition{
-      numbers(spec, "support"), read_space(spec["space"]), batch_function(spec, "masses"),
-      [spec](const double outcome) { return read_likelihood(spec, {outcome}); }});
-}
-
-ModelPtr read_density_model(Spec spec) {
-  const auto log_density = [f = Rcpp::Function(spec["log_density"])](const double theta) -> BatchFunction {
-    return [=](const std::vector<double>& x) { return Values{Rcpp::as<std::vector<double>>(f(x, theta))}; };
-  };
-  return make_shared<DensityModel>(
-      DensityModel::Definition{interval(spec, "support"), read_space(spec["space"]), numbers(spec, "hints"),
-                               log_density, [spec](const double x) { return read_likelihood(spec, {x}); }});
-}
-
-ModelPtr read_sample_model(Spec spec) {
-  const Rcpp::List observation = spec["observation"];
-  return make_shared<SampleModel>(read_model(observation), number(spec, "n"),
-                                  read_likelihood(observation, numbers(spec, "sample")));
 }
 
 // NULL unless one observation of the problem's model has listed outcomes.

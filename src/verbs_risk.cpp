@@ -96,8 +96,7 @@ Rcpp::List core_estimates(const Rcpp::List& spec, const Rcpp::List& rule,
   std::vector<Action> actions;
   actions.reserve(statistic.size());
   if (Rcpp::as<std::string>(rule["kind"]) == "bayes") {
-    const BayesRule bayes = read_bayes_rule(rule, problem);
-    for (const double value : statistic) actions.push_back(bayes.at(value));
+    actions = read_bayes_rule(rule, problem).at(statistic);
   } else {
     const Rule plain = read_rule(rule, problem);
     for (const double value : plain.at(statistic).values) {

@@ -58,6 +58,9 @@ class Model {
   // Whether theta is the mean of an exponential family's natural statistic.
   virtual bool mean_parameter() const { return false; }
 
+  // Adds the thetas between two points at which the distribution jumps or has a kink.
+  virtual void find_edges(const Point&, const Point&, std::vector<Cut>&) const {}
+
   // KL(p_truth, p_estimate) for one observation, and its derivative in the estimate where that is known.
   virtual Block divergence(const Errors& errors) const = 0;
   virtual std::optional<Block> divergence_slopes(const Errors&) const { return std::nullopt; }

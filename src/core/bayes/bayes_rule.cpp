@@ -1,5 +1,6 @@
 #include "core/bayes/bayes_rule.h"
 
+#include "core/bayes/outcome_means.h"
 #include "core/bayes/summary.h"
 
 namespace minimaxr {
@@ -8,6 +9,8 @@ namespace {
 // With more counts than this, the rule is interpolated between them, except for this many at either end.
 constexpr double kEveryCount = 400;
 constexpr double kEndCounts = 24;
+// All of a list of outcomes are worked out together if at least one in this many is asked for.
+constexpr std::size_t kSharingRatio = 20;
 
 Failure improper_posterior(const double statistic) {
   return {"The posterior is improper at statistic = " + shown(statistic) + ": its integral is infinite.",
@@ -89,6 +92,22 @@ Action BayesRule::at(const double statistic) const {
   return best_action(prior_, proper(prior_, "A Bayes rule for impossible data"), statistic);
 }
 
+std::vector<Action> BayesRule::at(const std::vector<double>& statistics) const {
+  const auto* const listed = dynamic_cast<const ListedModel*>(problem_.model.get());
+  const bool takes_mean = problem_.loss->traits().takes_mean && !problem_.weight && actions_.points.empty();
+  const bool shared = problem_.shortcuts && takes_mean && prior_.atoms.empty() && prior_.parts.size() == 1 &&
+                      listed != nullptr && kSharingRatio * statistics.size() >= listed->outcomes().size();
+  const std::vector<Action> means = shared ? outcome_means(problem_, *listed, prior_.parts[0]) : std::vector<Action>();
+  std::vector<Action> actions;
+  actions.reserve(statistics.size());
+  for (const double statistic : statistics) {
+    const Action mean = shared ? means[listed->position(statistic)] : Action{kNaN};
+    actions.push_back(std::isnan(mean.value) ? at(statistic)
+                                             : Action{actions_.range.clamp(mean.value), true, mean.error});
+  }
+  return actions;
+}
+
 Action BayesRule::best_action(const Measure& measure, const Distribution& distribution,
                               const double statistic) const {
   const Loss& loss = problem_.shortcuts ? problem_.loss->stand_in() : *problem_.loss;
@@ -157,8 +176,7 @@ std::vector<double> BayesRule::actions_around(const double best, const Distribut
 Rule BayesRule::rule(const double slack) const {
   const BatchFunction direct = [self = *this, slack](const std::vector<double>& statistics) {
     Values estimates{{}, slack};
-    for (const double statistic : statistics) {
-      const Action action = self.at(statistic);
+    for (const Action& action : self.at(statistics)) {
       estimates.values.push_back(action.value);
       estimates.noise = std::max(estimates.noise, action.error);
     }

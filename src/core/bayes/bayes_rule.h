@@ -18,6 +18,7 @@ class BayesRule {
   BayesRule(Problem problem, const Measure& prior);
 
   Action at(double statistic) const;
+  std::vector<Action> at(const std::vector<double>& statistics) const;
   // It is fitted as closely as its values allow, or only to within `slack`.
   Rule rule(double slack = 0) const;
   // The actions at which to draw a posterior risk, `best` among them.

@@ -11,8 +11,8 @@ namespace {
 // what lies within rounding of a singular end.
 class CalledDensity final : public Factor {
  public:
-  CalledDensity(BatchFunction log_f, const Interval& support, const double theta)
-      : log_f_(std::move(log_f)), support_(support), theta_(theta) {}
+  CalledDensity(BatchFunction log_f, const Interval& support, const double theta, std::vector<double> breaks)
+      : log_f_(std::move(log_f)), support_(support), theta_(theta), breaks_(std::move(breaks)) {}
 
   Interval support() const override { return support_; }
   double log_value(const double x) const override {
@@ -33,13 +33,14 @@ class CalledDensity final : public Factor {
             {support_.clamp(0), std::min(std::abs(theta_) + 1e-3, support_.width() / 20)}};
   }
   void find_cuts(const Point&, const Point&, std::vector<Cut>& cuts) const override {
-    cuts.push_back({{theta_, 0}});
+    for (const double x : breaks_) cuts.push_back({{x, 0}});
   }
 
  private:
   BatchFunction log_f_;
   Interval support_;
   double theta_;
+  std::vector<double> breaks_;
   mutable Evaluated latest_{kNaN, kNaN};
 };
 
@@ -98,10 +99,12 @@ DensityModel::View DensityModel::look(const double theta, FactorPtr density) {
 const DensityModel::View& DensityModel::view(const double theta) const {
   if (theta == latest_.theta) return latest_;
   const BatchFunction log_f = definition_.log_density(theta);
-  View seen = look(theta, std::make_shared<CalledDensity>(log_f, definition_.support, theta));
+  std::vector<double> breaks = definition_.breaks(theta);
+  breaks.push_back(theta);
+  View seen = look(theta, std::make_shared<CalledDensity>(log_f, definition_.support, theta, breaks));
   if (!(std::abs(seen.mass.value - 1) + seen.mass.error < 2e-10)) {
     std::vector<double> hints = definition_.hints;
-    hints.push_back(theta);
+    append(hints, breaks);
     seen = look(theta, std::make_shared<SampledFactor>(log_f, definition_.support, hints, false));
   }
   if (!(std::abs(seen.mass.value - 1) < 1e-9 + std::min(seen.mass.error, 1e-6))) {

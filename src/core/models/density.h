@@ -13,6 +13,7 @@ class DensityModel final : public ContinuousModel {
     Space space;
     std::vector<double> hints;
     std::function<BatchFunction(double theta)> log_density;  // as a function of x
+    std::function<std::vector<double>(double theta)> breaks;  // in x, as far as they are known
     std::function<FactorPtr(double x)> likelihood;
   };
 

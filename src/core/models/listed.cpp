@@ -33,7 +33,7 @@ const double* ListedModel::masses(const double theta) const {
       if (foreseen_[next_] != wanted.back()) wanted.push_back(foreseen_[next_]);
     }
   }
-  page_ = definition_.masses(wanted).values;
+  page_ = masses(wanted);
   page_theta_ = std::move(wanted);
   row_ = 0;
   return page_.data();
@@ -58,7 +58,7 @@ double ListedModel::measure_resolution() const {
     theta.push_back(stretched() ? on_arc(range, kPi * i / kProbeCells)
                                 : range.clamp(range.clamp(0) + offset));
   }
-  const std::vector<double> mass = definition_.masses(theta).values;
+  const std::vector<double> mass = masses(theta);
   const std::size_t size = outcomes().size();
   std::vector<double> steps(kProbeCells);
   for (std::size_t k = 0; k + size < mass.size(); ++k)
@@ -94,6 +94,25 @@ FactorPtr ListedModel::likelihood(const double statistic) const {
   return known;
 }
 
+// A sum of the masses with unrelated weights breaks wherever one of them does.
+void ListedModel::find_edges(const Point& from, const Point& to, std::vector<Cut>& edges) const {
+  if (definition_.smooth || !space().points.empty() || !(from < to)) return;
+  if (!blend_) {
+    std::vector<double> weights;
+    for (std::size_t k = 1; k <= outcomes().size(); ++k)
+      weights.push_back(2 + std::sin(square(static_cast<double>(k))));
+    const auto blend = [weights, masses = definition_.masses](const std::vector<double>& theta) {
+      const std::vector<double> mass = masses(theta).values;
+      Values sums{{}, 1e-13};
+      for (std::size_t first = 0; first < mass.size(); first += weights.size())
+        sums.values.push_back(std::inner_product(weights.begin(), weights.end(), &mass[first], 0.0));
+      return sums;
+    };
+    blend_.emplace(blend, sampling(space().range, true, definition_.hints));
+  }
+  blend_->find_edges(from, to, edges);
+}
+
 Block ListedModel::divergence(const Errors& errors) const {
   const std::vector<double>& points = space().points;
   const auto allowed = [&](const double theta) {
@@ -105,7 +124,7 @@ Block ListedModel::divergence(const Errors& errors) const {
     const double truth = space().range.clamp(errors.truth[i]);
     append(theta, {truth, allowed(errors.estimate[i]) ? errors.estimate[i] : truth});
   }
-  const std::vector<double> mass = definition_.masses(theta).values;
+  const std::vector<double> mass = masses(theta);
   const std::size_t size = outcomes().size();
   return tabulate([&](const std::size_t i) {
     double total = allowed(errors.estimate[i]) ? 0 : kInf;

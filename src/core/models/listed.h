@@ -13,6 +13,8 @@ class ListedModel final : public Model, public std::enable_shared_from_this<List
   struct Definition {
     std::vector<double> outcomes;  // ascending
     Space space;
+    std::vector<double> hints;
+    bool smooth;  // the masses are known to have no jump or kink in theta
     BatchFunction masses;  // of all the outcomes, theta by theta
     std::function<FactorPtr(double)> likelihood;
   };
@@ -20,9 +22,14 @@ class ListedModel final : public Model, public std::enable_shared_from_this<List
   explicit ListedModel(Definition definition) : definition_(std::move(definition)) {}
 
   const std::vector<double>& outcomes() const { return definition_.outcomes; }
+  std::size_t position(const double outcome) const {
+    return static_cast<std::size_t>(std::lower_bound(outcomes().begin(), outcomes().end() - 1, outcome) - outcomes().begin());
+  }
   const Space& space() const { return definition_.space; }
   // Valid until the next call.
   const double* masses(double theta) const;
+  // Of all the outcomes, theta by theta.
+  std::vector<double> masses(const std::vector<double>& theta) const { return definition_.masses(theta).values; }
   // Says which thetas will be asked for next, in order, so that they can be fetched together.
   void foresee(const std::vector<double>& theta) const;
 
@@ -35,6 +42,7 @@ class ListedModel final : public Model, public std::enable_shared_from_this<List
   double stabilise(double theta) const override;
   double unstabilise(double u) const override;
   FactorPtr likelihood(double statistic) const override;
+  void find_edges(const Point& from, const Point& to, std::vector<Cut>& edges) const override;
   Block divergence(const Errors& errors) const override;
   bool opaque() const override { return true; }
   bool discrete() const override { return true; }
@@ -48,6 +56,7 @@ class ListedModel final : public Model, public std::enable_shared_from_this<List
   Definition definition_;
   mutable double resolution_ = kNaN;
   mutable std::map<double, FactorPtr> likelihoods_;
+  mutable std::optional<Piecewise> blend_;
   mutable std::vector<double> foreseen_;
   mutable std::size_t next_ = 0;  // in `foreseen_`
   mutable std::vector<double> page_theta_;

@@ -49,8 +49,10 @@ BatchFunction with_noise(const BatchFunction& log_f, const Interval& space) {
 
 }  // namespace
 
-CodedLikelihood::CodedLikelihood(const BatchFunction& log_f, const Interval& space, std::vector<double> hints)
-    : log_f_(log_f), fit_(with_noise(log_f, space), space, std::move(hints), false) {}
+const SampledFactor& CodedLikelihood::fit() const {
+  if (!fit_) fit_.emplace(with_noise(log_f_, space_), space_, hints_(), false);
+  return *fit_;
+}
 
 double CodedLikelihood::log_value(const double theta) const {
   if (theta != latest_.x) latest_ = {theta, support().contains(theta) ? log_f_({theta}).values[0] : -kInf};

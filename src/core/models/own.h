@@ -10,20 +10,28 @@ namespace minimaxr {
 // finite space. A fit supplies its peaks, slopes and breaks.
 class CodedLikelihood final : public Factor {
  public:
-  CodedLikelihood(const BatchFunction& log_f, const Interval& space, std::vector<double> hints);
+  // Gives the thetas at which something is likely to happen.
+  using Hints = std::function<std::vector<double>()>;
 
-  Interval support() const override { return fit_.support(); }
+  CodedLikelihood(BatchFunction log_f, const Interval& space, Hints hints)
+      : log_f_(std::move(log_f)), space_(space), hints_(std::move(hints)) {}
+
+  Interval support() const override { return space_; }
   double log_value(double theta) const override;
   Block log_ratio(const Nodes& theta, double reference, bool rough) const override;
-  double log_slope(const double theta) const override { return fit_.log_slope(theta); }
-  std::vector<Peak> peaks() const override { return fit_.peaks(); }
+  double log_slope(const double theta) const override { return fit().log_slope(theta); }
+  std::vector<Peak> peaks() const override { return fit().peaks(); }
   void find_cuts(const Point& from, const Point& to, std::vector<Cut>& cuts) const override {
-    fit_.find_cuts(from, to, cuts);
+    fit().find_cuts(from, to, cuts);
   }
 
  private:
+  const SampledFactor& fit() const;
+
   BatchFunction log_f_;
-  SampledFactor fit_;
+  Interval space_;
+  Hints hints_;
+  mutable std::optional<SampledFactor> fit_;  // a discrete prior needs none
   mutable Evaluated latest_{kNaN, kNaN};
 };
 

@@ -78,6 +78,7 @@ bool RiskFunction::find_breaks(const Interval& range, std::vector<Break>& breaks
   const Model& model = *problem.model;
   const bool identity = problem.estimand->identity();
   std::vector<Cut> edges;
+  model.find_edges(from, to, edges);
   if (!identity) problem.estimand->curve().find_edges(from, to, edges);
   if (problem.weight) problem.weight->factor->find_cuts(from, to, edges);
   // Where the data end at theta, the risk turns as theta passes a break of the rule.

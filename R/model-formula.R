@@ -1,0 +1,43 @@
+# A vectorised pmf or density as the core reads it: a call in `x` and `theta`, with every argument in its place. The
+# core works out such a formula itself if it knows all the functions in it.
+
+# The arguments that the core takes, from those that R's function of the same name does.
+formula_arguments <- list(
+  dnorm = function(x, mean = 0, sd = 1, log = FALSE) list(x, mean, sd, log),
+  dcauchy = function(x, location = 0, scale = 1, log = FALSE) list(x, location, scale, log),
+  dlogis = function(x, location = 0, scale = 1, log = FALSE) list(x, location, scale, log),
+  dt = function(x, df, ncp, log = FALSE) if (missing(ncp)) list(x, df, log),
+  dunif = function(x, min = 0, max = 1, log = FALSE) list(x, min, max, log),
+  dbeta = function(x, shape1, shape2, ncp, log = FALSE) if (missing(ncp)) list(x, shape1, shape2, log),
+  dexp = function(x, rate = 1, log = FALSE) list(x, call("/", 1, rate), log),
+  dgamma = function(x, shape, rate = 1, scale = call("/", 1, rate), log = FALSE) {
+    if (missing(rate) || missing(scale)) list(x, shape, scale, log)
+  },
+  dchisq = function(x, df, ncp, log = FALSE) if (missing(ncp)) list(x, df, log),
+  dlnorm = function(x, meanlog = 0, sdlog = 1, log = FALSE) list(x, meanlog, sdlog, log),
+  dweibull = function(x, shape, scale = 1, log = FALSE) list(x, shape, scale, log),
+  dbinom = function(x, size, prob, log = FALSE) list(x, size, prob, log),
+  dpois = function(x, lambda, log = FALSE) list(x, lambda, log),
+  dgeom = function(x, prob, log = FALSE) list(x, prob, log),
+  dnbinom = function(x, size, prob, mu, log = FALSE) if (missing(mu)) list(x, size, prob, log),
+  pnorm = function(q, mean = 0, sd = 1) list(q, mean, sd),
+  plogis = function(q, location = 0, scale = 1) list(q, location, scale)
+)
+
+# NULL if there is no `expr`. A call whose arguments cannot be placed is left with none, which the core does not know.
+model_formula <- function(expr, variables) {
+  if (is.symbol(expr)) {
+    return(as.name(c("x", "theta")[match(as.character(expr), variables)]))
+  }
+  if (!is.call(expr)) {
+    return(if (!is.null(expr)) as.double(expr))
+  }
+  parts <- lapply(as.list(expr)[-1], model_formula, variables)
+  place <- formula_arguments[[as.character(expr[[1]])]]
+  placed <- if (!is.null(place)) {
+    tryCatch(do.call(place, parts, quote = TRUE), error = function(e) NULL)
+  } else if (is.null(names(parts))) {
+    parts
+  }
+  as.call(c(expr[[1]], placed))
+}

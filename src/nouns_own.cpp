@@ -1,0 +1,106 @@
+// Reads the models that a user writes.
+#include "core/models/code.h"
+#include "core/models/density.h"
+#include "core/models/listed.h"
+#include "core/models/own.h"
+#include "glue.h"
+#include "nouns_own.h"
+
+namespace minimaxr {
+namespace {
+
+using Spec = const Rcpp::List&;
+
+std::optional<Formula::Term> read_term(const SEXP expr, Formula& formula) {
+  if (Rf_isSymbol(expr)) return expr == Rf_install("x") ? Formula::kX : Formula::kTheta;
+  if (!Rf_isLanguage(expr)) return formula.add_constant(Rf_asReal(expr));
+  std::vector<Formula::Term> arguments;
+  for (SEXP rest = CDR(expr); !Rf_isNull(rest); rest = CDR(rest)) {
+    const std::optional<Formula::Term> argument = read_term(CAR(rest), formula);
+    if (!argument) return std::nullopt;
+    arguments.push_back(*argument);
+  }
+  return formula.add_call(CHAR(PRINTNAME(CAR(expr))), arguments);
+}
+
+SEXP field(Spec spec, const char* const name) {
+  return spec.containsElementNamed(name) ? SEXP(spec[name]) : R_NilValue;
+}
+
+std::optional<Formula> read_formula(const SEXP expr) {
+  Formula formula;
+  if (Rf_isNull(expr)) return std::nullopt;
+  const std::optional<Formula::Term> value = read_term(expr, formula);
+  // A bare variable adds no term of its own.
+  if (!value || !formula.add_call("+", {*value})) return std::nullopt;
+  return formula;
+}
+
+ModelCode read_code(Spec spec) {
+  const std::vector<double> support = numbers(spec, "support");
+  const SEXP far_log = field(spec, "far_formula");
+  std::optional<Formula> far = read_formula(far_log);
+  const bool whole = far || Rf_isNull(far_log);
+  return {whole ? read_formula(field(spec, "formula")) : std::nullopt, std::move(far),
+          {support.front(), support.back()}};
+}
+
+// Gives the likelihood of a sample. That is one outcome or several, each of which adds its rounding.
+auto read_likelihood(Spec spec, const ModelCode& code) {
+  const bool continuous = Rcpp::as<std::string>(spec["kind"]) == "density";
+  return [=, of_sample = Rcpp::Function(spec["log_likelihood"]), constants = numbers(spec, "hints"),
+          space = interval(spec, "natural")](const std::vector<double>& sample) -> FactorPtr {
+    const auto host = [=, f = std::optional<Rcpp::Function>()](const std::vector<double>& theta) mutable {
+      if (!f) f.emplace(of_sample(sample));
+      return Values{Rcpp::as<std::vector<double>>((*f)(theta))};
+    };
+    const double noise = kEpsilon * static_cast<double>(sample.size());
+    const auto log_f = [f = code.log_likelihood(sample, host), noise](const std::vector<double>& theta) {
+      return Values{f(theta).values, noise};
+    };
+    const auto hints = [=] {
+      std::vector<double> places = constants;
+      append(places, code.likelihood_breaks(sample, space));
+      // The likelihood may break, or have a narrow peak, where theta meets the data.
+      if (continuous && !sample.empty()) {
+        const auto [least, most] = std::minmax_element(sample.begin(), sample.end());
+        append(places, {*least, *most});
+      }
+      return places;
+    };
+    return std::make_shared<CodedLikelihood>(log_f, space, hints);
+  };
+}
+
+}  // namespace
+
+std::shared_ptr<const Model> read_listed_model(Spec spec) {
+  const ModelCode code = read_code(spec);
+  const std::vector<double> outcomes = numbers(spec, "support");
+  return std::make_shared<ListedModel>(ListedModel::Definition{
+      outcomes, read_space(spec["space"]), numbers(spec, "hints"), code.smooth_in_theta(),
+      code.masses(outcomes, batch_function(spec, "masses")),
+      [likelihood = read_likelihood(spec, code)](const double outcome) { return likelihood({outcome}); }});
+}
+
+std::shared_ptr<const Model> read_density_model(Spec spec) {
+  const ModelCode code = read_code(spec);
+  const auto log_density = [code, f = Rcpp::Function(spec["log_density"])](const double theta) {
+    return code.log_density(theta, [=](const std::vector<double>& x) {
+      return Values{Rcpp::as<std::vector<double>>(f(x, theta))};
+    });
+  };
+  return std::make_shared<DensityModel>(DensityModel::Definition{
+      interval(spec, "support"), read_space(spec["space"]), numbers(spec, "hints"), log_density,
+      [code](const double theta) { return code.density_breaks(theta); },
+      [likelihood = read_likelihood(spec, code)](const double x) { return likelihood({x}); }});
+}
+
+std::shared_ptr<const Model> read_sample_model(Spec spec) {
+  const Rcpp::List observation = spec["observation"];
+  const auto likelihood = read_likelihood(observation, read_code(observation));
+  return std::make_shared<SampleModel>(read_model(observation), number(spec, "n"),
+                                       likelihood(numbers(spec, "sample")));
+}
+
+}  // namespace minimaxr
