@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/minimax/mesh.h"
 #include "core/models/listed.h"
 
 namespace minimaxr {
@@ -209,6 +210,67 @@ class Line final : public Experiment {
   std::vector<Block> widths_;
 };
 
+class Meshed final : public Experiment {
+ public:
+  Meshed(const Problem& problem, const Loss& loss, std::vector<double> thetas, const double heaviest)
+      : problem_(problem),
+        loss_(loss),
+        model_(dynamic_cast<const DensityModel&>(*problem.model)),
+        origin_(origin_of(problem, loss)),
+        thetas_(std::move(thetas)),
+        mesh_(lay_mesh(problem, model_, thetas_, heaviest)) {
+    const auto visible = [least = keeps_tails(problem) ? 0 : 1e-15](const Block& mass) {
+      return *std::max_element(mass.begin(), mass.end()) > least;
+    };
+    for (const double theta : thetas_) {
+      const std::vector<Block> mass = masses(theta, {0, blocks()});
+      windows_.push_back({static_cast<std::size_t>(std::find_if(mass.begin(), mass.end(), visible) - mass.begin()),
+                          static_cast<std::size_t>(mass.rend() - std::find_if(mass.rbegin(), mass.rend(), visible))});
+    }
+  }
+
+  std::size_t blocks() const override { return mesh_.x.size() / kBlock; }
+  const Loss& loss() const override { return loss_; }
+  double origin() const override { return origin_; }
+
+  void state(const double theta, State& out) const override {
+    const auto above =
+        static_cast<std::size_t>(std::lower_bound(thetas_.begin(), thetas_.end() - 1, theta) - thetas_.begin());
+    const Window& left = windows_[above > 0 && theta < thetas_[above] ? above - 1 : above];
+    out.first = std::min(left.first, windows_[above].first);
+    out.mass = masses(theta, {out.first, std::max(left.end, windows_[above].end)});
+    finish(problem_, theta, origin_, out);
+  }
+
+ private:
+  // The blocks from `first` to just before `end`.
+  struct Window {
+    std::size_t first;
+    std::size_t end;
+  };
+
+  std::vector<Block> masses(const double theta, const Window& window) const {
+    const std::size_t start = window.first * kBlock;
+    const std::vector<double> logs =
+        model_.log_densities({mesh_.x.data() + start, mesh_.x.data() + window.end * kBlock}, theta);
+    std::vector<Block> mass;
+    for_each_block(logs, [&](const Block& block, const std::size_t first, std::size_t) {
+      const Block density = exponentials(block);
+      // A node may fall on a pole.
+      mass.push_back(tabulate([&](const std::size_t i) { return density[i] < kInf ? mesh_.width[start + first + i] * density[i] : 0; }));
+    });
+    return mass;
+  }
+
+  const Problem& problem_;
+  const Loss& loss_;
+  const DensityModel& model_;
+  double origin_;
+  std::vector<double> thetas_;
+  Mesh mesh_;
+  std::vector<Window> windows_;  // where each of the thetas has its mass
+};
+
 }  // namespace
 
 double expected(const Block& mass, const Block& value) {
@@ -247,6 +309,11 @@ std::unique_ptr<CountExperiment> cell_experiment(const Problem& problem, const L
 std::unique_ptr<Experiment> line_experiment(const Problem& problem, const Loss& loss, const Interval& thetas,
                                             const double step) {
   return std::make_unique<Line>(problem, loss, thetas, step);
+}
+
+std::unique_ptr<Experiment> mesh_experiment(const Problem& problem, const Loss& loss, std::vector<double> thetas,
+                                            const double heaviest) {
+  return std::make_unique<Meshed>(problem, loss, std::move(thetas), heaviest);
 }
 
 }  // namespace minimaxr

@@ -6,17 +6,19 @@
 #include "core/minimax/loss_shape.h"
 #include "core/minimax/smooth_player.h"
 #include "core/minimax/threshold_player.h"
+#include "core/models/density.h"
 
 namespace minimaxr {
 namespace {
 
 // Under a kink on continuous data, no prior with few atoms seems to be least favourable: the risk has a dip
 // at each inner atom. It has one under |error|^p too, up to p = 1.5, and under any loss if the data end at
-// theta.
+// theta or their density has a break that moves with it.
 constexpr double kLeastSmoothPower = 1.55;
 constexpr double kKinkTolerance = 1e-3;
 constexpr std::size_t kMostAtoms = 1500;
 constexpr std::size_t kMostKinkedCells = 100;
+constexpr std::size_t kMostMeshedAtoms = 200;
 constexpr std::size_t kMostKinkedCounts = 450;
 
 // Steers by a quadrature that a kink of the loss makes rough, but takes its risks from the general kernels.
@@ -47,6 +49,7 @@ class Solver {
   explicit Solver(const Problem& problem)
       : problem_(problem),
         model_(*problem.model),
+        density_(dynamic_cast<const DensityModel*>(&model_)),
         actions_(problem.loss->traits().actions.value_or(Space{}).range.meet(reachable(problem))),
         differenced_(*problem.loss, actions_,
                      actions_.width() / std::max(1.0, problem.space.range.width() /
@@ -64,8 +67,9 @@ class Solver {
     const bool counts = model_.discrete();
     const double power = sharpest_power(loss, truths, actions_);
     const bool sharp = power < 1.1;
-    const bool dips = power < 1.95 || !model_.regular();
     lay_arena();
+    const bool broken = density_ != nullptr && arena_.interval && density_->breaks_move();
+    const bool dips = power < 1.95 || !model_.regular() || broken;
     by_default_ = std::isnan(tolerance);
     if (by_default_) tolerance = dips && !counts && arena_.interval ? kKinkTolerance : kDefaultTolerance;
 
@@ -80,6 +84,9 @@ class Solver {
       solution =
           on_grids(tolerance, sharp ? kMostKinkedCells : kMostAtoms,
                    [&](const Arena& grid, const double aim) { return by_cells(grid, aim, sharp, solver); });
+    } else if (broken && power >= kLeastSmoothPower) {
+      solution = on_grids(tolerance, kMostMeshedAtoms,
+                          [&](const Arena& grid, const double aim) { return by_mesh(grid, aim); });
     } else {
       solution = sharp || (arena_.interval && power < kLeastSmoothPower) ? on_threshold_grids(tolerance)
                                                                          : on_line(tolerance);
@@ -222,6 +229,7 @@ class Solver {
                                                                                     : 0.3) /
                         widest;
     const std::unique_ptr<Experiment> experiment =
+        density_ != nullptr ? mesh_experiment(problem_, smooth_, thetas_of(grid_of(arena_.unit() / 2)), rough ? 0.1 : 1) :
         line_experiment(problem_, smooth_, {arena_.theta(0), arena_.theta(arena_.length())}, step);
     Atoms atoms = even_atoms(arena_, kFirstSpacing);
     SmoothPlayer quick(*experiment, actions_);
@@ -255,12 +263,7 @@ class Solver {
     const double finest = arena_.length() / static_cast<double>(most - 1);
     double spacing = std::min(2.5, arena_.length() + 1) * std::sqrt(tolerance) * arena_.unit();
     while (true) {
-      Arena grid = arena_;
-      grid.interval = false;
-      grid.corners.clear();
-      for (const Atom& atom : even_atoms(arena_, std::max(spacing, finest)))
-        grid.corners.push_back(atom.place);
-      Solution solution = solve(grid, arena_.interval ? tolerance / 10 : tolerance);
+      Solution solution = solve(grid_of(std::max(spacing, finest)), arena_.interval ? tolerance / 10 : tolerance);
       const double on_grid = solution.play.upper;
       solution.play.upper = largest_risk(problem_, solution);
       const double gap = solution.play.gap();
@@ -269,6 +272,14 @@ class Solver {
       if (gap <= tolerance || !arena_.interval || spacing <= finest || beyond) return solution;
       spacing *= 0.8 * std::sqrt(tolerance / gap);
     }
+  }
+
+  Arena grid_of(const double spacing) const {
+    Arena grid = arena_;
+    grid.interval = false;
+    grid.corners.clear();
+    for (const Atom& atom : even_atoms(arena_, spacing)) grid.corners.push_back(atom.place);
+    return grid;
   }
 
   static std::vector<double> thetas_of(const Arena& grid) {
@@ -315,6 +326,15 @@ class Solver {
     return solution;
   }
 
+  Solution by_mesh(const Arena& grid, const double tolerance) const {
+    const std::unique_ptr<Experiment> experiment = mesh_experiment(problem_, smooth_, thetas_of(grid), 1);
+    SmoothPlayer player(*experiment, actions_);
+    Atoms atoms = even_atoms(grid, kInf);
+    Solution solution{ascend(player, grid, atoms, tolerance)};
+    solution.play.lower = least_bayes_risk(problem_, solution.play);
+    return solution;
+  }
+
   // Takes both bounds again from the general kernels, where the solver's own may have missed something.
   void certify(Solution& solution) const {
     solution.play.lower = least_bayes_risk(problem_, solution.play);
@@ -323,6 +343,7 @@ class Solver {
 
   const Problem& problem_;
   const Model& model_;
+  const DensityModel* density_;  // the same, if it is a user's density
   Interval actions_;
   DifferencedLoss differenced_;
   const Loss& smooth_;  // the loss, with slopes

@@ -96,23 +96,58 @@ DensityModel::View DensityModel::look(const double theta, FactorPtr density) {
   return view;
 }
 
+FactorPtr DensityModel::fitted(const double theta) const {
+  std::vector<double> hints = definition_.breaks(theta);
+  append(hints, definition_.hints);
+  hints.push_back(theta);
+  return std::make_shared<SampledFactor>(definition_.log_density(theta), definition_.support, hints, false);
+}
+
 const DensityModel::View& DensityModel::view(const double theta) const {
   if (theta == latest_.theta) return latest_;
-  const BatchFunction log_f = definition_.log_density(theta);
-  std::vector<double> breaks = definition_.breaks(theta);
-  breaks.push_back(theta);
-  View seen = look(theta, std::make_shared<CalledDensity>(log_f, definition_.support, theta, breaks));
-  if (!(std::abs(seen.mass.value - 1) + seen.mass.error < 2e-10)) {
-    std::vector<double> hints = definition_.hints;
-    append(hints, breaks);
-    seen = look(theta, std::make_shared<SampledFactor>(log_f, definition_.support, hints, false));
-  }
+  std::vector<double> cuts = definition_.breaks(theta);
+  cuts.push_back(theta);
+  View seen = look(theta, std::make_shared<CalledDensity>(definition_.log_density(theta), definition_.support, theta, cuts));
+  if (!(std::abs(seen.mass.value - 1) + seen.mass.error < 2e-10)) seen = look(theta, fitted(theta));
   if (!(std::abs(seen.mass.value - 1) < 1e-9 + std::min(seen.mass.error, 1e-6))) {
     throw Failure("`density` must integrate to 1 over `support`, but integrates to " +
                       shown(seen.mass.value) + " at theta = " + shown(theta) + ".",
                   "Widen `support`, divide by the integral, or narrow `space` to where it is a density.");
   }
   return latest_ = std::move(seen);
+}
+
+std::vector<double> DensityModel::breaks(const double theta) const {
+  const View& seen = view(theta);
+  const std::vector<Point>& marks = seen.landmarks;
+  const auto outermost = [](const Point& end, const Point& next) { return std::isinf(end.anchor) ? next : end; };
+  std::vector<Cut> cuts;
+  fitted(theta)->find_cuts(outermost(marks[0], marks[1]), outermost(marks.back(), marks[marks.size() - 2]), cuts);
+  std::vector<double> places;
+  for (const Cut& cut : cuts) {
+    // A density that underflows seems to end there.
+    const double x = cut.at.value();
+    const std::vector<double> beside = log_densities({x - seen.peak.scale / 8, x + seen.peak.scale / 8}, theta);
+    if (definition_.support.surrounds(x) && std::max(beside[0], beside[1]) > seen.log_height - 25) places.push_back(x);
+  }
+  sort_unique(places);
+  return places;
+}
+
+bool DensityModel::breaks_move() const {
+  if (breaks_move_) return *breaks_move_;
+  const Space& space = definition_.space;
+  const auto breaks_at = [&](const double share) {
+    const auto index = static_cast<std::size_t>(share * static_cast<double>(space.points.size()));
+    return breaks(space.points.empty() ? space.range.lower + share * space.range.width() : space.points[index]);
+  };
+  const std::vector<double> middle = breaks_at(0.47);
+  const auto stays = [&](const double share) {
+    const std::vector<double> other = breaks_at(share);
+    return std::equal(middle.begin(), middle.end(), other.begin(), other.end(),
+                      [&](const double a, const double b) { return std::abs(a - b) < 1e-6 * resolution_; });
+  };
+  return *(breaks_move_ = !(stays(0.03) && stays(0.97)));
 }
 
 Block DensityModel::divergence(const Errors& errors) const {

@@ -46,6 +46,14 @@ class DensityModel final : public ContinuousModel {
   }
   Point typical(const double theta) const override { return {view(theta).peak.location, 0}; }
 
+  // The code's own values, with no check that they integrate to 1.
+  std::vector<double> log_densities(const std::vector<double>& x, const double theta) const {
+    return definition_.log_density(theta)(x).values;
+  }
+  // The jumps, kinks and poles inside the support that have visible mass beside them, ascending.
+  std::vector<double> breaks(double theta) const;
+  // Whether those differ from one theta to another.
+  bool breaks_move() const;
   std::vector<double> quantiles(double theta, const std::vector<double>& probabilities) const;
 
  private:
@@ -65,10 +73,12 @@ class DensityModel final : public ContinuousModel {
 
   static View look(double theta, FactorPtr density);
   const View& view(double theta) const;
+  FactorPtr fitted(double theta) const;
 
   Definition definition_;
   double resolution_ = 1;
   mutable View latest_;
+  mutable std::optional<bool> breaks_move_;
 };
 
 }  // namespace minimaxr

@@ -1,0 +1,20 @@
+// One quadrature for a user's density at every theta, whatever its shape: skew, heavy in the tails, in several
+// lumps, or with breaks.
+#pragma once
+
+#include "core/models/density.h"
+#include "core/problem.h"
+
+namespace minimaxr {
+
+struct Mesh {
+  std::vector<double> x;      // ascending, a block for each panel
+  std::vector<double> width;  // the quadrature's weights
+};
+
+// It serves the `thetas` and, unless the density's breaks move, those between close ones. No panel holds more
+// than `heaviest` of any of their masses.
+Mesh lay_mesh(const Problem& problem, const DensityModel& model, const std::vector<double>& thetas,
+              double heaviest);
+
+}  // namespace minimaxr
