@@ -10,11 +10,15 @@
 #' [minimax()] and [marginal_density()] are refused. If you know a sufficient statistic, give its density instead,
 #' with `n = 1`.
 #'
-#' Your code can only be sampled, so maxima and crossings on an interval are marked `searched`. [minimax()] steers as
-#' if theta shifted a bell-shaped density. For any other its bounds are still true, but may not meet.
+#' Your code can only be sampled, so maxima and crossings on an interval are marked `searched`. Where a kink, a jump or
+#' an end of the density moves with theta, [minimax()] aims at a gap of 1e-3 by default and [prior_jeffreys()] is
+#' refused.
+#'
+#' Code made of arithmetic, comparisons, `if` and R's common density functions is worked out in C++, which is many times
+#' quicker. Anything else is called in R.
 #'
 #' @param density A function `density(x, theta)`, or a formula in those two names. It may be written for one pair at a
-#'   time, with `if`, but is quicker as plain arithmetic.
+#'   time, with `if`.
 #' @param support `c(lower, upper)`: a range that holds the data at every theta. Its ends may be infinite.
 #' @param space The values that theta can take: `c(lower, upper)` or [space_points()]. [max_risk()] and the plots visit
 #'   its finite ends, so leave out an end at which there is no density.

@@ -11,8 +11,11 @@
 #' [minimax()] and [marginal_density()] are refused. A simulated Bayes rule or MLE takes a few milliseconds for each
 #' distinct sample. If you know a sufficient statistic, give its distribution instead, with `n = 1`.
 #'
-#' Your code can only be sampled in theta, so maxima and crossings on an interval are marked `searched`. For
-#' [prior_jeffreys()], give its formula to [prior_density()].
+#' Your code can only be sampled in theta, so maxima and crossings on an interval are marked `searched`. The chances may
+#' jump as theta moves, and such places are located. [prior_jeffreys()] needs a bounded interval without them.
+#'
+#' Code made of arithmetic, comparisons, `if` and R's common density functions is worked out in C++, which is many times
+#' quicker. Anything else is called in R.
 #'
 #' @param pmf A function `pmf(x, theta)` that returns the chance of one value, or a formula in those two names. It may
 #'   be written for one pair at a time, with `if`.

@@ -66,10 +66,14 @@ theta_is_mean.minimaxr_model_own <- function(model, of) FALSE
 
 #' @export
 jeffreys_prior.minimaxr_model_own <- function(model) {
-  refuse(c(
-    "The Jeffreys prior of your own model is not known.",
-    i = "Give the square root of its Fisher information to {.fn prior_density}."
-  ), call = NULL)
+  space <- model$space
+  if (!is.null(space$points) || !all(is.finite(space$range)) || diff(space$range) == 0) {
+    refuse(c(
+      "The Jeffreys prior of your own model is computed only on a bounded interval, not on {format(space)}.",
+      i = "Bound {.arg space}, or give the square root of the Fisher information to {.fn prior_density}."
+    ), call = NULL)
+  }
+  new_prior("information", "Jeffreys", space$range, model = model)
 }
 
 #' @export

@@ -1,4 +1,4 @@
-# A user's own discrete model, and a finite game.
+# A user's own discrete and continuous models, and a finite game.
 
 # Positive pools among 20 pools of 5 ------------------------------------------------------------------------------
 
@@ -53,8 +53,8 @@ compare(
 )
 
 # The Bayes risk of a prior on a grid is concave in its weights, and its gradient is the risk of the Bayes rule.
-grid_minimax <- function(theta) {
-  mass <- vapply(theta, chances[[1]], estimate)
+grid_minimax <- function(theta, chances, size) {
+  mass <- sapply(theta, chances)
   risks <- function(weight) {
     rule <- drop(mass %*% (weight * theta) / (mass %*% weight))
     colSums(mass * outer(rule, theta, "-")^2)
@@ -66,7 +66,7 @@ grid_minimax <- function(theta) {
     risk <- risks(weight)
     weight * (risk - sum(weight * risk))
   }
-  control <- list(fnscale = -1e-5, maxit = 5000, reltol = 1e-12)
+  control <- list(fnscale = -size / 100, maxit = 5000, reltol = 1e-12)
   optim(0 * theta, value, gradient, method = "BFGS", control = control)$value
 }
 
@@ -75,7 +75,69 @@ compare(
   reference = minimax(pools, tol = 1e-11)$upper,
   entries = list(
     minimaxr = entry(function(...) minimax(pools)$upper),
-    `base R` = entry(function(...) grid_minimax(seq(0, 0.3, length.out = 101)))
+    `base R` = entry(function(...) grid_minimax(seq(0, 0.3, length.out = 101), chances[[1]], 1e-3))
+  )
+)
+
+# One observation from a density ------------------------------------------------------------------------------------
+
+area <- function(f, from, to) integrate(f, from, to, rel.tol = 1e-10, abs.tol = 0)$value
+
+densities <- list(
+  Laplace = list(f = function(x, theta) exp(-abs(x - theta)) / 2, support = c(-Inf, Inf)),
+  logistic = list(f = function(x, theta) dlogis(x, theta), support = c(-Inf, Inf)),
+  gamma = list(f = function(x, theta) dgamma(x, theta), support = c(0, Inf))
+)
+grid <- seq(0.5, 4, length.out = 1001)
+observed <- seq(0.6, 4.6, by = 0.02)
+
+for (name in names(densities)) {
+  f <- densities[[name]]$f
+  support <- densities[[name]]$support
+  model <- model_continuous(f, support, space = c(0.5, 5))
+  split_at_truth <- function(theta) {
+    vapply(theta, function(t) {
+      term <- function(x) abs(x - t) * f(x, t)
+      area(term, support[1], t) + area(term, t, support[2])
+    }, 0)
+  }
+  compare(
+    sprintf("Own %s density, risk curve, absolute loss, 1,001 points", name),
+    points = grid,
+    reference = split_at_truth(grid),
+    entries = list(
+      minimaxr = entry(function(theta) risk_curve(model, ~x, loss_absolute(), theta)$risk),
+      `base R` = entry(split_at_truth)
+    )
+  )
+  # Only the Laplace likelihood has a kink to cut at.
+  by_hand <- function(observed) {
+    vapply(observed, function(x) {
+      total <- function(g) if (name == "Laplace") area(g, 0.5, x) + area(g, x, 5) else area(g, 0.5, 5)
+      total(function(t) t * f(x, t) * dnorm(t, 2)) / total(function(t) f(x, t) * dnorm(t, 2))
+    }, 0)
+  }
+  compare(
+    sprintf("Own %s density, Bayes rule at 201 observations", name),
+    points = observed,
+    reference = by_hand(observed),
+    entries = list(
+      minimaxr = entry(function(x) estimates(model, est_bayes(prior_normal(2, 1)), statistic = x)$estimate),
+      `base R` = entry(by_hand)
+    )
+  )
+}
+
+logistic <- model_continuous(densities$logistic$f, c(-Inf, Inf), space = c(-2, 2))
+# The trapezoid rule is exact to rounding here.
+nodes <- seq(-30, 30, by = 0.5)
+
+compare(
+  "Own logistic density, minimax risk",
+  reference = minimax(logistic, tol = 1e-10)$upper,
+  entries = list(
+    minimaxr = entry(function(...) minimax(logistic)$upper),
+    `base R` = entry(function(...) grid_minimax(seq(-2, 2, by = 0.1), function(t) dlogis(nodes, t) / 2, 1))
   )
 )
 
@@ -106,6 +168,10 @@ compare_memory("Peak memory", list(
     library(minimaxr)
     model <- model_discrete(function(x, theta) dbinom(x, 1000, theta), 0:1000, space = c(0, 1))
     risk_curve(model, ~ x / 1000, loss_absolute(), seq(0, 1, length.out = 1001))
+  }),
+  `own density, minimax` = quote({
+    library(minimaxr)
+    minimax(model_continuous(~ exp(-abs(x - theta)) / 2, c(-Inf, Inf), space = c(-5, 5)))
   }),
   `8,192 rules` = quote({
     library(minimaxr)

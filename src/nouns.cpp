@@ -21,6 +21,7 @@
 #include "core/models/uniform.h"
 #include "core/priors/flat.h"
 #include "core/priors/gamma.h"
+#include "core/priors/jeffreys.h"
 #include "glue.h"
 #include "nouns_own.h"
 
@@ -178,6 +179,7 @@ Measure read_prior(Spec spec) {
          return Measure::of(make_shared<SampledFactor>(batch_function(s, "log_fn"), interval(s, "support"),
                                                        numbers(s, "hints"), flag(s, "underflows")));
        }},
+      {"information", [](Spec s) { return Measure::of(jeffreys_density(read_model(s["model"]))); }},
       {"discrete", [](Spec s) { return Measure::of(numbers(s, "points"), numbers(s, "weights")); }},
       {"mixture", read_mixture_prior},
       {"updated", read_updated_prior},

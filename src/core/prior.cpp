@@ -22,11 +22,12 @@ Measure Measure::times(const FactorPtr& factor, const bool shortcuts) const {
     if (part.support.width() > 0) product.parts.push_back(std::move(part));
   }
   std::vector<double> thetas;
+  thetas.reserve(atoms.size());
+  for (const Atom& atom : atoms) thetas.push_back(atom.theta);
+  const std::vector<double> logs = factor->log_values(thetas);
   Atom top{0, -kInf};
-  for (const Atom& atom : atoms) {
-    thetas.push_back(atom.theta);
-    const double log_value = factor->log_value(atom.theta);
-    if (log_value > top.log_mass) top = {atom.theta, log_value};
+  for (std::size_t i = 0; i < logs.size(); ++i) {
+    if (logs[i] > top.log_mass) top = {thetas[i], logs[i]};
   }
   if (top.log_mass == -kInf) return product;
   product.log_scale += top.log_mass;

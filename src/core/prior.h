@@ -23,6 +23,10 @@ class Factor {
 
   virtual Interval support() const { return {}; }
   virtual double log_value(double theta) const = 0;
+  virtual std::vector<double> log_values(std::vector<double> theta) const {
+    for (double& value : theta) value = log_value(value);
+    return theta;
+  }
   // log_value(theta) - log_value(reference), without the cancellation. `rough` is as in Integrand.
   virtual Block log_ratio(const Nodes& theta, double reference, bool rough) const = 0;
   virtual double log_slope(double theta) const = 0;

@@ -37,6 +37,29 @@ test_that("minimax() serves a bell-shaped density", {
   expect_close(c(fit$lower, fit$upper), minimax(model_normal(space = c(-2, 2)))$upper, 3e-8)
 })
 
+test_that("minimax() has true bounds for heavy tails, two lumps and breaks that move", {
+  densities <- list(
+    function(x, theta) dcauchy(x, theta), function(x, theta) (dnorm(x, theta - 3) + dnorm(x, theta + 3, 0.5)) / 2,
+    function(x, theta) exp(-abs(x - theta)) / 2, function(x, theta) pmax(0, 1 - abs(x - theta))
+  )
+  for (i in seq_along(densities)) {
+    f <- densities[[i]]
+    fit <- minimax(model_continuous(f, c(-Inf, Inf), space = c(-1.5, 1.5)))
+    expect_identical(c(fit$status, fit$tol), c("solved", if (i <= 2) 1e-8 else 1e-3))
+    prior <- tidy(fit)
+    risk <- function(theta) {
+      term <- function(x) {
+        joint <- outer(x, prior$theta, f) + 1e-300
+        drop(joint %*% (prior$weight * prior$theta) / joint %*% prior$weight - theta)^2 * f(x, theta)
+      }
+      cuts <- c(-Inf, sort(unique(round(outer(c(prior$theta, theta), -1:1, "+"), 12))), Inf)
+      sum(mapply(function(a, b) integrate(term, a, b, rel.tol = 1e-10)$value, head(cuts, -1), cuts[-1]))
+    }
+    expect_close(sum(prior$weight * vapply(prior$theta, risk, 0)), fit$lower, 1e-8)
+    expect_lte(max(vapply(seq(-1.5, 1.5, length.out = 8), risk, 0)), fit$upper * (1 + 1e-8))
+  }
+})
+
 test_that("a function that is no density is refused, with the place", {
   expect_snapshot(error = TRUE, {
     model_continuous(~ exp(-theta * x), c(0, Inf), space = c(1, 3))

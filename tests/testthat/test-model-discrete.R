@@ -52,3 +52,21 @@ test_that("chances that are not a distribution are refused, with the place", {
   expect_error(model_discrete(~0.5, c(1, 1), space = c(0, 1)), "repeats")
   expect_error(model_discrete(function(theta, x) 0.5, 0:1, space = c(0, 1)), "value first")
 })
+
+test_that("posterior means that share their nodes are right under steep, singular and far-reaching priors", {
+  coins <- model_discrete(~ dbinom(x, 300, theta), 0:300, space = c(0, 1))
+  for (shapes in list(c(2, 8), c(0.5, 0.5), c(0.01, 0.3), c(4e4, 1e4))) {
+    found <- estimates(coins, est_bayes(prior_beta(shapes[1], shapes[2])))$estimate
+    expect_close(found, (0:300 + shapes[1]) / (300 + sum(shapes)))
+  }
+  counts <- model_discrete(~ if (x < 30) dpois(x, theta) else pgamma(theta, 30), 0:30, space = c(0, Inf))
+  expect_close(estimates(counts, est_bayes(prior_gamma(3, rate = 2)), statistic = 0:29)$estimate, (0:29 + 3) / 3)
+})
+
+test_that("a jump of the chances in theta is located", {
+  # The chance of a 1 creeps up to 0.9 over a short stretch, and then falls back.
+  chance <- function(theta) if (theta > 0.41 && theta < 0.413) 0.9 - (0.413 - theta) else 0.1
+  model <- model_discrete(~ dbinom(x, 1, chance(theta)), 0:1, space = c(0, 1), estimand = ~ 0 * theta)
+  expect_close(max_risk(model, ~x)$max_risk, 0.9)
+  expect_close(bayes_risk(model, ~x, prior_flat())$bayes_risk, 0.1 + 0.8 * 0.003 - 0.003^2 / 2)
+})

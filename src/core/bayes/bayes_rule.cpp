@@ -153,6 +153,17 @@ Action BayesRule::forced_action(const Distribution& distribution) const {
       .minimise(*problem_.loss, {{}, candidates});
 }
 
+// How far the rounding of a user's density moves the action under a discrete prior. Heavy tails lead the rule to
+// the prior's own action, which may be 0, and a fit that was not told would chase that rounding.
+double BayesRule::rounding(const double statistic) const {
+  if (!problem_.model->opaque() || problem_.model->discrete() || !prior_.parts.empty()) return 0;
+  const Distribution updated(prior_.times(problem_.model->likelihood(statistic)));
+  if (!std::isfinite(updated.log_mass())) return 0;
+  const double spread = Belief(updated, *problem_.estimand).moments()[1] * std::sqrt(updated.variance());
+  const double error = 8 * kEpsilon * (1 + std::abs(updated.log_mass())) * spread / updated.support().width();
+  return std::isfinite(error) ? error : 0;
+}
+
 std::vector<double> BayesRule::actions_around(const double best, const Distribution& posterior) const {
   if (!actions_.points.empty()) return actions_.points;
   constexpr double kTail = 0.002;
@@ -176,6 +187,8 @@ std::vector<double> BayesRule::actions_around(const double best, const Distribut
 Rule BayesRule::rule(const double slack) const {
   const BatchFunction direct = [self = *this, slack](const std::vector<double>& statistics) {
     Values estimates{{}, slack};
+    if (!statistics.empty())
+      estimates.noise += std::min(self.rounding(statistics.front()), self.rounding(statistics.back()));
     for (const Action& action : self.at(statistics)) {
       estimates.values.push_back(action.value);
       estimates.noise = std::max(estimates.noise, action.error);

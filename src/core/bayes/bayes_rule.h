@@ -26,6 +26,7 @@ class BayesRule {
 
  private:
   Action best_action(const Measure& measure, const Distribution& distribution, double statistic) const;
+  double rounding(double statistic) const;
   Action forced_action(const Distribution& distribution) const;
 
   Problem problem_;

@@ -86,7 +86,7 @@ class Solver {
                    [&](const Arena& grid, const double aim) { return by_cells(grid, aim, sharp, solver); });
     } else if (broken && power >= kLeastSmoothPower) {
       solution = on_grids(tolerance, kMostMeshedAtoms,
-                          [&](const Arena& grid, const double aim) { return by_mesh(grid, aim); });
+                          [&](const Arena& grid, const double aim) { return by_mesh(grid, aim); }, 4);
     } else {
       solution = sharp || (arena_.interval && power < kLeastSmoothPower) ? on_threshold_grids(tolerance)
                                                                          : on_line(tolerance);
@@ -257,11 +257,12 @@ class Solver {
     return closer.play.gap() < solution.play.gap() ? closer : solution;
   }
 
-  // On an interval, a prior on a grid of spacing h falls short by a share of about h^2 / 8.
+  // On an interval, a prior on a grid of spacing h falls short by a share of about h^2 / 8. Under a smooth
+  // loss it does better, and the first grid can be coarser.
   template <class F>
-  Solution on_grids(const double tolerance, const std::size_t most, const F& solve) {
+  Solution on_grids(const double tolerance, const std::size_t most, const F& solve, const double coarseness = 1) {
     const double finest = arena_.length() / static_cast<double>(most - 1);
-    double spacing = std::min(2.5, arena_.length() + 1) * std::sqrt(tolerance) * arena_.unit();
+    double spacing = coarseness * std::min(2.5, arena_.length() + 1) * std::sqrt(tolerance) * arena_.unit();
     while (true) {
       Solution solution = solve(grid_of(std::max(spacing, finest)), arena_.interval ? tolerance / 10 : tolerance);
       const double on_grid = solution.play.upper;

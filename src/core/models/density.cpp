@@ -150,6 +150,32 @@ bool DensityModel::breaks_move() const {
   return *(breaks_move_ = !(stays(0.03) && stays(0.97)));
 }
 
+double DensityModel::information(const double theta, const Stencil& stencil) const {
+  const View& seen = view(theta);
+  const auto squared_score = [&](const Nodes& nodes, Sample& sample) {
+    const Block at = nodes.values();
+    const std::vector<double> x(at.begin(), at.end());
+    const std::vector<double> base = log_densities(x, theta);
+    Block score{};
+    Block rounding{};
+    for (std::size_t j = 0; j < stencil.place.size(); ++j) {
+      const std::vector<double> logs = log_densities(x, stencil.place[j]);
+      for (std::size_t i = 0; i < kBlock; ++i) {
+        score[i] += stencil.weight[j] * (logs[i] - base[i]);
+        rounding[i] += 4 * kEpsilon * std::abs(stencil.weight[j]) * (1 + std::abs(base[i]));
+      }
+    }
+    sample.noisy = true;
+    for (std::size_t i = 0; i < kBlock; ++i) {
+      // Code that underflows has no score there, and a node that rounds to a pole has none either.
+      const bool lost = !std::isfinite(score[i]) && (!std::isfinite(base[i]) || base[i] < seen.log_height - 40);
+      sample.value[0][i] = lost ? 0 : square(score[i]);
+      sample.noise[i] = lost ? 0 : rounding[i] * (2 * std::abs(score[i]) + rounding[i]);
+    }
+  };
+  return seen.integrate(1, squared_score)[0].value;
+}
+
 Block DensityModel::divergence(const Errors& errors) const {
   return tabulate([&](const std::size_t i) {
     if (!natural_space().contains(errors.estimate[i])) return kInf;

@@ -3,6 +3,7 @@
 
 #include "core/bayes/distribution.h"
 #include "core/model.h"
+#include "core/numerics/stencil.h"
 
 namespace minimaxr {
 
@@ -54,6 +55,8 @@ class DensityModel final : public ContinuousModel {
   std::vector<double> breaks(double theta) const;
   // Whether those differ from one theta to another.
   bool breaks_move() const;
+  // Fisher's, as the mean square of the score.
+  double information(double theta, const Stencil& stencil) const;
   std::vector<double> quantiles(double theta, const std::vector<double>& probabilities) const;
 
  private:

@@ -5,6 +5,7 @@
 
 #include "core/model.h"
 #include "core/numerics/host.h"
+#include "core/numerics/stencil.h"
 
 namespace minimaxr {
 
@@ -30,6 +31,8 @@ class ListedModel final : public Model, public std::enable_shared_from_this<List
   const double* masses(double theta) const;
   // Of all the outcomes, theta by theta.
   std::vector<double> masses(const std::vector<double>& theta) const { return definition_.masses(theta).values; }
+  // Fisher's, as 4 times the sum of the squared derivatives of the masses' roots.
+  double information(double theta, const Stencil& stencil) const;
   // Says which thetas will be asked for next, in order, so that they can be fetched together.
   void foresee(const std::vector<double>& theta) const;
 

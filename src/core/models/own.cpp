@@ -59,6 +59,12 @@ double CodedLikelihood::log_value(const double theta) const {
   return latest_.y;
 }
 
+std::vector<double> CodedLikelihood::log_values(std::vector<double> theta) const {
+  const auto inside = [&](const double at) { return space_.contains(at); };
+  if (theta.empty() || !std::all_of(theta.begin(), theta.end(), inside)) return Factor::log_values(std::move(theta));
+  return log_f_(theta).values;
+}
+
 Block CodedLikelihood::log_ratio(const Nodes& theta, const double reference, bool) const {
   const Block exact = theta.values();
   const Block inside = each(exact, [&](const double at) { return support().clamp(at); });

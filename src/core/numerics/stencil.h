@@ -1,0 +1,29 @@
+// The derivative of a function that is known only inside a range, from its values at eight points nearby.
+#pragma once
+
+#include "core/numerics/block.h"
+
+namespace minimaxr {
+
+// f'(x) is close to the sum of weight times (f(place) - f(x)).
+struct Stencil {
+  std::vector<double> place;
+  std::vector<double> weight;
+
+  // The places are `step` apart, on both sides of `x` as far as the range has room.
+  Stencil(const double x, const double step, const Interval& range) {
+    const auto room = [&](const double end) { return static_cast<int>(std::min(8.0, std::abs(end - x) / step / 2)); };
+    const int below = std::min(room(range.lower), std::max(4, 8 - room(range.upper)));
+    for (int k = -below; k <= 8 - below; ++k) {
+      if (k != 0) place.push_back(x + k * step);
+    }
+    // Lagrange's weights, for the places as they were rounded.
+    for (const double at : place) {
+      double product = 1 / (at - x);
+      for (const double other : place) product *= other == at ? 1 : (x - other) / (at - other);
+      weight.push_back(product);
+    }
+  }
+};
+
+}  // namespace minimaxr
