@@ -1,10 +1,11 @@
 // Reads the models that a user writes.
+#include "nouns_own.h"
+
 #include "core/models/code.h"
 #include "core/models/density.h"
 #include "core/models/listed.h"
 #include "core/models/own.h"
 #include "glue.h"
-#include "nouns_own.h"
 
 namespace minimaxr {
 namespace {
@@ -41,7 +42,8 @@ ModelCode read_code(Spec spec) {
   const SEXP far_log = field(spec, "far_formula");
   std::optional<Formula> far = read_formula(far_log);
   const bool whole = far || Rf_isNull(far_log);
-  return {whole ? read_formula(field(spec, "formula")) : std::nullopt, std::move(far),
+  return {whole ? read_formula(field(spec, "formula")) : std::nullopt,
+          std::move(far),
           {support.front(), support.back()}};
 }
 

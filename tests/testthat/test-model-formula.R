@@ -1,10 +1,8 @@
 # Without its formula, a model's code is called in R.
 called_in_r <- function(model) replace(model, c("formula", "far_formula"), list(NULL))
 
-log_likelihoods <- function(model, x, theta) suppressWarnings(core_log_likelihood(model, x, theta))
-
 test_that("the core gives R's values for each function that it knows, and does not call R for them", {
-  model <- model_continuous(~ dnorm(x, theta), c(-Inf, Inf), space = c(0, 1))
+  model <- model_discrete(~ 1 / 3, 1:3, space = c(0, 1))
   terms <- alist(
     -x + theta * 2 - x / theta, theta^x + x^2 + (+theta), sqrt(theta) + exp(x) + expm1(theta), log(theta) + log1p(x),
     sin(theta) + cos(x) + atan(theta), sinh(theta) + cosh(theta) - tanh(theta), gamma(theta) + lgamma(theta),
@@ -18,13 +16,12 @@ test_that("the core gives R's values for each function that it knows, and does n
     dnbinom(x, 3, theta), pnorm(x, theta, 2), plogis(x, theta, 2)
   )
   theta <- c(0.1, 0.5, 0.9)
-  model$far_formula <- NULL
   model$log_likelihood <- function(sample) stop("R was called.")
   for (term in terms) {
     code <- read_code(rlang::new_formula(NULL, call("+", 50, term)), c("x", "theta"))
     model$formula <- model_formula(vectorise(code), code$variables)
     expected <- vapply(theta, function(theta) eval(term, list(x = 2, theta = theta)), 0)
-    expect_close(log_likelihoods(model, 2, theta), log(50 + expected), 1e-14)
+    expect_close(core_log_likelihood(model, 2, theta), log(50 + expected), 1e-14)
   }
 })
 

@@ -97,7 +97,8 @@ std::vector<Action> BayesRule::at(const std::vector<double>& statistics) const {
   const bool takes_mean = problem_.loss->traits().takes_mean && !problem_.weight && actions_.points.empty();
   const bool shared = problem_.shortcuts && takes_mean && prior_.atoms.empty() && prior_.parts.size() == 1 &&
                       listed != nullptr && kSharingRatio * statistics.size() >= listed->outcomes().size();
-  const std::vector<Action> means = shared ? outcome_means(problem_, *listed, prior_.parts[0]) : std::vector<Action>();
+  const std::vector<Action> means =
+      shared ? outcome_means(problem_, *listed, prior_.parts[0]) : std::vector<Action>();
   std::vector<Action> actions;
   actions.reserve(statistics.size());
   for (const double statistic : statistics) {
@@ -153,8 +154,8 @@ Action BayesRule::forced_action(const Distribution& distribution) const {
       .minimise(*problem_.loss, {{}, candidates});
 }
 
-// How far the rounding of a user's density moves the action under a discrete prior. Heavy tails lead the rule to
-// the prior's own action, which may be 0, and a fit that was not told would chase that rounding.
+// How far the rounding of a user's density moves the action under a discrete prior. Heavy tails lead the rule
+// to the prior's own action, which may be 0, and a fit that was not told would chase that rounding.
 double BayesRule::rounding(const double statistic) const {
   if (!problem_.model->opaque() || problem_.model->discrete() || !prior_.parts.empty()) return 0;
   const Distribution updated(prior_.times(problem_.model->likelihood(statistic)));

@@ -69,7 +69,9 @@ class SharedQuadrature {
   bool affordable(const double panels) const {
     return panels * static_cast<double>(model_.outcomes().size()) <= kMostShares && panels < 2000;
   }
-  Block log_prior(const Nodes& theta) const { return log_ratio(prior_, theta, peaks_.front().location, false); }
+  Block log_prior(const Nodes& theta) const {
+    return log_ratio(prior_, theta, peaks_.front().location, false);
+  }
   bool negligible(const Point& theta) const { return log_prior(Nodes::at(theta))[0] < kLogNegligible; }
 
   // Returns false if the prior reaches too far.
@@ -154,7 +156,9 @@ class SharedQuadrature {
     const std::size_t before = panels_.size();
     const double allowed = kTolerance / static_cast<double>(before);
     for (std::size_t i = 0; i < before && affordable(static_cast<double>(panels_.size())); ++i) {
-      const auto errs = [&](const std::size_t k) { return panels_[i].shares[k].errs_beyond(totals[k], allowed); };
+      const auto errs = [&](const std::size_t k) {
+        return panels_[i].shares[k].errs_beyond(totals[k], allowed);
+      };
       if (std::any_of(rough.begin(), rough.end(), errs)) split(i);
     }
     return panels_.size() > before;
@@ -180,7 +184,8 @@ class SharedQuadrature {
 
 }  // namespace
 
-std::vector<Action> outcome_means(const Problem& problem, const ListedModel& model, const Measure::Part& prior) {
+std::vector<Action> outcome_means(const Problem& problem, const ListedModel& model,
+                                  const Measure::Part& prior) {
   return SharedQuadrature(problem, model, prior).run();
 }
 

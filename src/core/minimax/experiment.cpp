@@ -224,8 +224,9 @@ class Meshed final : public Experiment {
     };
     for (const double theta : thetas_) {
       const std::vector<Block> mass = masses(theta, {0, blocks()});
-      windows_.push_back({static_cast<std::size_t>(std::find_if(mass.begin(), mass.end(), visible) - mass.begin()),
-                          static_cast<std::size_t>(mass.rend() - std::find_if(mass.rbegin(), mass.rend(), visible))});
+      windows_.push_back(
+          {static_cast<std::size_t>(std::find_if(mass.begin(), mass.end(), visible) - mass.begin()),
+           static_cast<std::size_t>(mass.rend() - std::find_if(mass.rbegin(), mass.rend(), visible))});
     }
   }
 
@@ -234,8 +235,8 @@ class Meshed final : public Experiment {
   double origin() const override { return origin_; }
 
   void state(const double theta, State& out) const override {
-    const auto above =
-        static_cast<std::size_t>(std::lower_bound(thetas_.begin(), thetas_.end() - 1, theta) - thetas_.begin());
+    const auto above = static_cast<std::size_t>(std::lower_bound(thetas_.begin(), thetas_.end() - 1, theta) -
+                                                thetas_.begin());
     const Window& left = windows_[above > 0 && theta < thetas_[above] ? above - 1 : above];
     out.first = std::min(left.first, windows_[above].first);
     out.mass = masses(theta, {out.first, std::max(left.end, windows_[above].end)});
@@ -257,7 +258,9 @@ class Meshed final : public Experiment {
     for_each_block(logs, [&](const Block& block, const std::size_t first, std::size_t) {
       const Block density = exponentials(block);
       // A node may fall on a pole.
-      mass.push_back(tabulate([&](const std::size_t i) { return density[i] < kInf ? mesh_.width[start + first + i] * density[i] : 0; }));
+      mass.push_back(tabulate([&](const std::size_t i) {
+        return density[i] < kInf ? mesh_.width[start + first + i] * density[i] : 0;
+      }));
     });
     return mass;
   }
@@ -311,8 +314,8 @@ std::unique_ptr<Experiment> line_experiment(const Problem& problem, const Loss& 
   return std::make_unique<Line>(problem, loss, thetas, step);
 }
 
-std::unique_ptr<Experiment> mesh_experiment(const Problem& problem, const Loss& loss, std::vector<double> thetas,
-                                            const double heaviest) {
+std::unique_ptr<Experiment> mesh_experiment(const Problem& problem, const Loss& loss,
+                                            std::vector<double> thetas, const double heaviest) {
   return std::make_unique<Meshed>(problem, loss, std::move(thetas), heaviest);
 }
 

@@ -64,7 +64,7 @@ std::unique_ptr<CountExperiment> cell_experiment(const Problem& problem, const L
 std::unique_ptr<Experiment> line_experiment(const Problem& problem, const Loss& loss, const Interval& thetas,
                                             double step);
 // For a user's density, on the mesh that `lay_mesh()` gives for these ascending thetas.
-std::unique_ptr<Experiment> mesh_experiment(const Problem& problem, const Loss& loss, std::vector<double> thetas,
-                                            double heaviest);
+std::unique_ptr<Experiment> mesh_experiment(const Problem& problem, const Loss& loss,
+                                            std::vector<double> thetas, double heaviest);
 
 }  // namespace minimaxr

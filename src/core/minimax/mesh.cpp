@@ -14,7 +14,8 @@ constexpr std::size_t kMostPanels = 3000;
 
 class Mesher {
  public:
-  Mesher(const Problem& problem, const DensityModel& model, const std::vector<double>& thetas, const double heaviest)
+  Mesher(const Problem& problem, const DensityModel& model, const std::vector<double>& thetas,
+         const double heaviest)
       : problem_(problem), model_(model), thetas_(thetas), heaviest_(heaviest) {}
 
   Mesh run() {
@@ -108,7 +109,8 @@ class Mesher {
     const bool resolved = verdict.mass.error <= kTolerance && verdict.mass.value <= heaviest_ &&
                           verdict.confusion.error <= kTolerance * confusion_;
     if (!resolved && panel.width() > std::max(1e-12 * panel.magnitude(), 1e-200)) {
-      for (const Interval& half : {Interval{panel.lower, panel.middle()}, Interval{panel.middle(), panel.upper}})
+      for (const Interval& half :
+           {Interval{panel.lower, panel.middle()}, Interval{panel.middle(), panel.upper}})
         cover(half, judge(half));
       return;
     }

@@ -1,5 +1,5 @@
-// One quadrature for a user's density at every theta, whatever its shape: skew, heavy in the tails, in several
-// lumps, or with breaks.
+// One quadrature for a user's density at every theta, whatever its shape: skew, heavy in the tails, in
+// several lumps, or with breaks.
 #pragma once
 
 #include "core/models/density.h"

@@ -85,8 +85,9 @@ class Solver {
           on_grids(tolerance, sharp ? kMostKinkedCells : kMostAtoms,
                    [&](const Arena& grid, const double aim) { return by_cells(grid, aim, sharp, solver); });
     } else if (broken && power >= kLeastSmoothPower) {
-      solution = on_grids(tolerance, kMostMeshedAtoms,
-                          [&](const Arena& grid, const double aim) { return by_mesh(grid, aim); }, 4);
+      solution = on_grids(
+          tolerance, kMostMeshedAtoms,
+          [&](const Arena& grid, const double aim) { return by_mesh(grid, aim); }, 4);
     } else {
       solution = sharp || (arena_.interval && power < kLeastSmoothPower) ? on_threshold_grids(tolerance)
                                                                          : on_line(tolerance);
@@ -229,8 +230,9 @@ class Solver {
                                                                                     : 0.3) /
                         widest;
     const std::unique_ptr<Experiment> experiment =
-        density_ != nullptr ? mesh_experiment(problem_, smooth_, thetas_of(grid_of(arena_.unit() / 2)), rough ? 0.1 : 1) :
-        line_experiment(problem_, smooth_, {arena_.theta(0), arena_.theta(arena_.length())}, step);
+        density_ != nullptr
+            ? mesh_experiment(problem_, smooth_, thetas_of(grid_of(arena_.unit() / 2)), rough ? 0.1 : 1)
+            : line_experiment(problem_, smooth_, {arena_.theta(0), arena_.theta(arena_.length())}, step);
     Atoms atoms = even_atoms(arena_, kFirstSpacing);
     SmoothPlayer quick(*experiment, actions_);
     Arena blurred = arena_;
@@ -260,11 +262,13 @@ class Solver {
   // On an interval, a prior on a grid of spacing h falls short by a share of about h^2 / 8. Under a smooth
   // loss it does better, and the first grid can be coarser.
   template <class F>
-  Solution on_grids(const double tolerance, const std::size_t most, const F& solve, const double coarseness = 1) {
+  Solution on_grids(const double tolerance, const std::size_t most, const F& solve,
+                    const double coarseness = 1) {
     const double finest = arena_.length() / static_cast<double>(most - 1);
     double spacing = coarseness * std::min(2.5, arena_.length() + 1) * std::sqrt(tolerance) * arena_.unit();
     while (true) {
-      Solution solution = solve(grid_of(std::max(spacing, finest)), arena_.interval ? tolerance / 10 : tolerance);
+      Solution solution =
+          solve(grid_of(std::max(spacing, finest)), arena_.interval ? tolerance / 10 : tolerance);
       const double on_grid = solution.play.upper;
       solution.play.upper = largest_risk(problem_, solution);
       const double gap = solution.play.gap();

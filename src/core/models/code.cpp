@@ -55,7 +55,7 @@ BatchFunction ModelCode::masses(Column outcomes, BatchFunction host) const {
       one[0] = theta;
       const Operand mass = code->value(outcomes, one);
       double total = 0;
-      for (std::size_t k = 0; k < outcomes.size(); ++k) total += *next++ = mass[k] >= 0 ? mass[k] : kNaN;
+      for (std::size_t k = 0; k < outcomes.size(); ++k) total += * next++ = mass[k] >= 0 ? mass[k] : kNaN;
       if (!(std::abs(total - 1) <= 1e-9)) return host(thetas);
     }
     return all;

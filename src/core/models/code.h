@@ -1,5 +1,5 @@
-// A user's pmf or density. It is worked out here if it is a formula, and else by the host. The host also judges
-// any value that looks wrong, so it alone refuses the code.
+// A user's pmf or density. It is worked out here if it is a formula, and else by the host. The host also
+// judges any value that looks wrong, so it alone refuses the code.
 #pragma once
 
 #include <memory>

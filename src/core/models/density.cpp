@@ -7,6 +7,11 @@
 namespace minimaxr {
 namespace {
 
+// Enough for the atoms of a solver's grid, which it visits over and over.
+constexpr std::size_t kMostViews = 512;
+// In units of the resolution. A heavy tail would reach on without end.
+constexpr double kFurthestReach = 300;
+
 // A density that is called for each value. That is quicker than fitting it, but blind to a second peak and to
 // what lies within rounding of a singular end.
 class CalledDensity final : public Factor {
@@ -60,8 +65,8 @@ Block DensityModel::View::log_density(const Nodes& x) const {
               [&](const double ratio) { return ratio + log_height; });
 }
 
-Integrals DensityModel::View::integrate(const std::size_t channels,
-                                        const std::function<void(const Nodes&, Sample&)>& values) const {
+Integrals DensityModel::View::integrate(const std::size_t channels, const Sampler& values,
+                                        const std::vector<Point>& marks) const {
   Integrand integrand;
   integrand.channels = channels;
   integrand.sample = [&](const Nodes& x, bool, Sample& sample) {
@@ -71,7 +76,11 @@ Integrals DensityModel::View::integrate(const std::size_t channels,
   integrand.find_cuts = [&](const Point& from, const Point& to, std::vector<Cut>& cuts) {
     density->find_cuts(from, to, cuts);
   };
-  return minimaxr::integrate(integrand, landmarks);
+  return minimaxr::integrate(integrand, marks);
+}
+
+double DensityModel::View::mass_between(const Point& from, const Point& to) const {
+  return integrate(1, [](const Nodes&, Sample& sample) { sample.value[0] = filled(1); }, {from, to})[0].value;
 }
 
 DensityModel::View DensityModel::look(const double theta, FactorPtr density) {
@@ -104,46 +113,55 @@ FactorPtr DensityModel::fitted(const double theta) const {
 }
 
 const DensityModel::View& DensityModel::view(const double theta) const {
-  if (theta == latest_.theta) return latest_;
+  if (const auto known = views_.find(theta); known != views_.end()) return known->second;
+  if (views_.size() >= kMostViews) views_.clear();
   std::vector<double> cuts = definition_.breaks(theta);
   cuts.push_back(theta);
-  View seen = look(theta, std::make_shared<CalledDensity>(definition_.log_density(theta), definition_.support, theta, cuts));
+  View seen = look(theta, std::make_shared<CalledDensity>(definition_.log_density(theta), definition_.support,
+                                                          theta, cuts));
   if (!(std::abs(seen.mass.value - 1) + seen.mass.error < 2e-10)) seen = look(theta, fitted(theta));
   if (!(std::abs(seen.mass.value - 1) < 1e-9 + std::min(seen.mass.error, 1e-6))) {
     throw Failure("`density` must integrate to 1 over `support`, but integrates to " +
                       shown(seen.mass.value) + " at theta = " + shown(theta) + ".",
                   "Widen `support`, divide by the integral, or narrow `space` to where it is a density.");
   }
-  return latest_ = std::move(seen);
+  return views_[theta] = std::move(seen);
 }
 
 std::vector<double> DensityModel::breaks(const double theta) const {
   const View& seen = view(theta);
   const std::vector<Point>& marks = seen.landmarks;
-  const auto outermost = [](const Point& end, const Point& next) { return std::isinf(end.anchor) ? next : end; };
+  const auto outermost = [](const Point& end, const Point& next) {
+    return std::isinf(end.anchor) ? next : end;
+  };
   std::vector<Cut> cuts;
-  fitted(theta)->find_cuts(outermost(marks[0], marks[1]), outermost(marks.back(), marks[marks.size() - 2]), cuts);
+  fitted(theta)->find_cuts(outermost(marks[0], marks[1]), outermost(marks.back(), marks[marks.size() - 2]),
+                           cuts);
   std::vector<double> places;
   for (const Cut& cut : cuts) {
     // A density that underflows seems to end there.
     const double x = cut.at.value();
-    const std::vector<double> beside = log_densities({x - seen.peak.scale / 8, x + seen.peak.scale / 8}, theta);
-    if (definition_.support.surrounds(x) && std::max(beside[0], beside[1]) > seen.log_height - 25) places.push_back(x);
+    const std::vector<double> beside =
+        log_densities({x - seen.peak.scale / 8, x + seen.peak.scale / 8}, theta);
+    if (definition_.support.surrounds(x) && std::max(beside[0], beside[1]) > seen.log_height - 25)
+      places.push_back(x);
   }
   sort_unique(places);
   return places;
 }
 
+// That share of the way through a bounded space.
+double DensityModel::theta_at(const double share) const {
+  const auto& [range, points] = definition_.space;
+  return points.empty() ? range.lower + share * range.width()
+                        : points[static_cast<std::size_t>(share * static_cast<double>(points.size()))];
+}
+
 bool DensityModel::breaks_move() const {
   if (breaks_move_) return *breaks_move_;
-  const Space& space = definition_.space;
-  const auto breaks_at = [&](const double share) {
-    const auto index = static_cast<std::size_t>(share * static_cast<double>(space.points.size()));
-    return breaks(space.points.empty() ? space.range.lower + share * space.range.width() : space.points[index]);
-  };
-  const std::vector<double> middle = breaks_at(0.47);
+  const std::vector<double> middle = breaks(theta_at(0.47));
   const auto stays = [&](const double share) {
-    const std::vector<double> other = breaks_at(share);
+    const std::vector<double> other = breaks(theta_at(share));
     return std::equal(middle.begin(), middle.end(), other.begin(), other.end(),
                       [&](const double a, const double b) { return std::abs(a - b) < 1e-6 * resolution_; });
   };
@@ -168,7 +186,8 @@ double DensityModel::information(const double theta, const Stencil& stencil) con
     sample.noisy = true;
     for (std::size_t i = 0; i < kBlock; ++i) {
       // Code that underflows has no score there, and a node that rounds to a pole has none either.
-      const bool lost = !std::isfinite(score[i]) && (!std::isfinite(base[i]) || base[i] < seen.log_height - 40);
+      const bool lost =
+          !std::isfinite(score[i]) && (!std::isfinite(base[i]) || base[i] < seen.log_height - 40);
       sample.value[0][i] = lost ? 0 : square(score[i]);
       sample.noise[i] = lost ? 0 : rounding[i] * (2 * std::abs(score[i]) + rounding[i]);
     }
@@ -197,8 +216,32 @@ Block DensityModel::divergence(const Errors& errors) const {
 }
 
 double DensityModel::tail(const double x, const double theta) const {
-  return Distribution(Measure::of(view(theta).density))
-      .probability(x <= theta ? Interval{-kInf, x} : Interval{x, kInf});
+  const View& seen = view(theta);
+  const std::vector<Point>& marks = seen.landmarks;
+  for (std::size_t i = seen.masses.size() + 1; i < marks.size(); ++i)
+    seen.masses.push_back(seen.mass_between(marks[i - 1], marks[i]));
+  const Point at{x, 0};
+  double total = 0;
+  for (std::size_t i = 1; i < marks.size(); ++i) {
+    if (marks[i - 1] < at && at < marks[i]) {
+      total += x <= theta ? seen.mass_between(marks[i - 1], at) : seen.mass_between(at, marks[i]);
+    } else if ((marks[i - 1] < at) == (x <= theta)) {
+      total += seen.masses[i - 1];
+    }
+  }
+  return total;
+}
+
+// At least as far as the data that matter lie from theta, at either end of the space.
+Interval DensityModel::reach(const double z) const {
+  if (!reach_) {
+    Interval seen{0, 0};
+    for (const double theta : {theta_at(0.03), theta_at(0.97)}) {
+      for (const double x : quantiles(theta, {1e-9, 1 - 1e-9})) seen.cover((x - theta) / resolution_);
+    }
+    reach_ = seen.meet({-kFurthestReach, kFurthestReach});
+  }
+  return {std::min(-z, reach_->lower), std::max(z, reach_->upper)};
 }
 
 std::vector<double> DensityModel::quantiles(const double theta,

@@ -13,7 +13,7 @@ class DensityModel final : public ContinuousModel {
     Interval support;
     Space space;
     std::vector<double> hints;
-    std::function<BatchFunction(double theta)> log_density;  // as a function of x
+    std::function<BatchFunction(double theta)> log_density;   // as a function of x
     std::function<std::vector<double>(double theta)> breaks;  // in x, as far as they are known
     std::function<FactorPtr(double x)> likelihood;
   };
@@ -46,6 +46,7 @@ class DensityModel final : public ContinuousModel {
     view(theta).density->find_cuts(from, to, cuts);
   }
   Point typical(const double theta) const override { return {view(theta).peak.location, 0}; }
+  Interval reach(double z) const override;
 
   // The code's own values, with no check that they integrate to 1.
   std::vector<double> log_densities(const std::vector<double>& x, const double theta) const {
@@ -69,18 +70,26 @@ class DensityModel final : public ContinuousModel {
     std::vector<Point> landmarks;
     Estimate mass;
     MleError error{};
+    mutable std::vector<double> masses;  // between the landmarks, once a tail has been asked for
 
+    double mass_between(const Point& from, const Point& to) const;
     Block log_density(const Nodes& x) const;
-    Integrals integrate(std::size_t channels, const std::function<void(const Nodes&, Sample&)>& values) const;
+    using Sampler = std::function<void(const Nodes&, Sample&)>;
+    Integrals integrate(std::size_t channels, const Sampler& values, const std::vector<Point>& marks) const;
+    Integrals integrate(const std::size_t channels, const Sampler& values) const {
+      return integrate(channels, values, landmarks);
+    }
   };
 
   static View look(double theta, FactorPtr density);
   const View& view(double theta) const;
+  double theta_at(double share) const;
   FactorPtr fitted(double theta) const;
 
   Definition definition_;
   double resolution_ = 1;
-  mutable View latest_;
+  mutable std::map<double, View> views_;
+  mutable std::optional<Interval> reach_;
   mutable std::optional<bool> breaks_move_;
 };
 

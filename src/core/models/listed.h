@@ -15,7 +15,7 @@ class ListedModel final : public Model, public std::enable_shared_from_this<List
     std::vector<double> outcomes;  // ascending
     Space space;
     std::vector<double> hints;
-    bool smooth;  // the masses are known to have no jump or kink in theta
+    bool smooth;           // the masses are known to have no jump or kink in theta
     BatchFunction masses;  // of all the outcomes, theta by theta
     std::function<FactorPtr(double)> likelihood;
   };
@@ -24,13 +24,16 @@ class ListedModel final : public Model, public std::enable_shared_from_this<List
 
   const std::vector<double>& outcomes() const { return definition_.outcomes; }
   std::size_t position(const double outcome) const {
-    return static_cast<std::size_t>(std::lower_bound(outcomes().begin(), outcomes().end() - 1, outcome) - outcomes().begin());
+    return static_cast<std::size_t>(std::lower_bound(outcomes().begin(), outcomes().end() - 1, outcome) -
+                                    outcomes().begin());
   }
   const Space& space() const { return definition_.space; }
   // Valid until the next call.
   const double* masses(double theta) const;
   // Of all the outcomes, theta by theta.
-  std::vector<double> masses(const std::vector<double>& theta) const { return definition_.masses(theta).values; }
+  std::vector<double> masses(const std::vector<double>& theta) const {
+    return definition_.masses(theta).values;
+  }
   // Fisher's, as 4 times the sum of the squared derivatives of the masses' roots.
   double information(double theta, const Stencil& stencil) const;
   // Says which thetas will be asked for next, in order, so that they can be fetched together.

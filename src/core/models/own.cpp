@@ -61,7 +61,8 @@ double CodedLikelihood::log_value(const double theta) const {
 
 std::vector<double> CodedLikelihood::log_values(std::vector<double> theta) const {
   const auto inside = [&](const double at) { return space_.contains(at); };
-  if (theta.empty() || !std::all_of(theta.begin(), theta.end(), inside)) return Factor::log_values(std::move(theta));
+  if (theta.empty() || !std::all_of(theta.begin(), theta.end(), inside))
+    return Factor::log_values(std::move(theta));
   return log_f_(theta).values;
 }
 

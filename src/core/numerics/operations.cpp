@@ -28,7 +28,9 @@ Operation& define(Table& table, const char* const name, const F f) {
 int flag(Real value) { return value != 0 ? 1 : 0; }
 
 // A missing operand leaves the answer missing.
-double truth(const bool holds, Real a, Real b) { return std::isnan(a) || std::isnan(b) ? kNaN : holds ? 1 : 0; }
+double truth(const bool holds, Real a, Real b) {
+  return std::isnan(a) || std::isnan(b) ? kNaN : holds ? 1 : 0;
+}
 
 void define_arithmetic(Table& table) {
   define<1>(table, "+", [](Real a) { return a; });
@@ -77,9 +79,11 @@ void define_branches(Table& table) {
   define<2>(table, "!=", [](Real a, Real b) { return truth(a != b, a, b); }).rivals = {1};
   define<1>(table, "!", [](Real a) { return truth(a == 0, a, a); });
   define<2>(table, "&", [](Real a, Real b) { return a == 0 || b == 0 ? 0 : truth(true, a, b); });
-  define<2>(table, "|", [](Real a, Real b) { return std::abs(a) > 0 || std::abs(b) > 0 ? 1 : truth(false, a, b); });
-  define<3>(table, "choose_each",
-            [](Real test, Real yes, Real no) { return std::isnan(test) ? test : test != 0 ? yes : no; });
+  define<2>(table, "|",
+            [](Real a, Real b) { return std::abs(a) > 0 || std::abs(b) > 0 ? 1 : truth(false, a, b); });
+  define<3>(table, "choose_each", [](Real test, Real yes, Real no) {
+    return std::isnan(test) ? test : test != 0 ? yes : no;
+  });
 }
 
 // Enters one of R's densities, whose last argument asks for the logarithm.
@@ -87,15 +91,17 @@ Operation& define_density(Table& table, const char* const name, double (*const f
   return define<3>(table, name, [f](Real x, Real a, Real log) { return f(x, a, flag(log)); });
 }
 
-Operation& define_density(Table& table, const char* const name, double (*const f)(double, double, double, int)) {
+Operation& define_density(Table& table, const char* const name,
+                          double (*const f)(double, double, double, int)) {
   return define<4>(table, name, [f](Real x, Real a, Real b, Real log) { return f(x, a, b, flag(log)); });
 }
 
 // Over a run of counts, a mass follows from its neighbour's by `ratio(k, parameters)` = P(k + 1) / P(k), at a
-// tenth of the cost. Each block starts afresh from its count nearest `mode(parameters)`, so rounding stays small
-// and an underflow loses nothing.
+// tenth of the cost. Each block starts afresh from its count nearest `mode(parameters)`, so rounding stays
+// small and an underflow loses nothing.
 template <class Mode, class Ratio>
-void step_along_counts(Operation& operation, const std::size_t parameters, const Mode mode, const Ratio ratio) {
+void step_along_counts(Operation& operation, const std::size_t parameters, const Mode mode,
+                       const Ratio ratio) {
   operation.apply = [=, plain = operation.apply](const Operands& given, Column& mass) {
     const Operand& x = given[0];
     const double peak = std::floor(mode(given));
@@ -135,7 +141,8 @@ void define_distributions(Table& table) {
   define_density(table, "dgeom", dgeom);
   define_density(table, "dnbinom", dnbinom);
   define<3>(table, "pnorm", [](Real x, Real mean, Real sd) { return pnorm(x, mean, sd, 1, 0); });
-  define<3>(table, "plogis", [](Real x, Real location, Real scale) { return plogis(x, location, scale, 1, 0); });
+  define<3>(table, "plogis",
+            [](Real x, Real location, Real scale) { return plogis(x, location, scale, 1, 0); });
 
   // A mode of NaN leaves odd parameters to R's own routine.
   using Given = const Operands&;

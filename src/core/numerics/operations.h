@@ -29,7 +29,8 @@ using Operands = std::array<Operand, 5>;
 
 struct Operation {
   std::function<void(const Operands&, Column& result)> apply;
-  // It is smooth except where its first argument passes one of these other arguments, or one of these numbers.
+  // It is smooth except where its first argument passes one of these other arguments, or one of these
+  // numbers.
   std::vector<std::size_t> rivals{};
   std::vector<double> levels{};
 };

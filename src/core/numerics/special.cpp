@@ -1,6 +1,6 @@
 #include "core/numerics/special.h"
 
-// Its macros rename common words, so it is included here alone, and last.
+// Its macros rename common words, so it is included last.
 #include <Rmath.h>
 
 namespace minimaxr {

@@ -12,7 +12,9 @@ struct Stencil {
 
   // The places are `step` apart, on both sides of `x` as far as the range has room.
   Stencil(const double x, const double step, const Interval& range) {
-    const auto room = [&](const double end) { return static_cast<int>(std::min(8.0, std::abs(end - x) / step / 2)); };
+    const auto room = [&](const double end) {
+      return static_cast<int>(std::min(8.0, std::abs(end - x) / step / 2));
+    };
     const int below = std::min(room(range.lower), std::max(4, 8 - room(range.upper)));
     for (int k = -below; k <= 8 - below; ++k) {
       if (k != 0) place.push_back(x + k * step);

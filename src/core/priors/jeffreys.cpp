@@ -39,14 +39,16 @@ Estimate log_information(const Model& model, const double theta) {
   };
   double step = std::min(model.resolution(), space.width() / 2) / 16;
   Estimate best{kNaN, kInf};
-  for (double last = at_step(step); best.error > 1e-11 && step > 1e-13 * std::abs(theta) + 1e-17 * space.width();) {
+  for (double last = at_step(step);
+       best.error > 1e-11 && step > 1e-13 * std::abs(theta) + 1e-17 * space.width();) {
     const double next = at_step(step /= 3);
     const double change = std::abs(next - last);
     if (best.error < 1e-7 && change > best.error) break;
     if (change < best.error) best = {next, change};
     last = next;
   }
-  if (!(best.error < 1e-7)) throw irregular("its Fisher information is 0 or cannot be told at theta = " + shown(theta));
+  if (!(best.error < 1e-7))
+    throw irregular("its Fisher information is 0 or cannot be told at theta = " + shown(theta));
   return best;
 }
 
@@ -60,13 +62,16 @@ struct End {
     for (const double share : {kInset, kInset / 100, kInset / 1e4}) {
       inner = end + share * (other - end);
       const double further = end + 2 * (inner - end);
-      const double rate = (log_information(model, further).value - log_information(model, inner).value) / std::log(2);
+      const double rate =
+          (log_information(model, further).value - log_information(model, inner).value) / std::log(2);
       power = std::round(rate);
       if (std::abs(rate - power) < 1e-3) return;
     }
     throw irregular("its Fisher information cannot be followed into theta = " + shown(end));
   }
-  double log_factor(const double theta) const { return power == 0 ? 0 : power * std::log(std::abs(theta - place)); }
+  double log_factor(const double theta) const {
+    return power == 0 ? 0 : power * std::log(std::abs(theta - place));
+  }
 };
 
 }  // namespace
@@ -76,7 +81,9 @@ FactorPtr jeffreys_density(const std::shared_ptr<const Model>& model) {
   const Interval space = model->natural_space();
   const End lower(*model, space.lower, space.upper);
   const End upper(*model, space.upper, space.lower);
-  const auto log_powers = [=](const double theta) { return lower.log_factor(theta) + upper.log_factor(theta); };
+  const auto log_powers = [=](const double theta) {
+    return lower.log_factor(theta) + upper.log_factor(theta);
+  };
   const auto log_rest = [=](const std::vector<double>& thetas) {
     Values logs{{}, 1e-12};
     for (const double theta : thetas) {
