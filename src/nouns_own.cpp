@@ -93,8 +93,8 @@ std::shared_ptr<const Model> read_density_model(Spec spec) {
     });
   };
   return std::make_shared<DensityModel>(DensityModel::Definition{
-      interval(spec, "support"), read_space(spec["space"]), numbers(spec, "hints"), log_density,
-      [code](const double theta) { return code.density_breaks(theta); },
+      interval(spec, "support"), read_space(spec["space"]), numbers(spec, "hints"), code.smooth_in_theta(),
+      log_density, [code](const double theta) { return code.density_breaks(theta); },
       [likelihood = read_likelihood(spec, code)](const double x) { return likelihood({x}); }});
 }
 

@@ -21,6 +21,21 @@ test_that("kinks, jumps, poles, second peaks and heavy tails are integrated", {
   expect_identical(risk_at(shifted_model(~ dcauchy(x, theta)), ~x, 1, loss_absolute()), Inf)
 })
 
+test_that("posterior means that share their nodes miss no narrow or second peak", {
+  x <- seq(-3, 6, by = 0.7)
+  means <- function(model) estimates(model, est_bayes(prior_normal(1, 2)), statistic = x)$estimate
+  for (spike in list(c(0, 0.5), c(0, 0.005), c(1.3, 0.02))) {
+    shift <- spike[1]
+    sd <- spike[2]
+    model <- shifted_model(~ 0.99 * dnorm(x, theta) + 0.01 * dnorm(x, theta + shift, sd))
+    weight <- cbind(0.99 * dnorm(x, 1, sqrt(5)), 0.01 * dnorm(x - shift, 1, sqrt(4 + sd^2)))
+    centre <- cbind((4 * x + 1) / 5, (4 * (x - shift) + sd^2) / (4 + sd^2))
+    expect_close(means(model), rowSums(weight * centre) / rowSums(weight))
+  }
+  folded <- model_continuous(~ dnorm(x, 30 * (theta^2 - 1)), c(-Inf, Inf), space = c(-3, 3))
+  expect_close(means(folded), withr::with_options(list(minimaxr.shortcuts = FALSE), means(folded)))
+})
+
 test_that("a sample has an exact posterior and a simulated risk", {
   withr::local_seed(1)
   model <- model_continuous(~ dexp(x, theta), c(0, Inf), n = 4, space = c(0, Inf))

@@ -1,6 +1,6 @@
 #include "core/bayes/bayes_rule.h"
 
-#include "core/bayes/outcome_means.h"
+#include "core/bayes/shared_means.h"
 #include "core/bayes/summary.h"
 
 namespace minimaxr {
@@ -9,8 +9,6 @@ namespace {
 // With more counts than this, the rule is interpolated between them, except for this many at either end.
 constexpr double kEveryCount = 400;
 constexpr double kEndCounts = 24;
-// All of a list of outcomes are worked out together if at least one in this many is asked for.
-constexpr std::size_t kSharingRatio = 20;
 
 Failure improper_posterior(const double statistic) {
   return {"The posterior is improper at statistic = " + shown(statistic) + ": its integral is infinite.",
@@ -93,18 +91,16 @@ Action BayesRule::at(const double statistic) const {
 }
 
 std::vector<Action> BayesRule::at(const std::vector<double>& statistics) const {
-  const auto* const listed = dynamic_cast<const ListedModel*>(problem_.model.get());
   const bool takes_mean = problem_.loss->traits().takes_mean && !problem_.weight && actions_.points.empty();
-  const bool shared = problem_.shortcuts && takes_mean && prior_.atoms.empty() && prior_.parts.size() == 1 &&
-                      listed != nullptr && kSharingRatio * statistics.size() >= listed->outcomes().size();
-  const std::vector<Action> means =
-      shared ? outcome_means(problem_, *listed, prior_.parts[0]) : std::vector<Action>();
-  std::vector<Action> actions;
-  actions.reserve(statistics.size());
-  for (const double statistic : statistics) {
-    const Action mean = shared ? means[listed->position(statistic)] : Action{kNaN};
-    actions.push_back(std::isnan(mean.value) ? at(statistic)
-                                             : Action{actions_.range.clamp(mean.value), true, mean.error});
+  const bool shared = problem_.shortcuts && takes_mean && prior_.atoms.empty() && prior_.parts.size() == 1;
+  std::vector<Action> actions = shared ? shared_means(problem_, prior_.parts[0], statistics)
+                                       : std::vector(statistics.size(), Action{kNaN});
+  for (std::size_t i = 0; i < actions.size(); ++i) {
+    if (std::isnan(actions[i].value)) {
+      actions[i] = at(statistics[i]);
+    } else {
+      actions[i].value = actions_.range.clamp(actions[i].value);
+    }
   }
   return actions;
 }

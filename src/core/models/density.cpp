@@ -58,6 +58,7 @@ DensityModel::DensityModel(Definition definition) : definition_(std::move(defini
                        : range.bounded()     ? range.middle()
                                              : Interval{range.lower + 1, range.upper - 1}.clamp(0);
   resolution_ = std::min(view(theta).peak.scale, range.width() > 0 ? range.width() : kInf);
+  finest_detail_ = std::min(1.0, 2 * view(theta).narrowest / resolution_);
 }
 
 Block DensityModel::View::log_density(const Nodes& x) const {
@@ -89,6 +90,7 @@ DensityModel::View DensityModel::look(const double theta, FactorPtr density) {
   std::vector<Peak> peaks = find_peaks({{density}, density->support()});
   if (peaks.empty()) return view;
   view.log_height = density->log_value(peaks.front().location);
+  for (const Peak& peak : peaks) view.narrowest = std::min(view.narrowest, peak.scale);
   // The height of a lone peak tells its width better than a few samples beside it do.
   const double width = std::min(std::exp(-view.log_height) / std::sqrt(2 * kPi), density->support().width());
   if (peaks.size() == 1 && width < 1e100) peaks.front().scale = std::max(peaks.front().scale, width);

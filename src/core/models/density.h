@@ -13,6 +13,7 @@ class DensityModel final : public ContinuousModel {
     Interval support;
     Space space;
     std::vector<double> hints;
+    bool smooth;  // the density is known to have no jump or kink in theta
     std::function<BatchFunction(double theta)> log_density;   // as a function of x
     std::function<std::vector<double>(double theta)> breaks;  // in x, as far as they are known
     std::function<FactorPtr(double x)> likelihood;
@@ -48,6 +49,9 @@ class DensityModel final : public ContinuousModel {
   Point typical(const double theta) const override { return {view(theta).peak.location, 0}; }
   Interval reach(double z) const override;
 
+  bool smooth_in_theta() const { return definition_.smooth; }
+  // The width of the narrowest peak at a typical theta, as a share of the resolution.
+  double finest_detail() const { return finest_detail_; }
   // The code's own values, with no check that they integrate to 1.
   std::vector<double> log_densities(const std::vector<double>& x, const double theta) const {
     return definition_.log_density(theta)(x).values;
@@ -66,7 +70,8 @@ class DensityModel final : public ContinuousModel {
     double theta = kNaN;
     FactorPtr density;
     Peak peak{};
-    double log_height = 0;  // at the peak
+    double narrowest = kInf;  // scale of any peak
+    double log_height = 0;    // at the peak
     std::vector<Point> landmarks;
     Estimate mass;
     MleError error{};
@@ -88,6 +93,7 @@ class DensityModel final : public ContinuousModel {
 
   Definition definition_;
   double resolution_ = 1;
+  double finest_detail_ = 1;
   mutable std::map<double, View> views_;
   mutable std::optional<Interval> reach_;
   mutable std::optional<bool> breaks_move_;

@@ -1,6 +1,8 @@
-#include "core/bayes/outcome_means.h"
+#include "core/bayes/shared_means.h"
 
 #include "core/bayes/peaks.h"
+#include "core/models/density.h"
+#include "core/models/listed.h"
 #include "core/numerics/kronrod.h"
 
 namespace minimaxr {
@@ -10,12 +12,24 @@ namespace {
 constexpr double kTolerance = 1e-11;
 // In standard errors.
 constexpr double kWidestPanel = 6;
-constexpr int kMostRounds = 12;
 // Panels times outcomes, which bounds the memory.
 constexpr double kMostShares = 1.5e6;
 // A prior that is this far below its peak cannot matter to an outcome whose mass is at least kLeastMass.
 constexpr double kLogNegligible = -600;
 constexpr double kLeastMass = 1e-200;
+
+// All of a list of outcomes are worked out together if at least one in this many is asked for.
+constexpr std::size_t kSharingRatio = 20;
+constexpr std::size_t kFewestObservations = 8;
+
+// The outcomes that share the nodes, and how much work they are worth.
+struct Batch {
+  std::size_t outcomes;
+  std::function<std::vector<double>(const std::vector<double>&)> likelihoods;  // of them all, theta by theta
+  double widest;                                                               // panel, in standard errors
+  double most_panels;
+  int most_rounds;
+};
 
 // What a stretch of theta adds to one outcome's integrals.
 struct Share {
@@ -43,16 +57,24 @@ struct Panel {
 
 class SharedQuadrature {
  public:
-  SharedQuadrature(const Problem& problem, const ListedModel& model, const Measure::Part& prior)
-      : problem_(problem), model_(model), prior_(prior), peaks_(find_peaks(prior)) {}
+  SharedQuadrature(const Problem& problem, const Measure::Part& prior, Batch batch)
+      : problem_(problem),
+        model_(*problem.model),
+        prior_(prior),
+        batch_(std::move(batch)),
+        peaks_(find_peaks(prior)) {}
 
   std::vector<Action> run() {
-    std::vector<Action> means(model_.outcomes().size(), {kNaN});
+    std::vector<Action> means(batch_.outcomes, {kNaN});
     if (peaks_.empty() || !lay_panels()) return means;
     // Moments are taken about 0 or the truth that is nearest to it, so that a small mean keeps its digits.
-    center_ = problem_.estimand->identity() ? prior_.support.clamp(0) : 0;
+    Interval hull = Interval::none();
+    for (const Panel& panel : panels_) {
+      for (const double step : {0.0, panel.length}) hull.cover(panel.origin.moved(step).value());
+    }
+    center_ = problem_.estimand->identity() ? hull.clamp(0) : 0;
     std::vector<Share> totals = add_up();
-    for (int round = 0; round < kMostRounds && refine(totals); ++round) totals = add_up();
+    for (int round = 0; round < batch_.most_rounds && refine(totals); ++round) totals = add_up();
     for (std::size_t k = 0; k < means.size(); ++k) {
       const Share& total = totals[k];
       if (!usable(total) || total.errs_beyond(total, kTolerance)) continue;
@@ -67,7 +89,7 @@ class SharedQuadrature {
     return total.mass.value > kLeastMass && std::isfinite(total.mass.error + total.moment.error + total.size);
   }
   bool affordable(const double panels) const {
-    return panels * static_cast<double>(model_.outcomes().size()) <= kMostShares && panels < 2000;
+    return panels * static_cast<double>(batch_.outcomes) <= kMostShares && panels <= batch_.most_panels;
   }
   Block log_prior(const Nodes& theta) const {
     return log_ratio(prior_, theta, peaks_.front().location, false);
@@ -86,7 +108,7 @@ class SharedQuadrature {
       if (idle(from) && idle(to)) continue;
       const double start = model_.stabilise(from.value());
       const double length = model_.stabilise(to.value()) - start;
-      const double count = std::ceil(length / kWidestPanel);
+      const double count = std::ceil(length / batch_.widest);
       if (!affordable(count + static_cast<double>(panels_.size()))) return false;
       std::vector<Cut> cuts{{from}, {to}};
       for (int k = 1; k < count; ++k) cuts.push_back({{model_.unstabilise(start + length * k / count), 0}});
@@ -127,8 +149,8 @@ class SharedQuadrature {
       for (const Block& null : rule.null) result.error += std::abs(dot(terms, null));
       return result;
     };
-    const std::vector<double> masses = model_.masses(theta);
-    const std::size_t count = model_.outcomes().size();
+    const std::vector<double> masses = batch_.likelihoods(theta);
+    const std::size_t count = batch_.outcomes;
     panel.shares.resize(count);
     for (std::size_t k = 0; k < count; ++k) {
       const Block joint = tabulate([&](const std::size_t i) { return weight[i] * masses[i * count + k]; });
@@ -139,7 +161,7 @@ class SharedQuadrature {
   }
 
   std::vector<Share> add_up() {
-    std::vector<Share> totals(model_.outcomes().size());
+    std::vector<Share> totals(batch_.outcomes);
     for (Panel& panel : panels_) {
       if (panel.shares.empty()) evaluate(panel);
       for (std::size_t k = 0; k < totals.size(); ++k) totals[k].add(panel.shares[k]);
@@ -175,18 +197,52 @@ class SharedQuadrature {
   }
 
   const Problem& problem_;
-  const ListedModel& model_;
+  const Model& model_;
   const Measure::Part& prior_;
+  Batch batch_;
   std::vector<Peak> peaks_;
   double center_ = 0;
   std::vector<Panel> panels_;
 };
 
+std::vector<Action> at_outcomes(const Problem& problem, const ListedModel& model, const Measure::Part& prior,
+                                const std::vector<double>& statistics) {
+  const auto masses = [&](const std::vector<double>& theta) { return model.masses(theta); };
+  const std::vector<Action> all =
+      SharedQuadrature(problem, prior, {model.outcomes().size(), masses, kWidestPanel, 2000, 12}).run();
+  std::vector<Action> means;
+  means.reserve(statistics.size());
+  for (const double statistic : statistics) means.push_back(all[model.position(statistic)]);
+  return means;
+}
+
+// Every theta has mass at some listed outcome, but not at these observations, so a narrow peak could hide
+// between the nodes. A likelihood that is not resolved in a few rounds is therefore left to the general path.
+std::vector<Action> at_observations(const Problem& problem, const DensityModel& model,
+                                    const Measure::Part& prior, const std::vector<double>& x) {
+  const auto densities = [&](const std::vector<double>& thetas) {
+    std::vector<double> values;
+    values.reserve(thetas.size() * x.size());
+    for (const double theta : thetas) {
+      for (const double log_density : model.log_densities(x, theta)) values.push_back(std::exp(log_density));
+    }
+    return values;
+  };
+  return SharedQuadrature(problem, prior, {x.size(), densities, kWidestPanel * model.finest_detail(), 80, 3})
+      .run();
+}
+
 }  // namespace
 
-std::vector<Action> outcome_means(const Problem& problem, const ListedModel& model,
-                                  const Measure::Part& prior) {
-  return SharedQuadrature(problem, model, prior).run();
+std::vector<Action> shared_means(const Problem& problem, const Measure::Part& prior,
+                                 const std::vector<double>& statistics) {
+  const auto* const listed = dynamic_cast<const ListedModel*>(problem.model.get());
+  if (listed != nullptr && kSharingRatio * statistics.size() >= listed->outcomes().size())
+    return at_outcomes(problem, *listed, prior, statistics);
+  const auto* const density = dynamic_cast<const DensityModel*>(problem.model.get());
+  if (density != nullptr && density->smooth_in_theta() && statistics.size() >= kFewestObservations)
+    return at_observations(problem, *density, prior, statistics);
+  return {statistics.size(), Action{kNaN}};
 }
 
 }  // namespace minimaxr
