@@ -12,7 +12,7 @@
 #'
 #' Your code can only be sampled, so maxima and crossings on an interval are marked `searched`. Where a kink, a jump or
 #' an end of the density moves with theta, [minimax()] aims at a gap of 1e-3 by default and [prior_jeffreys()] is
-#' refused.
+#' refused. Under a loss with a kink, [minimax()] takes seconds, and its bounds are true but may not meet.
 #'
 #' Code made of arithmetic, comparisons, `if` and R's common density functions is worked out in C++, which is many times
 #' quicker. Anything else is called in R.

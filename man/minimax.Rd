@@ -27,7 +27,8 @@ minimax(
 \item{tol}{The relative gap between the bounds at which to stop. The default is 1e-8. It is 1e-3 for a loss with a
 kink on continuous data over an interval, where no prior with few atoms seems to be least favourable: absolute and
 linear loss, a power below 2, or a custom loss that bends nearly as sharply. The same goes for any loss with
-\code{\link[=model_uniform]{model_uniform()}}. The gap fixes the prior and the rule
+\code{\link[=model_uniform]{model_uniform()}}, or with a density of your own whose kink, jump or end moves with theta. The gap fixes the prior
+and the rule
 only to about its square root.}
 
 \item{x}{A fit.}

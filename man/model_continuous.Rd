@@ -8,7 +8,7 @@ model_continuous(density, support, ..., n = 1, space, estimand = ~theta)
 }
 \arguments{
 \item{density}{A function \code{density(x, theta)}, or a formula in those two names. It may be written for one pair at a
-time, with \code{if}, but is quicker as plain arithmetic.}
+time, with \code{if}.}
 
 \item{support}{\code{c(lower, upper)}: a range that holds the data at every theta. Its ends may be infinite.}
 
@@ -37,8 +37,12 @@ sufficient statistic is known: posteriors and estimates are exact for a sample \
 \code{\link[=minimax]{minimax()}} and \code{\link[=marginal_density]{marginal_density()}} are refused. If you know a sufficient statistic, give its density instead,
 with \code{n = 1}.
 
-Your code can only be sampled, so maxima and crossings on an interval are marked \code{searched}. \code{\link[=minimax]{minimax()}} steers as
-if theta shifted a bell-shaped density. For any other its bounds are still true, but may not meet.
+Your code can only be sampled, so maxima and crossings on an interval are marked \code{searched}. Where a kink, a jump or
+an end of the density moves with theta, \code{\link[=minimax]{minimax()}} aims at a gap of 1e-3 by default and \code{\link[=prior_jeffreys]{prior_jeffreys()}} is
+refused. Under a loss with a kink, \code{\link[=minimax]{minimax()}} takes seconds, and its bounds are true but may not meet.
+
+Code made of arithmetic, comparisons, \code{if} and R's common density functions is worked out in C++, which is many times
+quicker. Anything else is called in R.
 }
 \examples{
 cauchy <- model_continuous(function(x, theta) dcauchy(x, theta), c(-Inf, Inf), space = c(-10, 10))

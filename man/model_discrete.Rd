@@ -38,8 +38,11 @@ sufficient statistic is known: posteriors and estimates are exact for a sample \
 \code{\link[=minimax]{minimax()}} and \code{\link[=marginal_density]{marginal_density()}} are refused. A simulated Bayes rule or MLE takes a few milliseconds for each
 distinct sample. If you know a sufficient statistic, give its distribution instead, with \code{n = 1}.
 
-Your code can only be sampled in theta, so maxima and crossings on an interval are marked \code{searched}. For
-\code{\link[=prior_jeffreys]{prior_jeffreys()}}, give its formula to \code{\link[=prior_density]{prior_density()}}.
+Your code can only be sampled in theta, so maxima and crossings on an interval are marked \code{searched}. The chances may
+jump as theta moves, and such places are located. \code{\link[=prior_jeffreys]{prior_jeffreys()}} needs a bounded interval without them.
+
+Code made of arithmetic, comparisons, \code{if} and R's common density functions is worked out in C++, which is many times
+quicker. Anything else is called in R.
 }
 \examples{
 genotype <- function(x, theta) choose(2, x) * theta^x * (1 - theta)^(2 - x)

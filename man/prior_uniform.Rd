@@ -27,7 +27,8 @@ Priors that favour no value.
 \item \code{prior_flat()} is constant on the model's space: uniform if that is bounded or finite, and improper otherwise.
 \item \code{prior_jeffreys()} is proportional to the square root of the model's Fisher information: Beta(1/2, 1/2) for coin
 tosses, flat for a normal mean, \code{1 / sqrt(theta)} for Poisson counts, and \code{1 / theta} for a rate, a variance or the
-end of a uniform distribution.
+end of a uniform distribution. For \code{\link[=model_discrete]{model_discrete()}} and \code{\link[=model_continuous]{model_continuous()}} it is computed from your code, which
+must be smooth in theta on a bounded interval.
 }
 
 An improper prior can have a posterior and a Bayes rule, but has no Bayes risk and no marginal density.

@@ -16,6 +16,9 @@ constexpr int kMaxRounds = 12;
 // A grid of this many cells costs little, so by default it is used even if a coarser one would do.
 constexpr double kCheapCells = 48;
 constexpr double kMostCells = 3000;
+// Each tail of a user's density is a quadrature, so it gets fewer cells and fewer steps.
+constexpr double kMostOpaqueCells = 100;
+constexpr int kOpaquePatience = 25;
 
 double spacing_for(const Arena& arena, const double tolerance) {
   return std::min(2.5, arena.length() + 1) * std::sqrt(tolerance) * arena.unit();
@@ -200,6 +203,7 @@ Arena first_grid(const Game& game, const double tolerance) {
   const double needed = spacing_for(game.arena, tolerance);
   Arena grid = game.arena;
   grid.interval = false;
+  if (game.model.opaque()) grid.patience = kOpaquePatience;
   grid.corners.clear();
   for (const Atom& atom :
        even_atoms(game.arena, std::min(0.5, game.tolerance ? std::max(needed, cheap) : cheap)))
@@ -214,7 +218,8 @@ Solution solve_on_grids(const Game& game) {
     return certified(game.problem, solve_on(game, game.arena, game.tolerance.value_or(kDefaultTolerance)));
   const double tolerance = game.tolerance.value_or(kGridTolerance);
   // The equations of a long grid are a narrow band, so it can afford more cells.
-  const auto most = static_cast<std::size_t>(kMostCells / 3 + 20 * game.arena.length());
+  const auto most = static_cast<std::size_t>(game.model.opaque() ? kMostOpaqueCells + 4 * game.arena.length()
+                                                                 : kMostCells / 3 + 20 * game.arena.length());
   Arena grid = first_grid(game, tolerance);
   for (int round = 1;; ++round) {
     Solution solution = solve_on(game, grid, tolerance);
