@@ -39,7 +39,7 @@ with \code{n = 1}.
 
 Your code can only be sampled, so maxima and crossings on an interval are marked \code{searched}. Where a kink, a jump or
 an end of the density moves with theta, \code{\link[=minimax]{minimax()}} aims at a gap of 1e-3 by default and \code{\link[=prior_jeffreys]{prior_jeffreys()}} is
-refused. Under a loss with a kink, \code{\link[=minimax]{minimax()}} takes seconds, and its bounds are true but may not meet.
+refused. Under a loss with a kink, \code{\link[=minimax]{minimax()}} can take minutes, and its bounds are true but may not meet.
 
 Code made of arithmetic, comparisons, \code{if} and R's common density functions is worked out in C++, which is many times
 quicker. Anything else is called in R.

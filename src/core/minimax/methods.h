@@ -14,7 +14,7 @@ Solution solve_on_counts(const Game& game, const ProgramSolver& solver);
 std::optional<Solution> solve_on_line(const Game& game);
 
 // For continuous data, by a step rule and a prior on a grid.
-Solution solve_on_grids(const Game& game);
+Solution solve_on_grids(const Game& game, const ProgramSolver& solver);
 
 // For a user's density whose jumps or kinks move with theta, by a prior on a grid and its Bayes rule.
 Solution solve_with_breaks(const Game& game);
