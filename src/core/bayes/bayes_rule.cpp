@@ -1,5 +1,6 @@
 #include "core/bayes/bayes_rule.h"
 
+#include "core/bayes/shared_means.h"
 #include "core/bayes/summary.h"
 
 namespace minimaxr {
@@ -117,6 +118,21 @@ Action BayesRule::at(const double statistic) const {
   return best_action(prior_, proper(prior_, "A Bayes rule for impossible data"), statistic);
 }
 
+std::vector<Action> BayesRule::at(const std::vector<double>& statistics) const {
+  const bool takes_mean = problem_.loss->traits().takes_mean && !problem_.weight && actions_.points.empty();
+  const bool shared = problem_.shortcuts && takes_mean && prior_.atoms.empty() && prior_.parts.size() == 1;
+  std::vector<Action> actions = shared ? shared_means(problem_, prior_.parts[0], statistics)
+                                       : std::vector(statistics.size(), Action{kNaN});
+  for (std::size_t i = 0; i < actions.size(); ++i) {
+    if (std::isnan(actions[i].value)) {
+      actions[i] = at(statistics[i]);
+    } else {
+      actions[i].value = actions_.range.clamp(actions[i].value);
+    }
+  }
+  return actions;
+}
+
 Action BayesRule::best_action(const Measure& measure, const Distribution& distribution,
                               const double statistic) const {
   const Loss& loss = problem_.shortcuts ? problem_.loss->stand_in() : *problem_.loss;
@@ -162,6 +178,17 @@ Action BayesRule::forced_action(const Distribution& distribution) const {
       .minimise(*problem_.loss, {{}, candidates});
 }
 
+// How far the rounding of a user's density moves the action under a discrete prior. Heavy tails lead the rule
+// to the prior's own action, which may be 0, and a fit that was not told would chase that rounding.
+double BayesRule::rounding(const double statistic) const {
+  if (!problem_.model->opaque() || problem_.model->discrete() || !prior_.parts.empty()) return 0;
+  const Distribution updated(prior_.times(problem_.model->likelihood(statistic)));
+  if (!std::isfinite(updated.log_mass())) return 0;
+  const double spread = Belief(updated, *problem_.estimand).moments()[1] * std::sqrt(updated.variance());
+  const double error = 8 * kEpsilon * (1 + std::abs(updated.log_mass())) * spread / updated.support().width();
+  return std::isfinite(error) ? error : 0;
+}
+
 std::vector<double> BayesRule::actions_around(const double best, const Distribution& posterior) const {
   if (!actions_.points.empty()) return actions_.points;
   constexpr double kTail = 0.002;
@@ -185,8 +212,9 @@ std::vector<double> BayesRule::actions_around(const double best, const Distribut
 Rule BayesRule::rule(const double slack) const {
   const BatchFunction direct = [self = *this, slack](const std::vector<double>& statistics) {
     Values estimates{{}, slack};
-    for (const double statistic : statistics) {
-      const Action action = self.at(statistic);
+    if (!statistics.empty())
+      estimates.noise += std::min(self.rounding(statistics.front()), self.rounding(statistics.back()));
+    for (const Action& action : self.at(statistics)) {
       estimates.values.push_back(action.value);
       estimates.noise = std::max(estimates.noise, action.error);
     }

@@ -3,6 +3,7 @@
 
 #include "core/bayes/distribution.h"
 #include "core/model.h"
+#include "core/numerics/stencil.h"
 
 namespace minimaxr {
 
@@ -12,7 +13,9 @@ class DensityModel final : public ContinuousModel {
     Interval support;
     Space space;
     std::vector<double> hints;
-    std::function<BatchFunction(double theta)> log_density;  // as a function of x
+    bool smooth;  // the density is known to have no jump or kink in theta
+    std::function<BatchFunction(double theta)> log_density;   // as a function of x
+    std::function<std::vector<double>(double theta)> breaks;  // in x, as far as they are known
     std::function<FactorPtr(double x)> likelihood;
   };
 
@@ -44,7 +47,21 @@ class DensityModel final : public ContinuousModel {
     view(theta).density->find_cuts(from, to, cuts);
   }
   Point typical(const double theta) const override { return {view(theta).peak.location, 0}; }
+  Interval reach(double z) const override;
 
+  bool smooth_in_theta() const { return definition_.smooth; }
+  // The width of the narrowest peak at a typical theta, as a share of the resolution.
+  double finest_detail() const { return finest_detail_; }
+  // The code's own values, with no check that they integrate to 1.
+  std::vector<double> log_densities(const std::vector<double>& x, const double theta) const {
+    return definition_.log_density(theta)(x).values;
+  }
+  // The jumps, kinks and poles inside the support that have visible mass beside them, ascending.
+  std::vector<double> breaks(double theta) const;
+  // Whether those differ from one theta to another.
+  bool breaks_move() const;
+  // Fisher's, as the mean square of the score.
+  double information(double theta, const Stencil& stencil) const;
   std::vector<double> quantiles(double theta, const std::vector<double>& probabilities) const;
 
  private:
@@ -53,21 +70,33 @@ class DensityModel final : public ContinuousModel {
     double theta = kNaN;
     FactorPtr density;
     Peak peak{};
-    double log_height = 0;  // at the peak
+    double narrowest = kInf;  // scale of any peak
+    double log_height = 0;    // at the peak
     std::vector<Point> landmarks;
     Estimate mass;
     MleError error{};
+    mutable std::vector<double> masses;  // between the landmarks, once a tail has been asked for
 
+    double mass_between(const Point& from, const Point& to) const;
     Block log_density(const Nodes& x) const;
-    Integrals integrate(std::size_t channels, const std::function<void(const Nodes&, Sample&)>& values) const;
+    using Sampler = std::function<void(const Nodes&, Sample&)>;
+    Integrals integrate(std::size_t channels, const Sampler& values, const std::vector<Point>& marks) const;
+    Integrals integrate(const std::size_t channels, const Sampler& values) const {
+      return integrate(channels, values, landmarks);
+    }
   };
 
   static View look(double theta, FactorPtr density);
   const View& view(double theta) const;
+  double theta_at(double share) const;
+  FactorPtr fitted(double theta) const;
 
   Definition definition_;
   double resolution_ = 1;
-  mutable View latest_;
+  double finest_detail_ = 1;
+  mutable std::map<double, View> views_;
+  mutable std::optional<Interval> reach_;
+  mutable std::optional<bool> breaks_move_;
 };
 
 }  // namespace minimaxr

@@ -1,0 +1,248 @@
+#include "core/bayes/shared_means.h"
+
+#include "core/bayes/peaks.h"
+#include "core/models/density.h"
+#include "core/models/listed.h"
+#include "core/numerics/kronrod.h"
+
+namespace minimaxr {
+namespace {
+
+// For a bound on the error, which is loose.
+constexpr double kTolerance = 1e-11;
+// In standard errors.
+constexpr double kWidestPanel = 6;
+// Panels times outcomes, which bounds the memory.
+constexpr double kMostShares = 1.5e6;
+// A prior that is this far below its peak cannot matter to an outcome whose mass is at least kLeastMass.
+constexpr double kLogNegligible = -600;
+constexpr double kLeastMass = 1e-200;
+
+// All of a list of outcomes are worked out together if at least one in this many is asked for.
+constexpr std::size_t kSharingRatio = 20;
+constexpr std::size_t kFewestObservations = 8;
+
+// The outcomes that share the nodes, and how much work they are worth.
+struct Batch {
+  std::size_t outcomes;
+  std::function<std::vector<double>(const std::vector<double>&)> likelihoods;  // of them all, theta by theta
+  double widest;                                                               // panel, in standard errors
+  double most_panels;
+  int most_rounds;
+};
+
+// What a stretch of theta adds to one outcome's integrals.
+struct Share {
+  Estimate mass;
+  Estimate moment;
+  double size = 0;  // the absolute moment
+
+  void add(const Share& other) {
+    mass = {mass.value + other.mass.value, mass.error + other.mass.error};
+    moment = {moment.value + other.moment.value, moment.error + other.moment.error};
+    size += other.size;
+  }
+  bool errs_beyond(const Share& total, const double share) const {
+    return mass.error > share * total.mass.value || moment.error > share * total.size;
+  }
+};
+
+// It runs from `origin` for a signed `length`. A parabola smooths a square root at the origin.
+struct Panel {
+  Point origin;
+  double length;
+  bool parabola = false;
+  std::vector<Share> shares{};
+};
+
+class SharedQuadrature {
+ public:
+  SharedQuadrature(const Problem& problem, const Measure::Part& prior, Batch batch)
+      : problem_(problem),
+        model_(*problem.model),
+        prior_(prior),
+        batch_(std::move(batch)),
+        peaks_(find_peaks(prior)) {}
+
+  std::vector<Action> run() {
+    std::vector<Action> means(batch_.outcomes, {kNaN});
+    if (peaks_.empty() || !lay_panels()) return means;
+    // Moments are taken about 0 or the truth that is nearest to it, so that a small mean keeps its digits.
+    Interval hull = Interval::none();
+    for (const Panel& panel : panels_) {
+      for (const double step : {0.0, panel.length}) hull.cover(panel.origin.moved(step).value());
+    }
+    center_ = problem_.estimand->identity() ? hull.clamp(0) : 0;
+    std::vector<Share> totals = add_up();
+    for (int round = 0; round < batch_.most_rounds && refine(totals); ++round) totals = add_up();
+    for (std::size_t k = 0; k < means.size(); ++k) {
+      const Share& total = totals[k];
+      if (!usable(total) || total.errs_beyond(total, kTolerance)) continue;
+      const double mean = center_ + total.moment.value / total.mass.value;
+      means[k] = {mean, true, kTolerance / 10 * total.size / total.mass.value + kEpsilon * std::abs(mean)};
+    }
+    return means;
+  }
+
+ private:
+  static bool usable(const Share& total) {
+    return total.mass.value > kLeastMass && std::isfinite(total.mass.error + total.moment.error + total.size);
+  }
+  bool affordable(const double panels) const {
+    return panels * static_cast<double>(batch_.outcomes) <= kMostShares && panels <= batch_.most_panels;
+  }
+  Block log_prior(const Nodes& theta) const {
+    return log_ratio(prior_, theta, peaks_.front().location, false);
+  }
+  bool negligible(const Point& theta) const { return log_prior(Nodes::at(theta))[0] < kLogNegligible; }
+
+  // Returns false if the prior reaches too far.
+  bool lay_panels() {
+    const std::vector<Point> landmarks = lay_landmarks(peaks_, prior_.support, !prior_.support.bounded());
+    for (std::size_t i = 1; i < landmarks.size(); ++i) {
+      const Point& from = landmarks[i - 1];
+      const Point& to = landmarks[i];
+      const auto idle = [&](const Point& end) {
+        return std::isinf(end.anchor) || (prior_.support.surrounds(end.value()) && negligible(end));
+      };
+      if (idle(from) && idle(to)) continue;
+      const double start = model_.stabilise(from.value());
+      const double length = model_.stabilise(to.value()) - start;
+      const double count = std::ceil(length / batch_.widest);
+      if (!affordable(count + static_cast<double>(panels_.size()))) return false;
+      std::vector<Cut> cuts{{from}, {to}};
+      for (int k = 1; k < count; ++k) cuts.push_back({{model_.unstabilise(start + length * k / count), 0}});
+      cover(from, to, cuts);
+    }
+    return affordable(static_cast<double>(panels_.size()));
+  }
+
+  void cover(const Point& from, const Point& to, std::vector<Cut>& cuts) {
+    for (const FactorPtr& factor : prior_.factors) factor->find_cuts(from, to, cuts);
+    if (!problem_.estimand->identity()) problem_.estimand->curve().find_edges(from, to, cuts);
+    model_.find_edges(from, to, cuts);
+    std::sort(cuts.begin(), cuts.end(), [](const Cut& a, const Cut& b) { return a.at < b.at; });
+    for (std::size_t k = 1; k < cuts.size(); ++k) {
+      const Point& a = cuts[k - 1].at;
+      const Point& b = cuts[k].at;
+      if (a < from || to < b || !(a < b)) continue;
+      panels_.push_back(b.from(prior_.support.upper) == 0 ? Panel{b, a.from(b)} : Panel{a, b.from(a)});
+    }
+  }
+
+  void evaluate(Panel& panel) const {
+    problem_.progress(kNaN);
+    const KronrodRule& rule = kronrod_rule();
+    const Nodes nodes{filled(panel.origin.anchor), each(rule.node, [&](const double t) {
+                        return panel.origin.offset + panel.length * (panel.parabola ? t * t : t);
+                      })};
+    const Block exact = nodes.values();
+    std::vector<double> theta(kBlock);
+    for (std::size_t i = 0; i < kBlock; ++i) theta[i] = prior_.support.clamp(exact[i]);
+    const std::vector<double> truth = problem_.estimand->at(theta);
+    const Block prior = exponentials(log_prior(nodes));
+    const Block weight = tabulate([&](const std::size_t i) {
+      return prior[i] * std::abs(panel.length) * (panel.parabola ? 2 * rule.node[i] : 1);
+    });
+    const auto integral = [&](const Block& terms) {
+      Estimate result{dot(terms, rule.weight), 0};
+      for (const Block& null : rule.null) result.error += std::abs(dot(terms, null));
+      return result;
+    };
+    const std::vector<double> masses = batch_.likelihoods(theta);
+    const std::size_t count = batch_.outcomes;
+    panel.shares.resize(count);
+    for (std::size_t k = 0; k < count; ++k) {
+      const Block joint = tabulate([&](const std::size_t i) { return weight[i] * masses[i * count + k]; });
+      const Block moment = tabulate([&](const std::size_t i) { return joint[i] * (truth[i] - center_); });
+      const double size = sum([&](const std::size_t i) { return rule.weight[i] * std::abs(moment[i]); });
+      panel.shares[k] = {integral(joint), integral(moment), size};
+    }
+  }
+
+  std::vector<Share> add_up() {
+    std::vector<Share> totals(batch_.outcomes);
+    for (Panel& panel : panels_) {
+      if (panel.shares.empty()) evaluate(panel);
+      for (std::size_t k = 0; k < totals.size(); ++k) totals[k].add(panel.shares[k]);
+    }
+    return totals;
+  }
+
+  // Splits the panels that keep some outcome from its tolerance. Returns whether there were any.
+  bool refine(const std::vector<Share>& totals) {
+    std::vector<std::size_t> rough;
+    for (std::size_t k = 0; k < totals.size(); ++k) {
+      if (usable(totals[k]) && totals[k].errs_beyond(totals[k], kTolerance)) rough.push_back(k);
+    }
+    const std::size_t before = panels_.size();
+    const double allowed = kTolerance / static_cast<double>(before);
+    for (std::size_t i = 0; i < before && affordable(static_cast<double>(panels_.size())); ++i) {
+      const auto errs = [&](const std::size_t k) {
+        return panels_[i].shares[k].errs_beyond(totals[k], allowed);
+      };
+      if (std::any_of(rough.begin(), rough.end(), errs)) split(i);
+    }
+    return panels_.size() > before;
+  }
+
+  // Trouble in a panel at an end of the support is taken for a singularity there.
+  void split(const std::size_t i) {
+    const Point origin = panels_[i].origin;
+    const double length = panels_[i].length;
+    const bool at_end = origin.from(prior_.support.lower) == 0 || origin.from(prior_.support.upper) == 0;
+    const double kept = length / (at_end ? 4 : 2);
+    panels_[i] = {origin, kept, at_end};
+    panels_.push_back({origin.moved(kept), length - kept});
+  }
+
+  const Problem& problem_;
+  const Model& model_;
+  const Measure::Part& prior_;
+  Batch batch_;
+  std::vector<Peak> peaks_;
+  double center_ = 0;
+  std::vector<Panel> panels_;
+};
+
+std::vector<Action> at_outcomes(const Problem& problem, const ListedModel& model, const Measure::Part& prior,
+                                const std::vector<double>& statistics) {
+  const auto masses = [&](const std::vector<double>& theta) { return model.masses(theta); };
+  const std::vector<Action> all =
+      SharedQuadrature(problem, prior, {model.outcomes().size(), masses, kWidestPanel, 2000, 12}).run();
+  std::vector<Action> means;
+  means.reserve(statistics.size());
+  for (const double statistic : statistics) means.push_back(all[model.position(statistic)]);
+  return means;
+}
+
+// Every theta has mass at some listed outcome, but not at these observations, so a narrow peak could hide
+// between the nodes. A likelihood that is not resolved in a few rounds is therefore left to the general path.
+std::vector<Action> at_observations(const Problem& problem, const DensityModel& model,
+                                    const Measure::Part& prior, const std::vector<double>& x) {
+  const auto densities = [&](const std::vector<double>& thetas) {
+    std::vector<double> values;
+    values.reserve(thetas.size() * x.size());
+    for (const double theta : thetas) {
+      for (const double log_density : model.log_densities(x, theta)) values.push_back(std::exp(log_density));
+    }
+    return values;
+  };
+  return SharedQuadrature(problem, prior, {x.size(), densities, kWidestPanel * model.finest_detail(), 80, 3})
+      .run();
+}
+
+}  // namespace
+
+std::vector<Action> shared_means(const Problem& problem, const Measure::Part& prior,
+                                 const std::vector<double>& statistics) {
+  const auto* const listed = dynamic_cast<const ListedModel*>(problem.model.get());
+  if (listed != nullptr && kSharingRatio * statistics.size() >= listed->outcomes().size())
+    return at_outcomes(problem, *listed, prior, statistics);
+  const auto* const density = dynamic_cast<const DensityModel*>(problem.model.get());
+  if (density != nullptr && density->smooth_in_theta() && statistics.size() >= kFewestObservations)
+    return at_observations(problem, *density, prior, statistics);
+  return {statistics.size(), Action{kNaN}};
+}
+
+}  // namespace minimaxr
