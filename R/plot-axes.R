@@ -10,17 +10,20 @@ x_axis <- function(labels = linear_labels, ...) {
   ggplot2::scale_x_continuous(labels = labels, guide = ggplot2::guide_axis(check.overlap = TRUE), ...)
 }
 
-# Labels that stand at 1, 2, ...
-label_axis <- function(labels) {
+# Labels that stand at 1, 2, ... and have `room` for so many characters between them.
+label_axis <- function(labels, room = 36) {
+  width <- max(7, room %/% length(labels))
+  fit <- all(nchar(labels) %in% seq_len(width))
   x_axis(
-    wrap_text(labels, max(7, 36 %/% length(labels))),
+    if (fit) as.expression(lapply(labels, math_text)) else wrap_text(labels, width),
     breaks = seq_along(labels), expand = ggplot2::expansion(add = 0.5)
   )
 }
 
 # Counts get no ticks between them.
-statistic_axis <- function(statistic) {
-  if (all(statistic == round(statistic))) x_axis(breaks = function(limits) unique(round(pretty(limits)))) else x_axis()
+statistic_axis <- function(statistic, ...) {
+  whole <- function(limits) unique(round(pretty(limits)))
+  x_axis(breaks = if (all(statistic == round(statistic))) whole else ggplot2::waiver(), ...)
 }
 
 # A second axis, opposite the first, that names a few values.
@@ -43,4 +46,4 @@ statistic_name <- function(x) {
   if (!is.null(model) && identical(unique(x[["model"]]), model_label(model))) model$statistic else "statistic"
 }
 
-statistic_label <- function(x) bquote(.(sub("^(.)", "\\U\\1", statistic_name(x), perl = TRUE)) ~ italic(t))
+statistic_label <- function(name) bquote(.(sub("^(.)", "\\U\\1", name, perl = TRUE)) ~ italic(t))

@@ -22,10 +22,11 @@ autoplot.minimaxr_bayes_risk <- function(object, ..., along = c("theta", "n")) {
   )
 }
 
-prior_shadow <- function(prior, space, window, height) {
+# `place` may put the rows in a panel.
+prior_shadow <- function(prior, space, window, height, place = identity) {
   shape <- belief_shape(prior, window, space)
-  curve <- shape$curve
-  atoms <- shape$atoms
+  curve <- place(shape$curve)
+  atoms <- place(shape$atoms)
   list(
     if (shape$peak > 0) {
       curve$height <- height * pmin(curve$density / shape$peak, 1)

@@ -44,15 +44,18 @@ stretch_layers <- function(rows, estimators, crossings) {
   )
 }
 
-# A name is left out where it would spill into the next stretch.
+# A name stands upright where it would spill into the next stretch, and is left out where even that is too wide.
 leader_labels <- function(rows, width, heights) {
-  rows$label <- wrap_text(rows$best, 24)
-  rows <- rows[pmin(nchar(rows$best), 24) * width <= 48 * (rows$to - rows$from), ]
+  room <- 48 * (rows$to - rows$from) / width
+  rows$upright <- pmin(nchar(rows$best), 24) > room
+  rows$label <- ifelse(rows$upright, rows$best, wrap_text(rows$best, 24))
+  rows <- rows[!rows$upright | (room > 2.5 & nchar(rows$best) <= 16), ]
   rows$height <- heights[1] - diff(heights) * (0.06 + 0.06 * any(nchar(rows$best) > 24))
+  placed <- ggplot2::aes((.data$from + .data$to) / 2, .data$height,
+    label = .data$label, angle = 90 * .data$upright, hjust = 0.5 * !.data$upright
+  )
   if (nrow(rows) > 0) {
-    ggplot2::geom_text(ggplot2::aes((.data$from + .data$to) / 2, .data$height, label = .data$label), rows,
-      vjust = 0.3, size = text_size, lineheight = 0.9, inherit.aes = FALSE
-    )
+    ggplot2::geom_text(placed, rows, vjust = 0.3, size = text_size, lineheight = 0.9, inherit.aes = FALSE)
   }
 }
 
@@ -72,6 +75,6 @@ stretch_plot <- function(rows) {
     ggplot2::scale_y_discrete(limits = rev(levels(rows$best)), labels = function(best) wrap_text(best, 20)) +
     x_axis() +
     panel_facets(rows, free_y = FALSE) +
-    ggplot2::labs(x = theta_label(rows), y = "Lowest risk", subtitle = subtitle_text(attr(rows, "subtitle"))) +
+    ggplot2::labs(x = theta_label(rows), y = "Lowest risk", subtitle = math_text(attr(rows, "subtitle"))) +
     slide_theme()
 }

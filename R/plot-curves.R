@@ -7,7 +7,7 @@
 curve_plot <- function(rows, x, y, axes, series = "estimator", marks = NULL, behind = NULL, notes = NULL,
                        caption = NULL, zero = TRUE, coarse = FALSE, free_y = TRUE, right = ggplot2::waiver(),
                        x_scale = x_axis(n.breaks = if (nlevels(rows$panel) > 2) 3)) {
-  subtitle <- subtitle_text(attr(rows, "subtitle"))
+  subtitle <- math_text(attr(rows, "subtitle"))
   rows <- with_pieces(with_drawing_defaults(rows, series), x, y, series, coarse)
   if (any(rows$margin > 0)) caption <- c(caption, "Simulated risks are shown with two standard errors.")
   both <- function(name) c(rows[[name]], marks[[name]])

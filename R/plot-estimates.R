@@ -36,7 +36,7 @@ autoplot.minimaxr_estimates <- function(object, ...) {
   }
   rows$apart <- has_columns(rows, "coordinate") | few_counts(rows, 40)
   if (any(rows$open)) rows$dot <- rows$open
-  curve_plot(rows, "statistic", "estimate", list(statistic_label(object), label),
+  curve_plot(rows, "statistic", "estimate", list(statistic_label(statistic_name(object)), label),
     caption = caption, zero = FALSE, coarse = TRUE, x_scale = statistic_axis(rows$statistic)
   )
 }

@@ -21,9 +21,10 @@ autoplot.minimaxr_fit <- function(object, ..., show = c("both", "risk", "rule"))
   parts <- lapply(list(risk = fit_risk_rows, rule = fit_rule_rows)[panels], function(rows_of) rows_of(object))
   about <- glance(object)
   parameter <- theta_label(about)
+  vector <- !is.symbol(parameter)
   titles <- list(
-    risk = if (is.symbol(parameter)) quote("Risk against" ~ theta) else quote("Risk against ||" * theta * "||"),
-    rule = quote("Estimate against the statistic" ~ italic(t))
+    risk = if (vector) quote("Risk against ||" * theta * "||") else quote("Risk against" ~ theta),
+    rule = if (vector) "||Estimate|| against ||mean||" else paste("Estimate against", object$model$statistic)
   )
   in_panel <- function(rows, panel) cbind(rows, panel = factor(rep(panel, nrow(rows)), panels))
   rows <- do.call(rbind, Map(in_panel, parts, panels))
@@ -31,12 +32,10 @@ autoplot.minimaxr_fit <- function(object, ..., show = c("both", "risk", "rule"))
   rows <- with_pieces(with_drawing_defaults(rows, "series"), "x", "y", "series", coarse = TRUE)
   axes <- list(
     both = list(NULL, NULL), risk = list(parameter, risk_label),
-    rule = list(quote("Statistic" ~ italic(t)), "Estimate")
+    rule = list(statistic_label(object$model$statistic), "Estimate")
   )[[show]]
-  atoms <- tidy(object)
-  marked <- "risk" %in% panels && nrow(atoms) > 0
   ggplot2::ggplot(rows, ggplot2::aes(.data$x, .data$y, colour = .data$series)) +
-    (if ("risk" %in% panels) bound_layers(object, atoms, function(rows) in_panel(rows, "risk"))) +
+    (if ("risk" %in% panels) bound_layers(object, parts$risk, function(rows) in_panel(rows, "risk"))) +
     line_layers(rows[!rows$apart, ], "series") +
     dot_layers(rows[rows$apart, ], "series") +
     series_scales(levels(rows$series)) +
@@ -46,10 +45,9 @@ autoplot.minimaxr_fit <- function(object, ..., show = c("both", "risk", "rule"))
     x_axis(breaks = function(limits) pretty(limits, 4)) +
     ggplot2::labs(
       x = axes[[1]], y = axes[[2]],
-      subtitle = subtitle_text(sprintf("%s, n = %s, %s loss", about$model, number(about$n), about$loss)),
+      subtitle = math_text(describe_rows(about, c("model", "n", "loss"))),
       caption = caption_text(c(
-        sprintf("The minimax risk is %s.", short_number(object$upper)),
-        if (marked) "Circles are the atoms of the least favourable prior, with area by weight."
+        sprintf("The minimax risk is %s.", short_number(object$upper)), if ("risk" %in% panels) prior_caption(object)
       ))
     ) +
     slide_theme(2)
@@ -68,24 +66,38 @@ fit_rule_rows <- function(fit) {
   # The columns of a loss table are not on the scale of theta.
   rules <- c(list(`minimax rule` = fit$estimator), if (fit$loss$kind != "table") list(MLE = est_linear(1)))
   table <- estimates(fit$model, rules)
+  yardstick <- if (is_restricted(fit$model)) "unrestricted MLE" else "MLE"
   table <- plain_rows(table)[(table[["coordinate"]] %||% rep(1, nrow(table))) == 1 & is.finite(table$estimate), ]
   table$panel <- 1
-  series <- ifelse(table$estimator == "MLE", "MLE", "minimax rule")
+  series <- ifelse(table$estimator == "MLE", yardstick, "minimax rule")
   rows <- unique(data.frame(x = table$statistic, y = table$estimate, series = series, apart = few_counts(table, 30)))
-  own <- rows$series != "MLE"
+  own <- rows$series != yardstick
   random <- own & rows$x %in% rows$x[own][duplicated(rows$x[own])]
   rows$series[random] <- "chosen at random"
   rows$apart <- rows$apart | random
   rows[order(random), ]
 }
 
-bound_layers <- function(fit, atoms, in_panel) {
+prior_caption <- function(fit) {
+  if (nrow(tidy(fit)) > 0) {
+    "Circles are the least favourable prior, with area by weight."
+  } else if (!is.null(fit$prior)) {
+    paste0("The grey shape is the least favourable prior, ", fit$prior$label, ", not to scale.")
+  }
+}
+
+bound_layers <- function(fit, curve, in_panel) {
+  atoms <- tidy(fit)
   bound <- in_panel(data.frame(y = fit$upper))
-  room <- in_panel(data.frame(y = fit$upper * c(0.99, 1.002)))
+  # A constant risk would otherwise fill the panel with its rounding.
+  level <- diff(range(curve$y)) < 1e-6 * fit$upper
+  room <- in_panel(data.frame(y = fit$upper * if (level) c(0, 1.1) else c(0.99, 1.002)))
   circles <- in_panel(data.frame(x = atoms[[1]], y = rep(fit$upper, nrow(atoms)), weight = atoms$weight))
   list(
     ggplot2::geom_hline(ggplot2::aes(yintercept = .data$y), bound, colour = "grey50", linewidth = 0.4),
-    # A constant risk would otherwise fill the panel with its rounding.
+    if (nrow(atoms) == 0 && !is.null(fit$prior)) {
+      prior_shadow(fit$prior, fit$model$space, range(curve$x), 0.6 * fit$upper, in_panel)
+    },
     ggplot2::geom_blank(ggplot2::aes(y = .data$y), room, inherit.aes = FALSE),
     ggplot2::geom_point(ggplot2::aes(.data$x, .data$y, size = .data$weight), circles,
       shape = 21, fill = "grey85", colour = "grey20", inherit.aes = FALSE

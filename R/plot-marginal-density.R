@@ -2,12 +2,14 @@
 #' @export
 autoplot.minimaxr_marginal_density <- function(object, ...) {
   rlang::check_dots_empty()
-  rows <- plot_rows(object, c("statistic", "density"), except = "prior")
+  several <- length(unique(object[["prior"]])) > 1
+  rows <- plot_rows(object, c("statistic", "density"), except = if (several) "prior")
   rows$prior <- in_order(paste("prior", rows[["prior"]] %||% ""))
   rows$apart <- few_counts(rows, 100)
   spikes <- if (any(rows$apart)) {
     ggplot2::geom_linerange(ggplot2::aes(ymin = 0, ymax = .data$density), rows[rows$apart, ], colour = "grey65")
   }
-  axes <- list(statistic_label(object), quote("Marginal " * m(italic(t))))
-  curve_plot(rows, "statistic", "density", axes, "prior", behind = spikes, x_scale = statistic_axis(rows$statistic))
+  axes <- list(statistic_label(statistic_name(object)), quote("Marginal " * m(italic(t))))
+  curve_plot(rows, "statistic", "density", axes, "prior", behind = spikes, x_scale = statistic_axis(rows$statistic)) +
+    if (!several) no_legend()
 }

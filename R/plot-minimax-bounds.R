@@ -8,7 +8,7 @@ autoplot.minimaxr_minimax_bounds <- function(object, ..., along = NULL) {
   rows <- plot_rows(object, needs, except = c("prior", if (along == "n") "n"))
   source <- matching_source(object)
   if (along == "n") {
-    sample_size_plot(bound_rows(rows, "n"), "risk", "Bounds on the minimax risk", series = "bound")
+    sample_size_plot(bound_rows(rows, "n"), "risk", "Minimax bounds", series = "bound")
   } else if (along == "prior" || is.null(source)) {
     squeeze_plot(rows)
   } else {
@@ -37,9 +37,9 @@ squeeze_plot <- function(rows) {
     colour = "grey82", linewidth = 4, inherit.aes = FALSE
   )
   rows$dot <- TRUE
-  curve_plot(bound_rows(rows, "position"), "position", "risk", list("Prior", "Bounds on the minimax risk"), "bound",
-    behind = shade, caption = "The minimax risk lies in each grey gap.", x_scale = label_axis(levels(priors))
-  )
+  curve_plot(bound_rows(rows, "position"), "position", "risk", list("Prior", "Minimax bounds"), "bound",
+    behind = shade, caption = "The minimax risk lies in each grey gap.", x_scale = label_axis(levels(priors), 60)
+  ) + ggplot2::theme(legend.position = if (nlevels(rows$estimator) <= 2) "bottom" else "right")
 }
 
 bounded_curves <- function(rows, source) {

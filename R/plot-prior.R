@@ -65,7 +65,7 @@ belief_plot <- function(shapes, subtitle, caption = NULL, estimates = NULL) {
     ggplot2::coord_cartesian(ylim = c(-estimate_lane * length(estimates), 1) * top) +
     ggplot2::labs(
       x = quote(theta), y = if (peaks[[1]] > 0) "Density" else "Probability",
-      subtitle = subtitle_text(subtitle), caption = caption_text(caption)
+      subtitle = math_text(subtitle), caption = caption_text(caption)
     ) +
     slide_theme()
 }

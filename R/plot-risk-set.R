@@ -10,7 +10,7 @@ autoplot.minimaxr_risk_set <- function(object, ...) {
     ))
   }
   rows <- plot_rows(object, c("estimator", "risk_1", "risk_2", "admissible", "minimax_weight"))
-  subtitle <- subtitle_text(attr(rows, "subtitle"))
+  subtitle <- math_text(attr(rows, "subtitle"))
   rows <- rows[order(rows$admissible), ]
   finite <- is.finite(rows$risk_1) & is.finite(rows$risk_2)
   kinds <- c("admissible", "inadmissible", "minimax")
@@ -21,6 +21,7 @@ autoplot.minimaxr_risk_set <- function(object, ...) {
   hull <- by_panel(function(set) set[grDevices::chull(set$risk_1, set$risk_2), ])
   edge <- by_panel(function(set) set[set$admissible, ][order(set$risk_1[set$admissible]), ])
   best <- by_panel(minimax_point)
+  named <- if (nrow(rows) <= 10) rows[finite, ] else if (nrow(edge) <= 8) edge
   scale <- function(make, values) make(values = rlang::set_names(values, kinds))
   point_look <- ggplot2::aes(colour = .data$kind, fill = .data$kind, shape = .data$kind)
   ggplot2::ggplot(rows[finite, ], ggplot2::aes(.data$risk_1, .data$risk_2)) +
@@ -30,11 +31,11 @@ autoplot.minimaxr_risk_set <- function(object, ...) {
     (if (nrow(edge) > length(panels)) ggplot2::geom_path(data = edge, colour = series_colours[1], linewidth = 1.1)) +
     ggplot2::geom_point(point_look, size = if (nrow(rows) > 100) 1 else 2.4) +
     (if (!is.null(best)) ggplot2::geom_point(point_look, best, size = 3.4)) +
-    rule_labels(if (nrow(rows) <= 10) rows[finite, ] else if (nrow(edge) <= 8) edge) +
+    rule_labels(named) +
     scale(ggplot2::scale_colour_manual, c(series_colours[1], "grey40", series_colours[2])) +
     scale(ggplot2::scale_fill_manual, c(series_colours[1], "white", series_colours[2])) +
     scale(ggplot2::scale_shape_manual, c(21, 21, 23)) +
-    x_axis(expand = ggplot2::expansion(c(0.05, 0.2))) +
+    x_axis(expand = ggplot2::expansion(c(0.05, label_room(named, max(rows$risk_1[finite]))))) +
     ggplot2::scale_y_continuous(labels = linear_labels, expand = ggplot2::expansion(c(0.05, 0.1))) +
     ggplot2::expand_limits(x = 0, y = 0) +
     panel_facets(rows) +
@@ -66,9 +67,15 @@ minimax_square <- function(best) {
   }
 }
 
+# The share by which the axis must grow for the labels, if about 56 characters fit across the panel.
+label_room <- function(rows, width) {
+  free <- 1 - pmin(nchar(as.character(rows$estimator)) + 1, 24) / 56
+  max(0.05, (rows$risk_1 / width + 0.05) / free - 1.05, na.rm = TRUE)
+}
+
 rule_labels <- function(rows) {
   if (!is.null(rows)) {
-    ggplot2::geom_text(ggplot2::aes(label = paste0(" ", .data$estimator)), rows,
+    ggplot2::geom_text(ggplot2::aes(label = paste0(" ", wrap_text(as.character(.data$estimator), 23))), rows,
       hjust = 0, vjust = -0.5, size = 0.85 * text_size, check_overlap = TRUE
     )
   }

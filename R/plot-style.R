@@ -11,11 +11,16 @@ text_size <- 3.8
 
 in_order <- function(x) if (is.factor(x)) droplevels(x) else factor(x, unique(x))
 
-# Code has long stretches without a space, so those are broken too.
+# A short bracket stays on one line. Code has long stretches without a space, so those are broken.
 wrap_text <- function(text, width) {
-  broken <- gsub(sprintf("(\\S{%d})(?=\\S)", width), "\\1 ", text, perl = TRUE)
-  wrapped <- vapply(strwrap(broken, width + 1, simplify = FALSE), paste, "", collapse = "\n")
-  ifelse(nchar(text) > width, wrapped, text)
+  word <- sprintf("(?:[^\\s(]{0,%d}[(][^()]{0,%d}[)]\\S{0,2}(?!\\S)|\\S{1,%d})", width %/% 2, width - 2, width)
+  add <- function(lines, word) {
+    fits <- nchar(sub(".*\n", "", lines)) + nchar(word) < width
+    paste0(lines, if (fits) " " else "\n", word)
+  }
+  long <- nchar(text) > width & grepl("\\S", text)
+  words <- regmatches(text[long], gregexpr(word, text[long], perl = TRUE))
+  replace(text, long, vapply(words, Reduce, "", f = add))
 }
 
 # `notes` add a line to each entry of the legend.
@@ -56,17 +61,35 @@ slide_theme <- function(panels = 1) {
 
 no_legend <- function() ggplot2::guides(colour = "none", fill = "none", shape = "none", linetype = "none")
 
-# The text is cut up and never parsed, as it may hold a user's code. Mathematical text cannot wrap, so a long subtitle
+# The text is cut up and never parsed, as it may hold a user's code. Mathematical text cannot wrap, so a long one
 # stays plain.
-subtitle_text <- function(text, width = 70) {
+math_text <- function(text, width = 70) {
   if (!nzchar(text)) {
     return(NULL)
   }
   if (nchar(text) > width) {
     return(wrap_text(text, width))
   }
-  pieces <- regmatches(text, gregexpr("\\btheta\\b", text), invert = NA)[[1]]
-  as.call(c(quote(paste), lapply(pieces, function(piece) if (piece == "theta") quote(theta) else piece)))
+  symbols <- "\\btheta\\b|\\^[0-9]+(?![0-9.])|(?<=^N)[0-9]+(?=[(])|(?<=theta) in (?=[[({])"
+  pieces <- regmatches(text, gregexpr(symbols, text, perl = TRUE), invert = NA)[[1]]
+  as.call(c(quote(paste), Reduce(typeset, pieces[nzchar(pieces)], list())))
+}
+
+# Adds a piece of text to those before it.
+typeset <- function(before, piece) {
+  last <- length(before)
+  attach_as <- function(operator, text) replace(before, last, list(call(operator, before[[last]], text)))
+  if (piece == "theta") {
+    c(before, quote(theta))
+  } else if (last > 0 && grepl("^\\^[0-9]+$", piece)) {
+    attach_as("^", substring(piece, 2))
+  } else if (identical(before, list("N")) && grepl("^[0-9]+$", piece)) {
+    attach_as("[", piece)
+  } else if (last > 0 && piece == " in ") {
+    attach_as("%in%", "")
+  } else {
+    c(before, piece)
+  }
 }
 
 caption_text <- function(sentences) if (length(sentences) > 0) wrap_text(paste(sentences, collapse = " "), 88)

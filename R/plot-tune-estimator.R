@@ -20,8 +20,8 @@ autoplot.minimaxr_tune_estimator <- function(object, ...) {
     x_axis(sec.axis = noted_axis(best$value, paste("best", short_number(best$value)))) +
     ggplot2::scale_y_continuous(labels = linear_labels) +
     ggplot2::labs(
-      x = "Value", y = subtitle_text(sub("^(.)", "\\U\\1", best$criterion, perl = TRUE), 36),
-      subtitle = subtitle_text(attr(best, "subtitle")),
+      x = "Value", y = math_text(sub("^(.)", "\\U\\1", best$criterion, perl = TRUE), 36),
+      subtitle = math_text(attr(best, "subtitle")),
       caption = caption_text(c(
         paste0("The least risk is ", short_number(best$risk), "."),
         if (!all(finite)) "Values with an infinite risk are left out."

@@ -26,7 +26,7 @@ autoplot.minimaxr_prior_mvnormal <- function(object, ...) {
     if (d > length(shown)) sprintf("These are the first %d of %.0f coordinates.", length(shown), d)
   )
   plot <- curve_plot(rows, "position", "mean", list(quote("Coordinate" ~ italic(j)), quote(theta[j])), "belief",
-    zero = FALSE, x_scale = statistic_axis(shown)
+    zero = FALSE, x_scale = statistic_axis(shown, expand = ggplot2::expansion(add = 0.5))
   ) + ggplot2::labs(caption = caption_text(caption))
   if (is.null(source)) plot + no_legend() else plot
 }
@@ -42,5 +42,5 @@ stages_of_belief <- function(posterior, source) {
 #' @export
 autoplot.minimaxr_prior_spheres <- function(object, ...) {
   autoplot(prior_discrete(object$radius, object$weights), ...) +
-    ggplot2::labs(x = norm_label, subtitle = subtitle_text(format(object)))
+    ggplot2::labs(x = norm_label, subtitle = math_text(format(object)))
 }

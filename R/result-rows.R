@@ -23,7 +23,7 @@ row_keys <- function(x, columns) do.call(paste, c(unname(as.list(x)[columns]), s
 descriptions <- list(
   model = function(value) as.character(value),
   n = function(value) paste("n =", format(value, scientific = 5, trim = TRUE)),
-  loss = function(value) paste(value, "loss"),
+  loss = function(value) sub("(, weighted by .*)?$", " loss\\1", value, perl = TRUE),
   prior = function(value) paste("prior", value)
 )
 
