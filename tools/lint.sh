@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/../src"
 
 cpp_files() {
-  find . -type f \( -name '*.cpp' -o -name '*.h' -o -name '*.hpp' \) ! -name RcppExports.cpp | sort
+  find . -type f \( -name '*.cpp' -o -name '*.h' -o -name '*.hpp' \) ! -name RcppExports.cpp ! -path './units/*' | sort
 }
 
 # Runs a command on each translation unit, which stands in for {}, with the compiler flags appended.

@@ -9,7 +9,7 @@ namespace minimaxr {
 namespace {
 
 // For a bound on the error, which is loose.
-constexpr double kTolerance = 1e-11;
+constexpr double kMeanTolerance = 1e-11;
 // In standard errors.
 constexpr double kWidestPanel = 6;
 // Panels times outcomes, which bounds the memory.
@@ -77,9 +77,10 @@ class SharedQuadrature {
     for (int round = 0; round < batch_.most_rounds && refine(totals); ++round) totals = add_up();
     for (std::size_t k = 0; k < means.size(); ++k) {
       const Share& total = totals[k];
-      if (!usable(total) || total.errs_beyond(total, kTolerance)) continue;
+      if (!usable(total) || total.errs_beyond(total, kMeanTolerance)) continue;
       const double mean = center_ + total.moment.value / total.mass.value;
-      means[k] = {mean, true, kTolerance / 10 * total.size / total.mass.value + kEpsilon * std::abs(mean)};
+      means[k] = {mean, true,
+                  kMeanTolerance / 10 * total.size / total.mass.value + kEpsilon * std::abs(mean)};
     }
     return means;
   }
@@ -173,10 +174,10 @@ class SharedQuadrature {
   bool refine(const std::vector<Share>& totals) {
     std::vector<std::size_t> rough;
     for (std::size_t k = 0; k < totals.size(); ++k) {
-      if (usable(totals[k]) && totals[k].errs_beyond(totals[k], kTolerance)) rough.push_back(k);
+      if (usable(totals[k]) && totals[k].errs_beyond(totals[k], kMeanTolerance)) rough.push_back(k);
     }
     const std::size_t before = panels_.size();
-    const double allowed = kTolerance / static_cast<double>(before);
+    const double allowed = kMeanTolerance / static_cast<double>(before);
     for (std::size_t i = 0; i < before && affordable(static_cast<double>(panels_.size())); ++i) {
       const auto errs = [&](const std::size_t k) {
         return panels_[i].shares[k].errs_beyond(totals[k], allowed);

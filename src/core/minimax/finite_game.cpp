@@ -10,7 +10,7 @@
 namespace minimaxr {
 namespace {
 
-constexpr int kMaxRounds = 300;
+constexpr int kGameRounds = 300;
 constexpr std::size_t kMostOutcomes = 20000;
 // A smoothed game pays from this many states on, and up to this many costs.
 constexpr std::size_t kFewestScouted = 5;
@@ -64,7 +64,7 @@ class FiniteGame {
     for (auto& chances : strategy_) chances.begin()->second = 1;
     if (!problem_.space.points.empty()) scout(std::abs(best.play.lower));
     Strategy safest = strategy_;
-    for (int round = 0, idle = 0; round < kMaxRounds && idle < 3; ++round) {
+    for (int round = 0, idle = 0; round < kGameRounds && idle < 3; ++round) {
       problem_.progress(kNaN);
       const std::size_t before = size();
       if (const double upper = add_worst_thetas(); upper < best.play.upper) {

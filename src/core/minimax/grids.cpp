@@ -12,7 +12,7 @@
 namespace minimaxr {
 namespace {
 
-constexpr int kMaxRounds = 12;
+constexpr int kGridRounds = 12;
 // A grid of this many cells costs little, so by default it is used even if a coarser one would do.
 constexpr double kCheapCells = 48;
 constexpr double kMostCells = 3000;
@@ -243,7 +243,7 @@ Solution solve_on_grids(const Game& game, const ProgramSolver& solver) {
     double share = (arches > tolerance ? 0.7 : 0.5) * tolerance / (blurred ? 1.5 : 1);
     std::vector<double> finer = survey.refined(share, blurred);
     while (finer.size() > most && (share *= 1.5) < 1) finer = survey.refined(share, false);
-    if (play.gap() <= tolerance || round == kMaxRounds || finer.size() == grid.corners.size() ||
+    if (play.gap() <= tolerance || round == kGridRounds || finer.size() == grid.corners.size() ||
         5 * grid.corners.size() > 4 * most) {
       if (!survey.complete()) play.upper = largest_risk(game.problem, solution);
       return solution;

@@ -9,7 +9,7 @@ namespace minimaxr {
 namespace {
 
 constexpr int kMaxSteps = 80;
-constexpr double kToBoundary = 0.99;
+constexpr double kStepShare = 0.99;
 
 using Vector = std::vector<double>;
 
@@ -172,9 +172,9 @@ class OrderedRule {
   double longest(const Step& step) const {
     double size = 1;
     for (std::size_t c = 0; c < constraints_.size(); ++c) {
-      if (step.slack[c] < 0) size = std::min(size, -kToBoundary * constraints_[c].slack / step.slack[c]);
+      if (step.slack[c] < 0) size = std::min(size, -kStepShare * constraints_[c].slack / step.slack[c]);
       if (step.multiplier[c] < 0)
-        size = std::min(size, -kToBoundary * constraints_[c].multiplier / step.multiplier[c]);
+        size = std::min(size, -kStepShare * constraints_[c].multiplier / step.multiplier[c]);
     }
     return size;
   }

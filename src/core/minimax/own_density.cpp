@@ -7,7 +7,7 @@ namespace minimaxr {
 namespace {
 
 // The mesh is cut at the breaks of every atom, so the work grows as the square of their number.
-constexpr double kMostCells = 200;
+constexpr double kMostDensityCells = 200;
 
 Arena grid_of(const Arena& arena, const double spacing) {
   Arena grid = arena;
@@ -32,7 +32,7 @@ std::unique_ptr<Experiment> mesh_for(const Game& game) {
 // A prior on a grid of spacing h falls short by a share that goes as h^2.
 Solution solve_with_breaks(const Game& game) {
   const double tolerance = game.tolerance.value_or(kGridTolerance);
-  const double finest = game.arena.length() / kMostCells;
+  const double finest = game.arena.length() / kMostDensityCells;
   double spacing = 10 * std::sqrt(tolerance) * game.arena.unit();
   while (true) {
     const Arena grid = grid_of(game.arena, std::max(spacing, finest));

@@ -5,7 +5,7 @@
 namespace minimaxr {
 namespace {
 
-constexpr int kMaxRounds = 150;
+constexpr int kProgramRounds = 150;
 // Added to the gain, which is then positive at the first vertex.
 constexpr double kHeadStart = 3;
 
@@ -29,7 +29,7 @@ class RuleDescent {
     Solution best;
     double radius = actions_.width() / std::max(4.0, 2 * arena_.length());
     double promised = kInf;
-    for (int round = 0; round < kMaxRounds && radius > kEpsilon * actions_.width(); ++round) {
+    for (int round = 0; round < kProgramRounds && radius > kEpsilon * actions_.width(); ++round) {
       arena_.progress(std::clamp(std::log(best.play.gap()) / std::log(tolerance), 0.0, 1.0));
       const double upper = highest(peaks);
       if (upper < best.play.upper) {
@@ -43,7 +43,7 @@ class RuleDescent {
         continue;
       }
       const double level = upper - proposal->gain;
-      if (std::abs(level - promised) < 1e3 * tolerance * upper || round + 1 == kMaxRounds)
+      if (std::abs(level - promised) < 1e3 * tolerance * upper || round + 1 == kProgramRounds)
         keep_better_prior(*proposal, best.play);
       // A step moves the peaks, which raises the risk until the next step levels them again. So progress is
       // judged by what the programs promise, and a step is refused only if it is far off that.

@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t kLevels = 6;
 constexpr std::size_t kStrides = std::size_t{1} << (kLevels - 1);
-constexpr double kTolerance = 1e-11;
+constexpr double kSumTolerance = 1e-11;
 
 // The terms from `first` up to, but without, `first + length`.
 struct Run {
@@ -65,7 +65,7 @@ Estimate lattice_sum(const BatchFunction& term, const std::vector<double>& cuts,
   while (true) {
     Estimate total;
     for (const Run& run : runs) total = {total.value + run.sum.value, total.error + run.sum.error};
-    const double allowed = kTolerance * std::abs(total.value);
+    const double allowed = kSumTolerance * std::abs(total.value);
     if (!std::isfinite(total.value)) return {total.value, 0};
     if (total.error <= allowed) return {total.value, total.error + allowed};
     std::vector<Run> next;

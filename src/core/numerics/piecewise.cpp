@@ -7,7 +7,7 @@
 namespace minimaxr {
 namespace {
 
-constexpr double kTolerance = 1e-13;
+constexpr double kFitTolerance = 1e-13;
 constexpr std::size_t kMaxPieces = 200000;
 constexpr std::size_t kMaxProbes = 256;
 constexpr double kLeastTile = 0x1p-997;
@@ -119,7 +119,7 @@ Piecewise::Entry& Piecewise::fit(const Interval& span) {
       entry.swing * std::min(1.0, 4 * sampling_.resolution_at(span.lower) / span.width());
   const double rounding = kEpsilon * (largest + span.magnitude() * entry.swing / span.width());
   const double wanted =
-      kTolerance * (sampling_.logarithmic ? 1 : std::min(narrow ? largest : local, variation));
+      kFitTolerance * (sampling_.logarithmic ? 1 : std::min(narrow ? largest : local, variation));
   entry.tolerance = std::max({wanted, 2 * rounding, noise});
   // Adding a constant to x rounds the same way at every node, which no fit can show.
   if (entry.piece.form == Piece::Form::residual && y != x)
@@ -213,7 +213,7 @@ void Piecewise::approach(const Interval& span, const double end) {
     const bool logarithm = sampling_.logarithmic || misfit(true) < misfit(false) / 100;
     const auto power = [&](const std::size_t i, const std::size_t j) { return slope(i, j, logarithm); };
     const double drift = std::abs(power(0, 1) - power(1, 2));
-    if (width <= shortest || (drift < kTolerance && width < 1e-6 * span.width())) {
+    if (width <= shortest || (drift < kFitTolerance && width < 1e-6 * span.width())) {
       const Interval rest = between(end, outer);
       Piece last = Piece::constant(rest, y[1]);
       if (std::isfinite(drift) && std::abs(power(0, 2)) > 1e-6) {

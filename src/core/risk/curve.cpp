@@ -9,7 +9,7 @@ namespace {
 
 // With fewer thetas than this, the fits that fail would cost more than the others save.
 constexpr std::size_t kLeastFitted = 3 * kBlock;
-constexpr double kTolerance = 2e-12;
+constexpr double kCurveTolerance = 2e-12;
 // The errors of the nodes grow by no more than this between them.
 constexpr double kLebesgue = 3;
 
@@ -35,9 +35,9 @@ std::optional<Fitted> fit_within(const Interval& span, const Block& x, const Blo
 
 std::optional<Fitted> fit_size(const Interval& span, const Block& x, const Block& y) {
   const double least = *std::min_element(y.begin(), y.end());
-  if (const auto plain = fit_within(span, x, y, kTolerance * least)) return plain;
+  if (const auto plain = fit_within(span, x, y, kCurveTolerance * least)) return plain;
   if (!(least > 0)) return std::nullopt;
-  const auto logs = fit_within(span, x, each(y, [](const double v) { return std::log(v); }), kTolerance);
+  const auto logs = fit_within(span, x, each(y, [](const double v) { return std::log(v); }), kCurveTolerance);
   return logs ? std::optional(Fitted{logs->piece, true}) : std::nullopt;
 }
 
@@ -133,7 +133,7 @@ class Tracer {
     }
     const std::optional<Fitted> risk = fit_size(span, x, risks);
     const std::optional<Fitted> variance = fit_size(span, x, variances);
-    const std::optional<Fitted> bias = fit_within(span, x, biases, kTolerance * spread);
+    const std::optional<Fitted> bias = fit_within(span, x, biases, kCurveTolerance * spread);
     if (!risk || !variance || !bias) return false;
 
     for_each_block(stretch(first, end), [&](const Block& theta, std::size_t, const std::size_t count) {

@@ -4,7 +4,7 @@ namespace minimaxr {
 namespace {
 
 constexpr double kMostDimensions = 200;
-constexpr double kFarthest = 20;
+constexpr double kLargestNorm = 20;
 // Enough for the Poisson weights at that norm, and for the chi-square tails in that dimension.
 constexpr std::size_t kTerms = 400;
 
@@ -33,7 +33,7 @@ std::function<std::optional<Moments>(double)> stein_series(const double d, const
     pulls[k] = below[k + 2] + (d - 2) / df * (1 - below[k + 1]);
   }
   return [=](const double norm) -> std::optional<Moments> {
-    if (norm > kFarthest) return std::nullopt;
+    if (norm > kLargestNorm) return std::nullopt;
     const double rate = norm * norm / 2;
     double weight = std::exp(-rate);
     double risk = 0;

@@ -1,0 +1,13 @@
+// The users of Rcpp.
+#include "glue.cpp"
+#include "nouns.cpp"
+#include "nouns_own.cpp"
+#include "verbs_bayes.cpp"
+#include "verbs_finite.cpp"
+#include "verbs_minimax.cpp"
+#include "verbs_risk.cpp"
+#include "verbs_simulation.cpp"
+#include "verbs_vector.cpp"
+
+// Generated, and last because it opens Rcpp's namespace.
+#include "RcppExports.cpp"
