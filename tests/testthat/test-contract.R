@@ -23,17 +23,16 @@ priors <- list(
 )
 
 is_own <- function(model) inherits(model, "minimaxr_model_own")
-fits <- function(model, prior) !(is_own(model) && prior$kind == "jeffreys")
 
 # The risk of a Bayes rule needs the whole rule. Where that is slow to sample, the priors take turns, so that each still
 # meets the model. Where each of its values is an integral that calls R, the model's or the loss's own tests do so.
-priors_to_average <- function(model, loss, usable, turn) {
+priors_to_average <- function(model, loss, turn) {
   if (model$kind %in% c("binomial", "poisson", "listed")) {
-    return(usable)
+    return(priors)
   }
   slow <- loss$kind == "custom" || (model$kind == "density" && !loss$kind %in% c("squared", "weighted"))
-  count <- if (slow) 0 else if (model$kind == "normal") length(usable) else if (is_own(model)) 1 else 2
-  usable[(count * turn + seq_len(count)) %% length(usable) + 1]
+  count <- if (slow) 0 else if (model$kind == "normal") length(priors) else if (is_own(model)) 1 else 2
+  priors[(count * turn + seq_len(count)) %% length(priors) + 1]
 }
 
 # On a user's density, these losses are integrals that call R, and a kink needs one for each step of a minimax rule.
@@ -74,13 +73,12 @@ bayes_rules <- function(priors) rlang::set_names(lapply(priors, est_bayes), spri
 for (index in seq_along(models)) {
   test_that(paste("the", names(models)[index], "model keeps the contract"), {
     model <- models[[index]]
-    usable <- Filter(function(prior) fits(model, prior), priors)
     for (turn in seq_along(losses)) {
       loss <- losses[[turn]]
       if (!is_quick(model, loss)) next
       info <- paste(loss$label, "loss")
-      if (loss$kind != "zero_one") expect_short_cuts_agree(model, loss, bayes_rules(usable), info)
-      averaged <- priors_to_average(model, loss, usable, turn + index)
+      if (loss$kind != "zero_one") expect_short_cuts_agree(model, loss, bayes_rules(priors), info)
+      averaged <- priors_to_average(model, loss, turn + index)
       rules <- c(plain_rules(model), bayes_rules(averaged))
       if (!is_own(model) || length(averaged) > 0) expect_simulation_agrees(model, loss, rules, info)
       expect_risks_in_order(model, loss, averaged, rules, info)

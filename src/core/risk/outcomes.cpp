@@ -20,6 +20,7 @@ class OutcomeExpectation final : public Expectation {
         std::max_element(masses_.begin(), masses_.end()) - masses_.begin())];
     // Deviations are taken from a likely estimate, so that the variance does not cancel.
     const double center = std::isfinite(likeliest) ? likeliest : 0;
+    const double base = estimates_.noise > 0 && !loss_.traits().confined ? loss_.value(truth, truth) : 0;
     Estimate risk;
     double first = 0;
     double second = 0;
@@ -33,13 +34,16 @@ class OutcomeExpectation final : public Expectation {
       }
       if (std::isnan(likeliest)) return;
       const Block error = each(estimate, [=](const double value) { return error_of(truth, value); });
-      const Block loss = loss_.values({filled(truth), estimate, error, kTie});
+      const Block truths = filled(truth);
+      const Errors errors{truths, estimate, error, kTie};
+      Sample sample;
+      sample.value[0] = loss_.values(errors);
+      store_noise(loss_, errors, estimates_.noise, base, sample);
       for (std::size_t i = 0; i < count; ++i) {
         if (mass[i] == 0) continue;
-        const double term = mass[i] * loss[i];
-        const double noise =
-            estimates_.noise > 0 ? std::min(1.0, 2 * estimates_.noise / std::abs(error[i])) : 0;
-        risk = {risk.value + term, risk.error + std::abs(term) * (64 * kEpsilon + noise)};
+        const double term = mass[i] * sample.value[0][i];
+        risk.value += term;
+        risk.error += 64 * kEpsilon * std::abs(term) + (sample.noisy ? mass[i] * sample.noise[i] : 0);
         first += mass[i] * (estimate[i] - center);
         second += mass[i] * square(estimate[i] - center);
       }
