@@ -33,7 +33,7 @@ core_loss.minimaxr_loss_custom <- function(loss, model, call) {
   code <- read_code(loss$fn, c("theta", "estimate"), model = model)
   compiled <- compile_code(code, "The loss", call)
   of_error <- !is.null(compiled$expr) && reads_only_difference(compiled$expr, code$variables)
-  c(list(kind = "custom", of_error = of_error), compiled)
+  c(list(kind = "custom", of_error = of_error, formula = core_formula(compiled$expr, code$variables)), compiled)
 }
 
 # Whether the two variables occur only in their difference, or compared with each other.

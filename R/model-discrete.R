@@ -40,7 +40,7 @@ model_discrete <- function(pmf, support, ..., n = 1, space, estimand = ~theta) {
   support <- check_numbers(support)
   check_each(support, !duplicated(support), "free of repeats", "List each value once.")
   compiled <- compile_code(code, "`pmf`", NULL)
-  compiled$formula <- model_formula(compiled$expr, code$variables)
+  compiled$formula <- core_formula(compiled$expr, code$variables)
   model <- new_listed(compiled, sort(support), own_label(substitute(pmf), code), own_space(space), estimand, "support")
   model$masses(model$space$points %||% trial_thetas(model$space$range), environment())
   repeated_model(model, n)

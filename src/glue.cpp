@@ -3,6 +3,21 @@
 #include <chrono>
 
 namespace minimaxr {
+namespace {
+
+std::optional<Formula::Term> read_term(const SEXP expr, Formula& formula) {
+  if (Rf_isSymbol(expr)) return expr == Rf_install("x") ? Formula::kX : Formula::kTheta;
+  if (!Rf_isLanguage(expr)) return formula.add_constant(Rf_asReal(expr));
+  std::vector<Formula::Term> arguments;
+  for (SEXP rest = CDR(expr); !Rf_isNull(rest); rest = CDR(rest)) {
+    const std::optional<Formula::Term> argument = read_term(CAR(rest), formula);
+    if (!argument) return std::nullopt;
+    arguments.push_back(*argument);
+  }
+  return formula.add_call(CHAR(PRINTNAME(CAR(expr))), arguments);
+}
+
+}  // namespace
 
 Progress read_progress(const Rcpp::Function& report) {
   using Clock = std::chrono::steady_clock;
@@ -38,6 +53,15 @@ BatchFunction batch_function(const Rcpp::List& spec, const char* const name) {
   return [f = Rcpp::Function(spec[name])](const std::vector<double>& x) {
     return Values{Rcpp::as<std::vector<double>>(f(x))};
   };
+}
+
+std::optional<Formula> read_formula(const SEXP expr) {
+  Formula formula;
+  if (Rf_isNull(expr)) return std::nullopt;
+  const std::optional<Formula::Term> value = read_term(expr, formula);
+  // A bare variable adds no term of its own.
+  if (!value || !formula.add_call("+", {*value})) return std::nullopt;
+  return formula;
 }
 
 ProgramSolver read_solver(const Rcpp::Function& solve_program) {

@@ -6,6 +6,7 @@
 
 #include "core/bayes/bayes_rule.h"
 #include "core/minimax/programs.h"
+#include "core/numerics/formula.h"
 
 namespace minimaxr {
 
@@ -14,6 +15,8 @@ inline bool flag(const Rcpp::List& spec, const char* const name) { return Rcpp::
 std::vector<double> numbers(const Rcpp::List& spec, const char* name);
 Interval interval(const Rcpp::List& spec, const char* name);
 BatchFunction batch_function(const Rcpp::List& spec, const char* name);
+// Nothing if `expr` is NULL, or calls a function that the core does not know.
+std::optional<Formula> read_formula(SEXP expr);
 // Lets the user interrupt, and after two seconds hands R the share that is done.
 Progress read_progress(const Rcpp::Function& report);
 ProgramSolver read_solver(const Rcpp::Function& solve_program);

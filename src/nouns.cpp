@@ -39,9 +39,13 @@ Reader lookup(const std::map<std::string, Reader>& readers, Spec spec) {
 }
 
 LossPtr read_custom_loss(Spec spec, const Problem& problem) {
-  const auto f = [fn = Rcpp::Function(spec["fn"])](const std::vector<double>& truth,
-                                                   const std::vector<double>& estimate) {
-    return Rcpp::as<std::vector<double>>(fn(truth, estimate));
+  const auto f = [fn = Rcpp::Function(spec["fn"]), formula = read_formula(spec["formula"])](
+                     const std::vector<double>& truth, const std::vector<double>& estimate) mutable {
+    if (!formula) return Rcpp::as<std::vector<double>>(fn(truth, estimate));
+    const Operand value = (*formula)(truth, estimate);
+    std::vector<double> losses(truth.size());
+    for (std::size_t i = 0; i < losses.size(); ++i) losses[i] = value[i];
+    return losses;
   };
   const bool searchable = problem.estimand && problem.space.points.empty();
   return make_shared<CustomLoss>(f, searchable ? problem.estimand->range(problem.space) : Interval{},

@@ -19,7 +19,7 @@ test_that("the core gives R's values for each function that it knows, and does n
   model$log_likelihood <- function(sample) stop("R was called.")
   for (term in terms) {
     code <- read_code(rlang::new_formula(NULL, call("+", 50, term)), c("x", "theta"))
-    model$formula <- model_formula(vectorise(code), code$variables)
+    model$formula <- core_formula(vectorise(code), code$variables)
     expected <- vapply(theta, function(theta) eval(term, list(x = 2, theta = theta)), 0)
     expect_close(core_log_likelihood(model, 2, theta), log(50 + expected), 1e-14)
   }

@@ -1,5 +1,5 @@
-# A vectorised pmf or density as the core reads it: a call in `x` and `theta`, with every argument in its place. The
-# core works out such a formula itself if it knows all the functions in it.
+# Vectorised code in two variables as the core reads it: a call in `x` and `theta`, with every argument in its place.
+# The core works out such a formula itself if it knows all the functions in it.
 
 # The arguments that the core takes, from those that R's function of the same name does.
 formula_arguments <- list(
@@ -25,14 +25,14 @@ formula_arguments <- list(
 )
 
 # NULL if there is no `expr`. A call whose arguments cannot be placed is left with none, which the core does not know.
-model_formula <- function(expr, variables) {
+core_formula <- function(expr, variables) {
   if (is.symbol(expr)) {
     return(as.name(c("x", "theta")[match(as.character(expr), variables)]))
   }
   if (!is.call(expr)) {
     return(if (!is.null(expr)) as.double(expr))
   }
-  parts <- lapply(as.list(expr)[-1], model_formula, variables)
+  parts <- lapply(as.list(expr)[-1], core_formula, variables)
   place <- formula_arguments[[as.character(expr[[1]])]]
   placed <- if (!is.null(place)) {
     tryCatch(do.call(place, parts, quote = TRUE), error = function(e) NULL)
