@@ -22,7 +22,7 @@ estimates <- function(model, estimators, x = NULL, loss = loss_squared(), ..., s
   problem <- new_problem(model, loss)
   rules <- plain_rules(resolve_rules(estimators, problem, substitute(estimators)))
   statistic <- given_statistic(model, x, statistic) %||% typical_statistics(model, default_theta(problem, rules, FALSE))
-  found <- by_engine(engine_estimates, problem, lapply(rules, function(rule) rule$unsimulated %||% rule), statistic, x)
+  found <- rule_estimates(problem, rules, statistic, x)
   columns <- list(
     estimator = repeat_each(names(rules), length(statistic)), statistic = c(t(statistic)), estimate = found$estimate,
     unique = found$unique, method = method_of(found$error == 0), error = found$error,
@@ -30,4 +30,8 @@ estimates <- function(model, estimators, x = NULL, loss = loss_squared(), ..., s
   )
   if (is.matrix(statistic)) columns <- append(columns, list(coordinate = seq_len(ncol(statistic))), 3)
   new_result(columns, "estimates", problem, source = list(model = model))
+}
+
+rule_estimates <- function(problem, rules, statistic, x) {
+  by_engine(engine_estimates, problem, lapply(rules, function(rule) rule$unsimulated %||% rule), statistic, x)
 }

@@ -1,0 +1,77 @@
+# Reads an answer as students write it.
+
+other_names <- list(theta = c("p", "mu", "lambda", "\u03b8"), x = c("X", "k", "y"))
+
+# The name under which an expression reads the key's variable; NULL if it does not.
+variable_in <- function(expr, key) {
+  if (!is.null(key$variable)) {
+    free <- free_names(list(body = expr))
+    Find(function(name) name %in% free, c(key$variable, other_names[[key$variable]]))
+  }
+}
+
+# The answer's value. An expression in the key's variable becomes a formula, even if a variable of that name is left
+# over from earlier work.
+read_answer <- function(expr, env, key) {
+  if (is_gap(expr)) {
+    return(NULL)
+  }
+  env <- with_sizes(env, key$model)
+  if (is.null(variable_in(expr, key))) {
+    return(eval(expr, env))
+  }
+  value <- peek(expr, env)
+  if (is_estimator(value) || is.list(value)) value else rlang::new_formula(NULL, expr, env)
+}
+
+# Such as the `q` of p * q. R finds a function of that name, so its own error does not point there.
+unset_letters <- function(expr, env, key) {
+  free <- setdiff(intersect(free_names(list(body = expr)), c(letters, LETTERS)), variable_in(expr, key))
+  Filter(function(name) is.function(get0(name, with_sizes(env, key$model))), free)
+}
+
+with_sizes <- function(env, model) list2env(as.list(model[intersect(c("n", "d"), names(model))]), parent = env)
+
+is_gap <- function(expr) is.symbol(expr) && grepl("^([.]{3}|_+)$", as.character(expr))
+
+is_blank <- function(answer) {
+  if (rlang::is_formula(answer)) answer <- rlang::f_rhs(answer)
+  is.null(answer) || identical(answer, NA) || identical(answer, "") || is_gap(answer)
+}
+
+# A formula, a function or a constant, as a function whose first argument is the key's variable. NULL for anything else.
+answer_function <- function(answer, key) {
+  if (is.numeric(answer) && length(answer) == 1) answer <- rlang::new_formula(NULL, as.vector(answer), baseenv())
+  if (rlang::is_formula(answer)) {
+    body <- rlang::f_rhs(answer)
+    variable <- variable_in(body, key) %||% key$variable
+    answer <- code_function(list(body = body, variables = variable, env = environment(answer) %||% globalenv()))
+  }
+  if (!is.function(answer)) {
+    return(NULL)
+  }
+  if (is_users_own(answer, 1)) {
+    # As in function(n, p), where the sizes are the model's.
+    sizes <- intersect(names(formals(answer)), intersect(c("n", "d"), names(key$model)))
+    formals(answer) <- formals(answer)[!names(formals(answer)) %in% sizes]
+    if (length(formals(answer)) == 0) formals(answer) <- rlang::set_names(list(rlang::missing_arg()), key$variable)
+    environment(answer) <- with_sizes(environment(answer), key$model)
+  }
+  answer
+}
+
+# The numbers that an answer is made from.
+answer_constants <- function(answer) {
+  found <- if (is.function(answer)) {
+    code_constants(read_code(answer, "x", "answer"))
+  } else {
+    rapply(unclass(answer), as.double, "numeric", how = "unlist")
+  }
+  as.double(found[is.finite(found)])
+}
+
+# Whether a constant looks like 1.58 for sqrt(10) / 2: a decimal of `digits` digits or more, but not of all sixteen.
+looks_rounded <- function(constants, digits) {
+  fits <- function(count) abs(signif(constants, count) - constants) <= 1e-14 * abs(constants)
+  any(!is_whole(constants) & fits(8) & (digits == 1 | !fits(digits - 1)))
+}

@@ -1,0 +1,83 @@
+coin <- model_binomial(10)
+share <- key_risk(coin, est_mle())
+
+test_that("an answer may be written in any of the usual ways", {
+  expect_right(~ theta * (1 - theta) / n, share)
+  expect_right(~ (p - p^2) / 10, share)
+  expect_right(function(t) t * (1 - t) / n, share)
+  expect_right(function(n, p) p * (1 - p) / n, share)
+  expect_right(function(p) if (p > 0.5) (1 - p) * p / n else p * (1 - p) / n, share)
+  expect_right(function(p) sum(dbinom(0:n, n, p) * (0:n / n - p)^2), share)
+  expect_right(theta * (1 - theta) / n, share)
+  expect_right(1 / (4 * (1 + sqrt(n))^2), key_risk(coin, est_minimax()))
+})
+
+test_that("variables left over from earlier work do not change an answer", {
+  p <- 0.3
+  n <- 99
+  expect_right(p * (1 - p) / n, share)
+  expect_right(est_bayes(prior_beta(p, p)), key_rule(coin, ~ (x + 0.3) / 10.6))
+})
+
+test_that("an answer that agrees only at round values fails", {
+  expect_wrong(~ theta * (1 - theta) / n + sin(1000 * pi * theta) / 1e5, share, "differs at")
+  expect_wrong(~ round(theta, 3) * (1 - round(theta, 3)) / n, share, "differs at")
+  expect_wrong(~ if (theta > 0.4 && theta < 0.4002) 1 else theta * (1 - theta) / n, share, "too large")
+  expect_wrong(~ round(x, 2), key_rule(model_normal(), est_mle()), "differs at")
+  expect_wrong(~ (1 + min(theta^2, 100)) / 4, key_risk(model_normal(), est_linear(0.5)), "too small")
+  expect_wrong(~ theta * (1 - theta) / (n - 1), key_risk(model_binomial(1e4), est_mle()), "n / (n - 1)")
+})
+
+test_that("feedback says where an answer differs", {
+  expect_snapshot({
+    grade_answer(~ theta / 20, share)
+    grade_answer(0.025, share)
+    grade_answer(~ x / n, key_rule(coin, est_minimax()))
+    grade_answer(function(x) if (x > 1) x - 1 else 0, key_rule(model_normal(), est_soft_threshold(1)))
+  })
+})
+
+test_that("feedback names the kind of slip", {
+  expect_wrong(~ p * (1 - p), share, "10 times the right answer, and that factor is n")
+  expect_wrong(~ p * (p - 1) / n, share, "wrong sign")
+  expect_wrong(~ p * (1 - p) / n + 0.1, share, "too large by 0.1 everywhere")
+  expect_wrong(~ sqrt(p * (1 - p) / n), share, "square root")
+  half <- key_risk(model_normal(), est_linear(0.5))
+  expect_wrong(1 / 4, half, "variance alone")
+  expect_wrong(~ mu^2 / 4, half, "squared bias alone")
+  expect_wrong(~ 1 / 4 - theta / 2, half, "square the bias")
+})
+
+test_that("rounded constants pass if they keep enough digits", {
+  flat <- key_rule(coin, est_minimax())
+  expect_right(~ (x + 1.58) / 13.16, flat)
+  expect_right(est_bayes(prior_beta(1.58, 1.58)), flat)
+  expect_wrong(~ (x + 1.6) / 13.2, flat, "keep more digits")
+  expect_wrong(~ (x + 1.58) / 13.16, key_rule(coin, est_minimax(), digits = 5), "keep more digits")
+})
+
+test_that("a broken answer gets a grade and no error", {
+  expect_wrong(stop("{oops}"), share, "{oops}")
+  expect_wrong(~ p * q / n, share, "`q`, which has no value")
+  expect_wrong(~ if (theta > 0.7) NA else 1, share, "NA or NaN at theta = 0.7")
+  expect_wrong(~ sqrt(theta - 0.5), share, "NA or NaN")
+  expect_wrong(~ c(theta, 1), share, "length 2")
+  expect_wrong("theta", share, "leave out the quotes")
+  expect_wrong(est_mle(), share, "should be a formula or function of theta")
+  expect_wrong(minimax(coin), key_rule(coin, est_minimax()), "$estimator")
+  expect_wrong(~theta, key_rule(coin, est_mle()), "cannot know")
+  expect_wrong(~ x / x, key_rule(coin, est_mle()), "NA or NaN")
+  for (blank in list(NULL, NA, "", ~..., ~`___`)) expect_wrong(blank, share, "fill in the blank")
+  expect_match(grade_answer(key = share)$message, "fill in the blank")
+})
+
+test_that("a formula may read 0 / 0 at a round point", {
+  expect_right(~ theta^2 * (1 - theta) / (n * theta), share)
+})
+
+test_that("grading leaves the random numbers alone", {
+  withr::local_seed(3)
+  before <- .Random.seed
+  expect_wrong(~ mean(x) + runif(1), key_rule(model_normal(3), mean), "Not yet")
+  expect_identical(.Random.seed, before)
+})
