@@ -14,30 +14,33 @@ unmet <- function(bounds) {
   unique(names(bounds)[!mapply(is_met, names(bounds), bounds)])
 }
 
-# Installs the package, and whatever it lacks, into .lib, and puts that library first on the path.
-install_checkout <- function(suggests = FALSE) {
-  dir.create(".lib", showWarnings = FALSE)
-  .libPaths(c(".lib", .libPaths()))
-  lib <- .libPaths()[1]
-  cores <- max(1, parallel::detectCores(), na.rm = TRUE)
-  Sys.setenv(R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep), MAKEFLAGS = paste0("-j", cores))
+cores <- function() max(1, parallel::detectCores(), na.rm = TRUE)
 
-  bounds <- required_versions(c("Depends", "Imports", "LinkingTo", if (suggests) "Suggests"))
-  # knitr and rmarkdown only build the vignettes.
-  bounds <- bounds[!names(bounds) %in% c("R", "knitr", "rmarkdown")]
+# Puts `lib` first on the path, here and in child processes, and installs into it whatever falls short of `bounds`.
+install_unmet <- function(bounds, lib) {
+  .libPaths(c(lib, .libPaths()))
+  Sys.setenv(R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep), MAKEFLAGS = paste0("-j", cores()))
   if (length(unmet(bounds)) > 0) {
     repos <- getOption("repos")
     repos[repos == "@CRAN@"] <- "https://cloud.r-project.org"
     # This also upgrades, into `lib`, any indirect dependency that is too old.
-    install.packages(unmet(bounds), lib = lib, repos = repos, Ncpus = cores)
+    install.packages(unmet(bounds), lib = .libPaths()[1], repos = repos, Ncpus = cores())
   }
   # install.packages() reports a failure only as a warning.
   if (length(unmet(bounds)) > 0) {
     stop("Could not install ", toString(unmet(bounds)), "; see the output above.", call. = FALSE)
   }
+}
+
+# Installs the package, and whatever it lacks, into .lib, and puts that library first on the path.
+install_checkout <- function(suggests = FALSE) {
+  dir.create(".lib", showWarnings = FALSE)
+  bounds <- required_versions(c("Depends", "Imports", "LinkingTo", if (suggests) "Suggests"))
+  # knitr and rmarkdown only build the vignettes. The rest are slow to install, and their tests skip without them.
+  install_unmet(bounds[!names(bounds) %in% c("R", "knitr", "rmarkdown", "chromote", "learnr", "shiny")], ".lib")
 
   # R's make rules do not track headers, so every object is rebuilt.
-  status <- tools::Rcmd(c("INSTALL", "--preclean", shQuote(paste0("--library=", lib)), "."))
+  status <- tools::Rcmd(c("INSTALL", "--preclean", shQuote(paste0("--library=", .libPaths()[1])), "."))
   if (status != 0) {
     stop("Could not install minimaxr; see the output above.", call. = FALSE)
   }

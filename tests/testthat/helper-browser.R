@@ -1,0 +1,94 @@
+# Drives a Shiny app or a learnr tutorial in headless Chromium. Both stop when the calling test ends.
+
+find_browser <- function() {
+  paths <- c(Sys.getenv("CHROMOTE_CHROME"), Sys.which(c("chromium", "chromium-browser", "google-chrome")))
+  unname(paths[nzchar(paths)][1])
+}
+
+skip_without_browser <- function() {
+  skip_on_cran()
+  # CI sets this, so that a missing browser or package fails there.
+  if (Sys.getenv("MINIMAXR_BROWSER_TESTS") != "required") {
+    skip_if(is.na(find_browser()), "Chromium is not on the path")
+    for (package in c("callr", "chromote", "shiny")) skip_if_not_installed(package)
+  }
+}
+
+poll <- function(holds, what, seconds = 60) {
+  deadline <- Sys.time() + seconds
+  while (!isTRUE(holds())) {
+    if (Sys.time() > deadline) stop("Gave up waiting for ", what, call. = FALSE)
+    Sys.sleep(0.1)
+  }
+}
+
+# `start(...)` runs in a fresh R process and serves until it is killed. Returns the address that Shiny announces.
+local_server <- function(start, args = list(), env = parent.frame()) {
+  log <- withr::local_tempfile(.local_envir = env)
+  server <- callr::r_bg(start, args, stdout = log, stderr = "2>&1", supervise = TRUE)
+  withr::defer(server$kill_tree(), env)
+  output <- function() paste(readLines(log, warn = FALSE), collapse = "\n")
+  address <- function() regmatches(output(), regexpr("http://127\\.0\\.0\\.1:[0-9]+", output()))
+  poll(function() length(address()) > 0 || !server$is_alive(), paste("a server on 127.0.0.1:\n", output()), 120)
+  if (!server$is_alive()) stop("The server ended:\n", output(), call. = FALSE)
+  # Shiny announces the address just before it listens.
+  answers <- function() !inherits(try(suppressWarnings(readLines(address(), 1)), silent = TRUE), "try-error")
+  poll(answers, paste("an answer from", address()))
+  address()
+}
+
+local_tab <- function(env = parent.frame()) {
+  flags <- c(
+    "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
+    "--disable-component-update", "--disable-sync", "--disable-dev-shm-usage",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    paste0("--user-data-dir=", withr::local_tempdir(.local_envir = env)),
+    # Chromium refuses to start as root with its sandbox.
+    if (Sys.info()[["effective_user"]] == "root") "--no-sandbox"
+  )
+  withr::local_options(chromote.timeout = 60)
+  browser <- chromote::Chromote$new(chromote::Chrome$new(find_browser(), flags))
+  withr::defer(browser$close(), env)
+  browser$default_timeout <- 60
+  browser$new_session(width = 1280, height = 720)
+}
+
+# Serves `start` and opens it at the size of a projector. Returns the page, once Shiny has connected.
+local_page <- function(start, args = list(), env = parent.frame()) {
+  skip_without_browser()
+  address <- local_server(start, args, env)
+  page <- local_tab(env)
+  page$Page$navigate(address)
+  page_wait(page, "window.Shiny?.shinyapp?.isConnected()")
+  page
+}
+
+# The value of some JavaScript.
+page_run <- function(page, script) {
+  answer <- page$Runtime$evaluate(script, returnByValue = TRUE, awaitPromise = TRUE)
+  if (!is.null(answer$exceptionDetails)) stop(answer$exceptionDetails$exception$description, call. = FALSE)
+  answer$result$value
+}
+
+page_wait <- function(page, condition, seconds = 60) {
+  poll(function() page_run(page, sprintf("Boolean(%s)", condition)), condition, seconds)
+}
+
+js_string <- function(text) encodeString(text, quote = '"')
+
+js_element <- function(selector) sprintf("document.querySelector(%s)", js_string(selector))
+
+page_text <- function(page, selector) page_run(page, paste0(js_element(selector), ".innerText"))
+
+page_wait_text <- function(page, selector, text, seconds = 60) {
+  page_wait(page, sprintf("%s?.innerText.includes(%s)", js_element(selector), js_string(text)), seconds)
+}
+
+page_click <- function(page, selector) {
+  page_wait(page, js_element(selector))
+  invisible(page_run(page, paste0(js_element(selector), ".click()")))
+}
+
+page_screenshot <- function(page, file) {
+  writeBin(jsonlite::base64_dec(page$Page$captureScreenshot()$data), file)
+}
