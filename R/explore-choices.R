@@ -1,0 +1,164 @@
+# What can be chosen in the explorer.
+
+# `code` ends the script, and `uses` names the groups of controls that bear on it.
+explorer_views <- function() {
+  view <- function(label, uses, ...) list(label = label, uses = uses, code = rlang::exprs(...))
+  judged <- c("loss", "rules", "prior")
+  list(
+    risk = view("Risk", judged, autoplot(risk_curve(model, rules, loss))),
+    max_risk = view("Maximum risk", judged, autoplot(max_risk(model, rules, loss))),
+    bayes_risk = view("Bayes risk", judged, autoplot(bayes_risk(model, rules, prior, loss))),
+    posterior = view("Posterior", c("prior", "seen"), autoplot(posterior_dist(model, prior, statistic = seen))),
+    least_favourable = view("Least favourable prior", "loss", fit <- minimax(model, loss), autoplot(fit$prior)),
+    minimax = view("Minimax rule", "loss", autoplot(minimax(model, loss)))
+  )
+}
+
+explorer_models <- function() {
+  list(
+    binomial = coin_choices("Binomial", ~ model_binomial(.(n), space = .(space))),
+    bernoulli = coin_choices("Bernoulli", ~ model_bernoulli(.(n), space = .(space))),
+    normal = normal_choices(), poisson = poisson_choices(), exponential = exponential_choices(),
+    variance = variance_choices(), uniform = uniform_choices()
+  )
+}
+
+coin_choices <- function(label, code) {
+  beta <- recipe("Beta", ~ prior_beta(.(shape1), .(shape2)),
+    shape1 = slider("Shape 1", 0.1, 20, 0.1, 2), shape2 = slider("Shape 2", 0.1, 20, 0.1, 2)
+  )
+  list(
+    n = slider("n", 1, 100, 1, 10),
+    model = recipe(label, code, space = space_choices(slider("Ends", 0, 1, 0.01, c(0.2, 0.8)), bounded = FALSE)),
+    loss = loss_choices(slider("Tolerance", 0.01, 0.5, 0.01, 0.1)),
+    rules = rule_choices(
+      linear = linear_choice(slider("Intercept", 0, 1, 0.01, 0.1)),
+      constant = recipe("Constant", ~ est_constant(.(value)), value = slider("Value", 0, 1, 0.01, 0.5))
+    ),
+    prior = prior_choices(beta = beta),
+    seen = recipe("Data", ~ .(round(n * share)), share = slider("Share of successes", 0, 1, 0.01, 0.7))
+  )
+}
+
+normal_choices <- function() {
+  space <- one_of("Space", list(
+    bounded = recipe("Bounded", ~ .(c(-bound, bound)), bound = slider("Bound on |\u03b8|", 0.1, 5, 0.1, 3)),
+    whole = recipe("Whole", ~NULL)
+  ))
+  lambda <- slider("Threshold", 0, 4, 0.1, 1)
+  list(
+    n = slider("n", 1, 25, 1, 1),
+    model = recipe("Normal mean", ~ model_normal(.(n), sd = .(sd), space = .(space)),
+      sd = slider("Sd of one value", 0.5, 5, 0.1, 1), space = space
+    ),
+    loss = loss_choices(slider("Tolerance", 0.1, 3, 0.1, 1)),
+    rules = rule_choices(
+      mean = recipe("Sample mean", ~ est_linear(1)), linear = linear_choice(slider("Intercept", -2, 2, 0.1, 0)),
+      soft = recipe("Soft threshold", ~ est_soft_threshold(.(lambda)), lambda = lambda),
+      hard = recipe("Hard threshold", ~ est_hard_threshold(.(lambda)), lambda = lambda)
+    ),
+    prior = prior_choices(normal = recipe("Normal", ~ prior_normal(.(mean), .(sd)),
+      mean = slider("Mean", -5, 5, 0.1, 0), sd = slider("Sd", 0.1, 5, 0.1, 1)
+    )),
+    seen = recipe("Data", ~ .(mean), mean = slider("Sample mean", -6, 6, 0.1, 1.5))
+  )
+}
+
+poisson_choices <- function() {
+  list(
+    n = slider("n", 1, 25, 1, 1),
+    model = recipe("Poisson", ~ model_poisson(.(n), space = .(space)),
+      space = space_choices(slider("Ends", 0, 10, 0.1, c(0, 5)))
+    ),
+    loss = loss_choices(slider("Tolerance", 0.1, 3, 0.1, 1)),
+    rules = rule_choices(
+      mean = recipe("Sample mean", ~ est_linear(1)), linear = linear_choice(slider("Intercept", 0, 5, 0.1, 0.5))
+    ),
+    prior = prior_choices(gamma = gamma_choice()),
+    seen = recipe("Data", ~ .(round(n * mean)), mean = slider("Mean count", 0, 10, 0.04, 3))
+  )
+}
+
+exponential_choices <- function() {
+  scale_choices("Exponential rate", ~ model_exponential(.(n), space = .(space)),
+    unbiased = ~ est_linear(.(n - 1) / .(n)), gamma = gamma_choice(),
+    seen = recipe("Data", ~ .(round(n * mean, 2)), mean = slider("Sample mean", 0.05, 5, 0.05, 0.5))
+  )
+}
+
+variance_choices <- function() {
+  inverse_gamma <- recipe("Inverse gamma", ~ prior_inverse_gamma(.(shape), .(scale)),
+    shape = slider("Shape", 0.1, 20, 0.1, 3), scale = slider("Scale", 0.1, 20, 0.1, 4)
+  )
+  scale_choices("Normal variance", ~ model_normal_variance(.(n), space = .(space)),
+    unbiased = ~ est_linear(.(n) / .(n - 1)), inverse_gamma = inverse_gamma,
+    seen = recipe("Data", ~ .(round((n - 1) * variance, 1)), variance = slider("Sample variance", 0.1, 10, 0.1, 2))
+  )
+}
+
+uniform_choices <- function() {
+  pareto <- recipe("Pareto", ~ prior_pareto(.(shape), .(minimum)),
+    shape = slider("Shape", 0.1, 20, 0.1, 3), minimum = slider("Minimum", 0.1, 10, 0.1, 1)
+  )
+  scale_choices("Uniform upper end", ~ model_uniform(.(n), space = .(space)),
+    unbiased = ~ est_linear(.(n + 1) / .(n)), pareto = pareto,
+    seen = recipe("Data", ~ .(max), max = slider("Sample maximum", 0.1, 10, 0.1, 2))
+  )
+}
+
+# `...` is the conjugate prior.
+scale_choices <- function(label, code, unbiased, seen, ...) {
+  list(
+    n = slider("n", 2, 25, 1, 5),
+    model = recipe(label, code, space = space_choices(slider("Ends", 0.5, 10, 0.1, c(1, 4)))),
+    loss = loss_choices(slider("Tolerance", 0.1, 3, 0.1, 0.5),
+      relative = recipe("Relative squared", ~ loss_weighted(loss_squared(), ~ 1 / theta^2)),
+      stein = recipe("Stein", ~ loss_stein())
+    ),
+    rules = rule_choices(
+      unbiased = recipe("Unbiased", unbiased),
+      multiple = recipe("Multiple of the MLE", ~ est_linear(.(slope)), slope = slider("Factor", 0.1, 2, 0.01, 0.8))
+    ),
+    prior = prior_choices(...), seen = seen
+  )
+}
+
+space_choices <- function(ends, bounded = TRUE) {
+  options <- list(bounded = recipe("Bounded", ~ .(ends), ends = ends), whole = recipe("Whole", ~NULL))
+  one_of("Space", if (bounded) options else rev(options))
+}
+
+loss_choices <- function(tolerance, ...) {
+  one_of("Loss", list(
+    squared = recipe("Squared", ~ loss_squared()), absolute = recipe("Absolute", ~ loss_absolute()), ...,
+    linear = recipe("Linear", ~ loss_linear(under = .(under), over = 1),
+      under = slider("Cost of too low : too high", 0.1, 5, 0.1, 2)
+    ),
+    linex = recipe("Linex", ~ loss_linex(.(a)), a = slider("a", -3, 3, 0.1, 1)),
+    deviation = recipe("Large deviation", ~ loss_deviation(.(tolerance)), tolerance = tolerance),
+    kl = recipe("Kullback-Leibler", ~ loss_kl())
+  ))
+}
+
+rule_choices <- function(...) {
+  some_of("Estimators", value = c("mle", "bayes", "minimax"), list(
+    mle = recipe("MLE", ~ est_mle()), bayes = recipe("Bayes", ~ est_bayes(prior)),
+    minimax = recipe("Minimax", ~ est_minimax()), ...
+  ))
+}
+
+linear_choice <- function(intercept) {
+  recipe("Linear", ~ est_linear(.(slope), .(intercept)),
+    slope = slider("Slope", 0, 1.5, 0.01, 0.8), intercept = intercept
+  )
+}
+
+prior_choices <- function(...) {
+  one_of("Prior", list(..., flat = recipe("Flat", ~ prior_flat()), jeffreys = recipe("Jeffreys", ~ prior_jeffreys())))
+}
+
+gamma_choice <- function() {
+  recipe("Gamma", ~ prior_gamma(.(shape), rate = .(rate)),
+    shape = slider("Shape", 0.1, 20, 0.1, 2), rate = slider("Rate", 0.1, 10, 0.1, 1)
+  )
+}

@@ -1,0 +1,21 @@
+# The explorer's controls. They nest, and each stands for a piece of R code.
+
+# A pair as `value` makes it a range.
+slider <- function(label, min, max, step, value) {
+  structure(list(label = label, min = min, max = max, step = step, value = value), class = "minimaxr_slider")
+}
+
+# `code` is a one-sided formula, in which `.()` is filled in from the controls in `...` and from `n`.
+recipe <- function(label, code, ...) {
+  structure(list(label = label, code = rlang::f_rhs(code), controls = list(...)), class = "minimaxr_recipe")
+}
+
+# One of some recipes, at first the first.
+one_of <- function(label, options) structure(list(label = label, options = options), class = "minimaxr_one_of")
+
+# A named list of some recipes.
+some_of <- function(label, options, value) {
+  structure(list(label = label, options = options, value = value), class = "minimaxr_some_of")
+}
+
+control_id <- function(...) paste(..., sep = "_")
