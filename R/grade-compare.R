@@ -45,9 +45,15 @@ slip_text <- function(given, exact, slips, n) {
   if (!is.na(known)) names(slips)[known] else factor_text(given, exact, n) %||% if (varies) shift_text(given, exact)
 }
 
-factor_text <- function(given, exact, n) {
+# The one number by which `given` is `exact`; NULL if there is none.
+common_factor <- function(given, exact) {
   factor <- stats::median((given / exact)[is.finite(exact) & exact != 0])
-  if (!is.finite(factor) || factor == 0 || !all(agrees(given, factor * exact))) {
+  if (is.finite(factor) && factor != 0 && all(agrees(given, factor * exact))) factor
+}
+
+factor_text <- function(given, exact, n) {
+  factor <- common_factor(given, exact)
+  if (is.null(factor)) {
     return(NULL)
   }
   if (agrees(factor, -1)) {
@@ -128,8 +134,8 @@ example_text <- function(values) {
   size <- abs(as.matrix(values$exact))
   gap <- rowSums(gap) / (rowSums(size) + stats::median(size) + .Machine$double.xmin)
   gap <- replace(replace(gap, is.nan(gap), Inf), verdicts(values) == "right", 0)
-  plain <- which(gap >= max(gap) / 4)
-  i <- plain[order(digits_in(values$at[plain]), abs(values$at[plain] - stats::median(values$at)))[1]]
+  plain <- which(gap >= min(max(gap) / 4, 0.05))
+  i <- plain[order(pmin(digits_in(values$at[plain]), 4), abs(values$at[plain] - stats::median(values$at)))[1]]
   pair <- lapply(values[c("given", "exact")], function(all) as.matrix(all)[i, ])
   digits <- if (all(signif(pair$given, 4) == signif(pair$exact, 4))) 7 else 4
   shown <- vapply(pair, function(value) vector_text(signif(value, digits)), "")

@@ -113,10 +113,15 @@ grade_against.minimaxr_key_rule <- function(key, answer) {
   values <- rule_points(key, constants, rule)
   values$exact <- rule_values(key$estimator, key, values)
   values$given <- rule_values(rule, key, values)
-  if (!identical(dim(values$given), dim(values$exact))) {
-    return(wrong_grade("Your rule and the right one do not choose at random among the same number of rules."))
+  grade_values(values, key, constants, if (is.matrix(values$statistic)) shrinkage_slip(values))
+}
+
+# A rule for a vector that moves the data the right way, but by the wrong amount.
+shrinkage_slip <- function(values) {
+  factor <- common_factor(values$given - values$statistic, values$exact - values$statistic)
+  if (!is.null(factor)) {
+    rlang::set_names(list(values$given), sprintf("Yours moves x %s times as far as it should.", rounded_text(factor)))
   }
-  grade_values(values, key, constants)
 }
 
 rule_points <- function(key, constants = numeric(), answer = key$estimator) {
@@ -130,16 +135,15 @@ rule_points <- function(key, constants = numeric(), answer = key$estimator) {
 }
 
 # A row of estimates for each point.
-rule_values <- function(estimator, key, points) {
-  problem <- new_problem(key$model, key$loss, call = NULL)
+rule_values <- function(estimator, key, points, call = NULL) {
+  problem <- new_problem(key$model, key$loss, call = call)
   rules <- plain_rules(resolve_rules(list(answer = estimator), problem))
+  if (length(rules) > 1) refuse("A rule that chooses at random has no single estimate to compare.", "problem", call)
   if (is.null(points$statistic)) {
     at_sample <- function(x) rule_estimates(problem, rules, given_statistic(key$model, x, NULL), x)$estimate
     return(do.call(rbind, lapply(points$points, at_sample)))
   }
-  found <- rule_estimates(problem, rules, points$statistic, NULL)$estimate
-  each_rule <- split(found, repeat_each(seq_along(rules), length(points$statistic)))
-  do.call(cbind, lapply(each_rule, matrix, nrow = length(points$at), byrow = TRUE))
+  matrix(rule_estimates(problem, rules, points$statistic, NULL)$estimate, length(points$at), byrow = TRUE)
 }
 
 #' @export

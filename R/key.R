@@ -24,8 +24,8 @@
 #' @param slips Wrong answers to expect, as a list or vector that is named by what to say about each.
 #' @param digits The significant digits that a rounded number must keep.
 #' @param model A [model]. For `key_rule()`, a sample may hold up to 10,000 values.
-#' @param estimator The right [estimator][estimators], or the one whose risk is asked for. That risk must be exact, not
-#'   simulated.
+#' @param estimator The right [estimator][estimators], or the one whose risk is asked for. The rule for `key_rule()`
+#'   must not be randomised, and the risk for `key_risk()` must not need simulation.
 #' @param loss A loss, such as [loss_squared()].
 #' @param fn The right function, of one number. It may call verbs such as [bayes_risk()].
 #' @param space Where the functions must agree: a finite `c(lower, upper)`, or [space_points()].
@@ -79,7 +79,7 @@ key_rule <- function(model, estimator, loss = loss_squared(), ..., digits = 3) {
   size <- (if (sufficiency(model)$single) 1 else model$n) * (model[["d"]] %||% 1)
   if (size > 1e4) refuse("A sample of {.arg model} must hold at most 10000 values, not {number(size)}.", "limit")
   # A rule that fails must do so here, where the lecturer sees it, and not in a student's grade.
-  rule_values(key$estimator, key, rule_points(key))
+  rule_values(key$estimator, key, rule_points(key), environment())
   key
 }
 

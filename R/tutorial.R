@@ -27,7 +27,7 @@ learnr_feedback <- function(user_code, check_code, envir_prep, ...) {
   list(
     # A tag escapes its text, and the class keeps MathJax from reading it.
     message = htmltools::span(class = "tex2jax_ignore", grade$message),
-    correct = grade$correct, type = if (grade$correct) "success" else "warning", location = "append"
+    correct = grade$correct, type = if (grade$correct) "success" else "error", location = "append"
   )
 }
 

@@ -73,5 +73,6 @@ test_that("a faulty key is the lecturer's error", {
     key_least_favourable(model_normal())
   })
   expect_error(key_rule(model_binomial(10), ~ x / x), class = "minimaxr_error")
+  expect_error(key_rule(model_binomial(10), est_random(list(est_mle(), est_constant(0.5)))), "at random")
   expect_error(key_risk(model_binomial(10), ~ x / x), class = "minimaxr_error")
 })

@@ -2,7 +2,8 @@
 tutorial_chunks <- function() {
   lines <- readLines(system.file("tutorials/decisions/decisions.Rmd", package = "minimaxr"), encoding = "UTF-8")
   starts <- grep("^```[{]r ", lines)
-  chunks <- Map(function(from, to) paste(lines[(from + 1):(to - 1)], collapse = "\n"), starts, which(lines == "```"))
+  ends <- which(lines == "```")
+  chunks <- lapply(starts, function(start) paste(lines[(start + 1):(min(ends[ends > start]) - 1)], collapse = "\n"))
   rlang::set_names(chunks, sub("^```[{]r ([^,}]+).*", "\\1", lines[starts]))
 }
 
@@ -19,7 +20,7 @@ tutorial_slips <- list(
   `nature-coin` = c("prior_beta(1, 1)", "below what a least favourable prior forces"),
   bounded = c("function(x) max(-1, min(1, x))", "too large where x is above 0"),
   half = c("~ (d + theta^2) / 4", "length 5"),
-  stein = c("~ (1 - d / sum(x^2)) * x", "different everywhere")
+  stein = c("~ (1 - d / sum(x^2)) * x", "1.667 times as far")
 )
 
 test_that("each exercise passes its solution, and fails its blank and a typical slip", {
@@ -47,7 +48,7 @@ test_that("feedback for learnr shows a student's text as text", {
     as.character(grade_learnr(user_code = code, check_code = "key_number(1)", envir_prep = globalenv())$message)
   }
   expect_match(feedback("stop('<b>bold</b>')"), "&lt;b&gt;bold&lt;/b&gt;", fixed = TRUE)
-  expect_match(feedback("2 <i> 3"), "&lt;i&gt;|could not be worked out")
+  expect_match(feedback("<i>3"), "1: &lt;", fixed = TRUE)
   expect_match(feedback("# only a comment"), "fill in the blank")
 })
 
@@ -78,10 +79,10 @@ test_that("the tutorial is listed, grades answers and shows hints in a browser",
     page_run(page, paste0(js_element(paste(exercise, ".alert")), ".className"))
   }
   page_click(page, '.topicsList .topic[index="1"]')
-  expect_match(submit("~ p * (1 - p)", "that factor is n"), "alert-warning")
+  expect_match(submit("~ p * (1 - p)", "that factor is n"), "alert-danger")
   expect_match(submit("theta * (1 - theta) / n", "Correct."), "alert-success")
-  expect_match(submit("stop('<b>bold</b>')", "<b>bold</b>"), "alert-warning")
+  expect_match(submit("stop('<b>bold</b>')", "<b>bold</b>"), "alert-danger")
   expect_null(page_run(page, js_element(paste(exercise, ".alert b"))))
   page_click(page, paste(exercise, ".btn-tutorial-hint"))
-  page_wait_text(page, ".tutorial-hint", "The rule is unbiased")
+  page_wait_text(page, ".tutorial-solution-popover", "The rule is unbiased")
 })
