@@ -5,6 +5,7 @@
 #include "core/minimax/ascent.h"
 #include "core/minimax/ordered_rule.h"
 #include "core/minimax/smooth_player.h"
+#include "core/models/density.h"
 #include "core/search/maximum.h"
 
 namespace minimaxr {
@@ -56,6 +57,7 @@ Solution finished(const Game& game, Solution solution) {
 
 // A quadrature whose nodes are half a `step` apart where the atoms are close.
 std::unique_ptr<Experiment> line_for(const Game& game, const double step) {
+  if (game.model.opaque()) return mesh_for(game);
   const Arena& arena = game.arena;
   // The rule turns from one atom to the next over a stretch that is the shorter the further they are apart.
   double widest = 2;
@@ -174,6 +176,8 @@ Solution solve_on_counts(const Game& game, const ProgramSolver& solver) {
 
 std::optional<Solution> solve_on_line(const Game& game) {
   if (game.sharp() || (game.arena.interval && game.power < kLeastSmoothPower)) return std::nullopt;
+  const auto* const density = dynamic_cast<const DensityModel*>(&game.model);
+  if (density != nullptr && game.arena.interval && density->breaks_move()) return solve_with_breaks(game);
   if (game.kinked()) return solve_rough(game);
   const double tolerance = game.tolerance.value_or(kDefaultTolerance);
   const bool plain = game.problem.loss->traits().takes_mean && !game.problem.opaque();
