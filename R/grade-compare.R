@@ -1,26 +1,32 @@
 # Compares an answer's values with the exact ones, and words the difference.
 
 # `values` holds the `given` and the `exact` ones, with a row for each point, and the points' places `at`, in order,
-# along the axis called `name`. `slips` are the values of known mistakes, named by what to say about them.
+# along the axis called `name`. Tolerances are relative to the distance from its `origin`, which is 0 unless given.
+# `slips` are the values of known mistakes, named by what to say about them.
 grade_values <- function(values, key, constants, slips = NULL) {
   given <- values$given
   if (anyNA(given)) {
     i <- which.min(stats::complete.cases(given))
     return(wrong_grade(sprintf("Your answer gives NA or NaN at %s.", place_text(values, i))))
   }
-  if (all(agrees(given, values$exact))) {
+  if (all(values_agree(values))) {
     return(right_grade())
   }
   rounded <- looks_rounded(constants, key$digits)
-  if (rounded && all(agrees(given, values$exact, 5 * 10^-key$digits, 0.1))) {
+  if (rounded && all(values_agree(values, 5 * 10^-key$digits, 0.1))) {
     return(right_grade("It agrees up to the rounding of your constants."))
   }
-  close <- !all(is_whole(constants)) && all(agrees(given, values$exact, 0.05, 0.1))
+  close <- !all(is_whole(constants)) && all(values_agree(values, 0.05, 0.1))
   wrong_grade(
-    slip_text(given, values$exact, slips, key$model$n) %||% regions_text(values),
+    (if (is.null(values$origin)) slip_text(given, values$exact, slips, key$model$n)) %||% regions_text(values),
     example_text(values),
     if (close) "If you rounded a constant, keep more digits."
   )
+}
+
+values_agree <- function(values, ...) {
+  origin <- values$origin %||% 0
+  agrees(values$given - origin, values$exact - origin, ...)
 }
 
 # Near a zero, the tolerance is relative to a share `floor` of the typical size.
@@ -76,7 +82,7 @@ shift_text <- function(given, exact) {
 
 # For each point, whether the answer is "right" there, or else how it is wrong.
 verdicts <- function(values) {
-  right <- agrees(values$given, values$exact)
+  right <- values_agree(values)
   if (NCOL(right) > 1) {
     ifelse(rowSums(!right) == 0, "right", "different")
   } else {
@@ -137,8 +143,10 @@ example_text <- function(values) {
   plain <- which(gap >= min(max(gap) / 4, 0.05))
   i <- plain[order(pmin(digits_in(values$at[plain]), 4), abs(values$at[plain] - stats::median(values$at)))[1]]
   pair <- lapply(values[c("given", "exact")], function(all) as.matrix(all)[i, ])
-  digits <- if (all(signif(pair$given, 4) == signif(pair$exact, 4))) 7 else 4
-  shown <- vapply(pair, function(value) vector_text(signif(value, digits)), "")
+  digits <- Find(function(count) any(signif(pair$given, count) != signif(pair$exact, count)), 4:14) %||% 15
+  shown <- vapply(pair, function(value) {
+    if (length(value) == 1) format(value, digits = digits) else vector_text(signif(value, digits))
+  }, "")
   sprintf("At %s it gives %s, and should give %s.", place_text(values, i), shown[1], shown[2])
 }
 

@@ -113,6 +113,9 @@ grade_against.minimaxr_key_rule <- function(key, answer) {
   values <- rule_points(key, constants, rule)
   values$exact <- rule_values(key$estimator, key, values)
   values$given <- rule_values(rule, key, values)
+  # Estimates that all lie near 1e7 must still be right to a share of their spread.
+  ends <- range(values$exact)
+  if (isTRUE(diff(ends) > 0 && min(abs(ends)) > 100 * diff(ends))) values$origin <- ends[1] - diff(ends)
   grade_values(values, key, constants, if (is.matrix(values$statistic)) shrinkage_slip(values))
 }
 

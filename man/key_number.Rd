@@ -29,8 +29,8 @@ key_least_favourable(model, loss = loss_squared(), ..., digits = 3)
 
 \item{model}{A \link{model}. For \code{key_rule()}, a sample may hold up to 10,000 values.}
 
-\item{estimator}{The right \link[=estimators]{estimator}, or the one whose risk is asked for. That risk must be exact, not
-simulated.}
+\item{estimator}{The right \link[=estimators]{estimator}, or the one whose risk is asked for. The rule for \code{key_rule()}
+must not be randomised, and the risk for \code{key_risk()} must not need simulation.}
 
 \item{loss}{A loss, such as \code{\link[=loss_squared]{loss_squared()}}.}
 

@@ -33,6 +33,12 @@ test_that("it does not matter which side of a jump holds its point", {
   expect_right(~ x * (abs(x) >= 1), key)
 })
 
+test_that("a problem far from 0 is graded as strictly", {
+  key <- key_rule(model_normal(space = 1e7 + c(-3, 3)), ~x)
+  expect_right(~ x / 3 + 2 * x / 3, key)
+  expect_wrong(~ x + 1, key, "too large everywhere")
+})
+
 test_that("vectors are tried off the axes", {
   means <- model_mvnormal(5)
   expect_right(~ (d + sum(theta^2)) / 4, key_risk(means, est_linear(0.5)))
