@@ -1,5 +1,12 @@
 #' @export
 format.minimaxr_fit <- function(x, ...) {
+  fields <- fit_fields(x)
+  c(fit_title(x), paste0(names(fields), ": ", fields))
+}
+
+fit_title <- function(x) paste0("Minimax rule for ", format(x$model), ", under ", x$loss$label, " loss")
+
+fit_fields <- function(x) {
   # Only digits on which the bounds agree are the minimax risk's.
   digits <- max(1, min(10, floor(-log10(glance(x)$gap))))
   value <- if (x$status == "solved") {
@@ -8,10 +15,9 @@ format.minimaxr_fit <- function(x, ...) {
     sprintf("between %.12g and %.12g (%s)", x$lower, x$upper, x$status)
   }
   c(
-    paste0("Minimax rule for ", format(x$model), ", under ", x$loss$label, " loss"),
-    paste("Minimax risk:", value),
-    paste("Least favourable prior:", fit_prior_text(x)),
-    paste("Rule:", resolve_rules(x$estimator, new_problem(x$model, x$loss))[[1]]$text)
+    "Minimax risk" = value,
+    "Least favourable prior" = fit_prior_text(x),
+    Rule = resolve_rules(x$estimator, new_problem(x$model, x$loss))[[1]]$text
   )
 }
 

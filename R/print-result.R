@@ -8,6 +8,14 @@ print.minimaxr_result <- function(x, ...) {
 
 #' @export
 format.minimaxr_result <- function(x, width = NULL, ...) {
+  parts <- result_parts(x)
+  header <- c(tibble::tbl_sum(plain_rows(x)), parts$shared)
+  table <- tibble::new_tibble(parts$rows, header = header, nrow = nrow(x), class = "minimaxr_table")
+  c(format(table, width = width, ...), strwrap(parts$notes, min(width %||% getOption("width"), 100), exdent = 2))
+}
+
+# What is said of a result, at the console and in a report alike.
+result_parts <- function(x) {
   rows <- plain_rows(x)
   problem <- constant_columns(rows, c("model", "n", "loss"))
   others <- constant_columns(rows, c("prior", "method"))
@@ -16,16 +24,13 @@ format.minimaxr_result <- function(x, width = NULL, ...) {
   quiet <- Filter(function(name) identical(unique(rows[[name]]), usual[[name]]), names(usual))
   shown <- setdiff(names(rows), c(problem, others, quiet))
   if (length(shown) == 0 || nrow(rows) == 0) {
-    return(format(rows, width = width, ...))
+    return(list(shared = character(), rows = rows, notes = character()))
   }
-  header <- c(
-    tibble::tbl_sum(rows),
+  shared <- c(
     Problem = if (length(problem) > 0) describe_rows(rows[1, ], problem),
     rlang::set_names(vapply(rows[1, others], as.character, ""), c(prior = "Prior", method = "Method")[others])
   )
-  table <- tibble::new_tibble(rows[shown], header = header, nrow = nrow(rows), class = "minimaxr_table")
-  notes <- c(result_notes(x), method_notes(rows))
-  c(format(table, width = width, ...), strwrap(notes, min(width %||% getOption("width"), 100), exdent = 2))
+  list(shared = shared, rows = rows[shown], notes = c(result_notes(x), method_notes(rows)))
 }
 
 #' @importFrom tibble tbl_sum
@@ -55,8 +60,12 @@ flag_note <- function(rows, flagged, template) {
   }
 }
 
-# Labels may hold commas and spaces.
-quoted <- function(labels) sprintf("`%s`", labels)
+# Labels may hold commas, spaces and even backticks. Each becomes a code span of Markdown.
+quoted <- function(labels) {
+  ticks <- gsub("[^`]", "", labels)
+  gap <- ifelse(nzchar(ticks), " ", "")
+  sprintf("`%s%s%s%s%s`", ticks, gap, labels, gap, ticks)
+}
 
 # Names the problem of each row, where the rows have several.
 problem_prefix <- function(x, also = NULL) {

@@ -19,9 +19,9 @@ probability 0 adds nothing.
 \item A maximum is global. It counts end points and one-sided limits.
 \item Locations are looser than values: a crossing is right to 1e-7, a maximiser to 1e-5 and the Bayes action of a
 custom loss to 1e-6.
-\item Your own code on continuous data can only be sampled. That happens at a sixteenth of the standard error, at the
-constants that the code contains, and out to ever wider \code{theta}. A maximum or a crossing that rests on such
-samples has \code{searched = TRUE}.
+\item Your own code on continuous data can only be sampled, unless it is a plainly linear rule. That happens at a
+sixteenth of the standard error, at the constants that the code contains, and out to ever wider \code{theta}. A maximum
+or a crossing that rests on such samples has \code{searched = TRUE}.
 }
 }
 

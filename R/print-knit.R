@@ -1,0 +1,50 @@
+#' Results in reports
+#'
+#' In R Markdown, a result or a [minimax()] fit that stands alone on a line of a chunk becomes a table, with the
+#' problem above it and the notes below it, as at the console. For a report to start from, choose File > New File >
+#' R Markdown > From Template > Comparing estimators in RStudio, or see the example.
+#'
+#' * A result of more than 40 rows is thinned to evenly spaced rows for each estimator, and says so. The chunk option
+#'   `rows.print` sets another limit, such as `rows.print = Inf`.
+#' * Numbers have four significant digits however small they are, and places have more if they need them to differ.
+#'   `options(pillar.sigfig = 7)` asks for more, here and at the console.
+#' * Labels are shown as you typed them, and never read as Markdown, HTML or formulas.
+#' * A model, loss, prior or estimator in inline code gives its label.
+#' * `print(result)` gives the console's layout.
+#'
+#' @name reports
+#' @examplesIf rlang::is_installed("rmarkdown")
+#' report <- rmarkdown::draft(tempfile(fileext = ".Rmd"), "comparing-estimators", "minimaxr", edit = FALSE)
+#' \dontrun{
+#' rmarkdown::render(report, "word_document", params = list(n = 25, solutions = FALSE))
+#' }
+NULL
+
+#' @exportS3Method knitr::knit_print
+knit_print.minimaxr_result <- function(x, options = NULL, inline = FALSE, ...) {
+  if (inline || !knits_markdown() || ncol(x) == 0) {
+    return(NextMethod())
+  }
+  parts <- result_parts(x)
+  markdown_output(c(markdown_fields(parts$shared), report_table(parts$rows, options), markdown_notes(parts$notes)))
+}
+
+#' @exportS3Method knitr::knit_print
+knit_print.minimaxr_fit <- function(x, options = NULL, inline = FALSE, ...) {
+  if (inline || !knits_markdown()) {
+    return(NextMethod())
+  }
+  atoms <- tidy(x)
+  atoms[[1]] <- zapsmall(atoms[[1]], 8)
+  markdown_output(c(
+    markdown_text(fit_title(x)), markdown_fields(fit_fields(x)), if (nrow(atoms) > 0) report_table(atoms, options)
+  ))
+}
+
+#' @exportS3Method knitr::knit_print
+knit_print.minimaxr_noun <- function(x, inline = FALSE, ...) {
+  if (inline && knits_markdown()) knitr::asis_output(markdown_text(format(x))) else NextMethod()
+}
+
+# knitr also weaves LaTeX and plain HTML, where Markdown would be shown raw.
+knits_markdown <- function() identical(knitr::opts_knit$get("out.format"), "markdown")
