@@ -26,10 +26,10 @@ minimax(
 
 \item{tol}{The relative gap between the bounds at which to stop. The default is 1e-8. It is 1e-3 for continuous data
 over an interval where no prior with few atoms seems to be least favourable: under absolute and linear loss and
-powers below 2, and under any loss with \code{\link[=model_uniform]{model_uniform()}}. Under other losses that are not smooth, such as Huber's
-or a power of 3, it is 1e-3 only if the solver finds no such prior, as on wide spaces. The fit's \code{tol} says which.
-A narrow space often gets a far smaller gap than 1e-3. The gap fixes the prior and the rule only to about its
-square root.}
+powers below 2, and under any loss with \code{\link[=model_uniform]{model_uniform()}} or a density of your own whose kink, jump or end moves
+with theta. Under other losses that are not smooth, such as Huber's or a power of 3, it is 1e-3 only if the solver
+finds no such prior, as on wide spaces. The fit's \code{tol} says which. A narrow space often gets a far smaller gap
+than 1e-3. The gap fixes the prior and the rule only to about its square root.}
 
 \item{x}{A fit.}
 

@@ -16,6 +16,9 @@ constexpr int kMaxRounds = 12;
 // A grid of this many cells costs little, so by default it is used even if a coarser one would do.
 constexpr double kCheapCells = 48;
 constexpr double kMostCells = 3000;
+// Each tail of a user's density is a quadrature, so it gets fewer cells and fewer steps.
+constexpr double kMostOpaqueCells = 100;
+constexpr int kOpaquePatience = 25;
 // On a shorter space the prior has a few heavy atoms, which blurring a kink would wrong. Linear programs
 // serve there, up to this many cells.
 constexpr double kShortestBlurred = 3;
@@ -210,6 +213,7 @@ Arena first_grid(const Game& game, const double tolerance) {
   const double needed = spacing_for(game.arena, tolerance);
   Arena grid = game.arena;
   grid.interval = false;
+  if (game.model.opaque()) grid.patience = kOpaquePatience;
   grid.corners.clear();
   for (const Atom& atom :
        even_atoms(game.arena, std::min(0.5, game.tolerance ? std::max(needed, cheap) : cheap)))
@@ -225,7 +229,8 @@ Solution solve_on_grids(const Game& game, const ProgramSolver& solver) {
                      solve_on(game, game.arena, game.tolerance.value_or(kDefaultTolerance), solver));
   const double tolerance = game.tolerance.value_or(kGridTolerance);
   // The equations of a long grid are a narrow band, so it can afford more cells.
-  const auto most = static_cast<std::size_t>(kMostCells / 3 + 20 * game.arena.length());
+  const auto most = static_cast<std::size_t>(game.model.opaque() ? kMostOpaqueCells + 4 * game.arena.length()
+                                                                 : kMostCells / 3 + 20 * game.arena.length());
   Arena grid = first_grid(game, tolerance);
   for (int round = 1;; ++round) {
     Solution solution = solve_on(game, grid, tolerance, solver);
