@@ -33,8 +33,9 @@ markdown_table <- function(cells) {
   paste0("| ", append(lines, paste(dashes, collapse = " | "), after = 1), " |", collapse = "\n")
 }
 
-# The classes stop MathJax 2 and 3 from looking for formulas in the finished page.
+# The classes stop MathJax 2 and 3 from looking for formulas in the finished page. The line at the side sets the notes
+# apart from the author's prose.
 markdown_output <- function(blocks) {
-  blocks <- c("", '<div class="minimaxr tex2jax_ignore mathjax_ignore">', blocks[nzchar(blocks)], "</div>", "")
-  knitr::asis_output(paste(blocks, collapse = "\n\n"))
+  opening <- '<div class="tex2jax_ignore mathjax_ignore" style="border-left: 3px solid #ccc; padding-left: 1em">'
+  knitr::asis_output(paste(c("", opening, blocks[nzchar(blocks)], "</div>", ""), collapse = "\n\n"))
 }

@@ -48,7 +48,9 @@ rules_sentence <- function(rows) {
   if (nrow(pairs) == 0) {
     return("")
   }
-  paste0("Rules: ", paste(quoted(pairs$estimator), "is", quoted(pairs$rule), collapse = "; "), ".")
+  own <- paste0(pairs$estimator, ": ")
+  rule <- substring(pairs$rule, 1 + nchar(own) * startsWith(as.character(pairs$rule), own))
+  paste0("Rules: ", paste(quoted(pairs$estimator), "is", quoted(rule), collapse = "; "), ".")
 }
 
 # With `apart`, values get as many more digits as they need to differ.

@@ -1,6 +1,7 @@
 test_that("the template knits to HTML and Word, with and without its solutions", {
   skip_if_no_pandoc()
-  input <- rmarkdown::draft(file.path(withr::local_tempdir(), "a.Rmd"), "comparing-estimators", "minimaxr", edit = FALSE)
+  input <- file.path(withr::local_tempdir(), "report.Rmd")
+  rmarkdown::draft(input, "comparing-estimators", "minimaxr", edit = FALSE)
   for (format in c("html_document", "word_document")) {
     solved <- rendered_text(input, format)
     expect_match(solved, "^share 0.025 0.5 TRUE", all = FALSE)
