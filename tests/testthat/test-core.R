@@ -52,6 +52,10 @@ shortcuts <- local({
     normal_posterior = lapply(list(wide, prior_flat(), atoms, spiked), posterior, model = bell),
     coin_line = curve(coin, list(est_mle(), est_linear(0.7, 0.1), est_constant(0.4), est_minimax())),
     normal_line = curve(bell, list(est_mle(), est_linear(-2, 1), est_constant(0.4), est_bayes(wide))),
+    count_moments = lapply(list(loss_squared(), loss_linear(5, 2)), function(loss) {
+      rules <- list(~ sqrt(x / n), ~ (x %% 7) / 7, ~ if (x == 150) 1e6 else 0.35, ~ 1 - x / n)
+      function() risk_at(model_binomial(300), rules, c(1e-12, 0.35, 0.5, 1 - 1e-12), loss)
+    }),
     code_line = curve(bell, list(~ sum(x) / n, ~ 1 - mean(x) / 2, ~ (3 * mean(x) - 1) * 2 - sum(x)), loss_absolute()),
     scale_code_line = Map(
       curve, list(model_exponential(4), model_normal_variance(4), model_uniform(4)),
@@ -66,7 +70,7 @@ test_that("every short cut agrees with the general path", {
   for (name in names(shortcuts)) {
     general <- withr::with_options(list(minimaxr.shortcuts = FALSE), shortcuts[[name]]())
     # The general path finds an action by minimising, which fixes a location less closely than a value.
-    expect_close(shortcuts[[name]](), general, absolute = if (grepl("_line", name)) 1e-12 else 1e-7, info = name)
+    expect_close(shortcuts[[name]](), general, absolute = if (grepl("_line|_moments", name)) 1e-12 else 1e-7, info = name)
   }
 })
 

@@ -84,8 +84,9 @@ void CountTable::load(const std::size_t page, Page& slot) {
   slot.rows.clear();
   slot.rows.reserve(counts.size() / kBlock + 1);
   for_each_block(estimates, [&](const Block& block, const std::size_t start, std::size_t) {
-    Row row{block, {}, 1};
+    Row row{block, {}, 1, Interval::none()};
     for (std::size_t i = 0; i < kBlock; ++i) {
+      row.hull.cover(block[i]);
       row.ratio[i] = row.across;
       row.across *= model_.ratio(first + static_cast<double>(start + i));
     }

@@ -12,6 +12,7 @@ class CountTable {
     Block estimate;  // past the last count, the last estimate again
     Block ratio;     // mass relative to the block's first count, at tilt 1
     double across;   // the same for the next block's first count
+    Interval hull;   // of the estimates
   };
 
   // Where the model's counts go on beyond `last`, the table ends there, or before the rule overflows.

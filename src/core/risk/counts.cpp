@@ -20,13 +20,31 @@ constexpr std::size_t kEveryRowUpTo = 12;
 constexpr double kFirstRows = 64;
 constexpr double kMostCounts = 1e14;
 
+// A loss that is `under` or `over` times the size of the error, plus `quadratic` times its square.
+struct Polynomial {
+  double under;
+  double over;
+  double quadratic;
+
+  double bound(const double size) const { return (std::max(under, over) + quadratic * size) * size; }
+};
+
+std::optional<Polynomial> polynomial_of(const Problem& problem) {
+  const Loss& loss = *problem.loss;
+  if (!problem.shortcuts) return std::nullopt;
+  if (loss.traits().linear) return Polynomial{loss.value(0, -1), loss.value(0, 1), 0};
+  if (loss.traits().quadratic > 0) return Polynomial{0, 0, loss.traits().quadratic};
+  return std::nullopt;
+}
+
 // The sum at one theta.
 class CountSum {
  public:
-  CountSum(const LatticeModel& model, const Loss& loss, CountTable& table, const double theta,
-           const double truth, const bool with_moments)
+  CountSum(const LatticeModel& model, const Loss& loss, const std::optional<Polynomial>& polynomial,
+           CountTable& table, const double theta, const double truth, const bool with_moments)
       : model_(model),
         loss_(loss),
+        polynomial_(polynomial),
         table_(table),
         theta_(theta),
         tilt_(model.tilt(theta)),
@@ -37,22 +55,10 @@ class CountSum {
     const Interval hull{extremes.front(), extremes.back()};
     with_moments_ = with_moments && hull.bounded();
     widest_ = square(hull.width());
-    const Block error = each(extremes, [&](const double estimate) { return error_of(truth, estimate); });
-    Sample sample;
-    store_loss(loss, {truth_, extremes, error, kTie}, sample);
-    const Block& losses = sample.value[0];
-    worst_ = largest(losses);
+    const double farthest = Interval{hull.lower - truth, hull.upper - truth}.magnitude();
+    worst_ = polynomial ? polynomial->bound(farthest) : kInf;
     log_worst_ = worst_ > 0 ? 70 : -kInf;
-    if (sample.logged) {
-      log_worst_ = *std::max_element(losses.begin(), losses.end());
-      worst_ = std::exp(log_worst_);
-    }
-    if (log_worst_ == kInf) risk_ = kInf;
-    steep_below_ = log_worst_ > -kLogUnderflow && losses.front() > losses.back();
-    if (loss.traits().opaque) {
-      worst_ = table.rows() <= kEveryRowUpTo || worst_ == 0 ? kInf : 1e3 * worst_;
-      log_worst_ = table.rows() <= kEveryRowUpTo ? kInf : std::max(log_worst_, 0.0) + 7;
-    }
+    if (!(worst_ < 1e30)) bound_loss(extremes);
   }
 
   Moments run(const bool with_moments) {
@@ -88,6 +94,25 @@ class CountSum {
   bool unfinished() const { return unfinished_; }
 
  private:
+  void bound_loss(const Block& extremes) {
+    const Block error = each(extremes, [&](const double estimate) { return error_of(truth_[0], estimate); });
+    Sample sample;
+    store_loss(loss_, {truth_, extremes, error, kTie}, sample);
+    const Block& losses = sample.value[0];
+    worst_ = largest(losses);
+    log_worst_ = worst_ > 0 ? 70 : -kInf;
+    if (sample.logged) {
+      log_worst_ = *std::max_element(losses.begin(), losses.end());
+      worst_ = std::exp(log_worst_);
+    }
+    if (log_worst_ == kInf) risk_ = kInf;
+    steep_below_ = log_worst_ > -kLogUnderflow && losses.front() > losses.back();
+    if (loss_.traits().opaque) {
+      worst_ = table_.rows() <= kEveryRowUpTo || worst_ == 0 ? kInf : 1e3 * worst_;
+      log_worst_ = table_.rows() <= kEveryRowUpTo ? kInf : std::max(log_worst_, 0.0) + 7;
+    }
+  }
+
   // `mass` is that of the row's first count, or 0 once it is too small to carry.
   void ascend(std::size_t index, double mass) {
     while (true) {
@@ -97,19 +122,24 @@ class CountSum {
       // Beyond a table that was cut short the loss has no known bound, so the terms must be seen to die away.
       unfinished_ = table_.cut_short() && std::abs(risk_ - before) > kTruncation * std::abs(risk_);
       if (++index == table_.rows()) return;
-      const double decay = row.across / row.ratio.back() * tilt_;
       mass = mass > kTinyMass ? mass * (row.across * stride_) : 0;
-      if (!unfinished_ && finished(index, mass, decay)) return;
+      if (!unfinished_ && is_slight(mass) && finished(index, mass, row.across / row.ratio.back() * tilt_))
+        return;
     }
   }
 
   void descend(std::size_t index, double mass) {
     while (index > 0) {
-      if (finished(index, mass, 1 / (table_.row(index).ratio[1] * tilt_))) return;
+      if (is_slight(mass) && finished(index, mass, 1 / (table_.row(index).ratio[1] * tilt_))) return;
       const CountTable::Row& row = table_.row(--index);
       mass = mass > kTinyMass ? mass / (row.across * stride_) : 0;
       add(row, index, mass);
     }
+  }
+
+  // The quick part of finished().
+  bool is_slight(const double mass) const {
+    return mass <= kTinyMass || !(mass * worst_ > kTruncation * std::abs(risk_));
   }
 
   // Whether the counts beyond a row's first matter, given that their masses fall at least by `decay` each.
@@ -131,6 +161,37 @@ class CountSum {
 
   void add(const CountTable::Row& row, const std::size_t index, const double mass) {
     ++steps_;
+    if (!(polynomial_ && mass > kTinyMass && add_by_moments(row, mass))) add_by_losses(row, index, mass);
+  }
+
+  // Short cut: a row's share of such a risk follows from its moments, unless it has a corner or they cancel.
+  bool add_by_moments(const CountTable::Row& row, const double mass) {
+    const double truth = truth_[0];
+    const auto [under, over, quadratic] = *polynomial_;
+    if (quadratic == 0 && row.hull.surrounds(truth)) return false;
+    std::array<Pair, 3> sums{};
+#pragma GCC unroll 12
+    for (std::size_t i = 0; i < kBlock; i += 2) {
+      const Pair weight = Pair{row.ratio[i], row.ratio[i + 1]} * Pair{powers_[i], powers_[i + 1]};
+      const Pair deviation = Pair{row.estimate[i], row.estimate[i + 1]} - center_;
+      sums[0] += weight;
+      sums[1] += weight * deviation;
+      sums[2] += weight * deviation * deviation;
+    }
+    const auto total = [&](const std::size_t k) { return mass * (sums[k][0] + sums[k][1]); };
+    const double shift = center_ - truth;
+    const double error = total(1) + shift * total(0);
+    const double squares = total(2) + shift * (total(1) + error);
+    if (!(squares > 0.01 * square(shift) * total(0) && squares < kInf &&
+          (quadratic > 0 || std::abs(error) > 0.1 * std::abs(shift) * total(0))))
+      return false;
+    first_ += total(1);
+    second_ += total(2);
+    count(row, (error < 0 ? -under : over) * error + quadratic * squares);
+    return true;
+  }
+
+  void add_by_losses(const CountTable::Row& row, const std::size_t index, const double mass) {
     const double truth = truth_[0];
     const Block error =
         std::isfinite(truth)
@@ -163,14 +224,20 @@ class CountSum {
         return log_mass[i] > -kInf && loss[i] > 0 ? std::exp(log_mass[i] + log_loss[i]) : 0;
       });
     }
+    count(row, term);
+  }
+
+  void count(const CountTable::Row& row, const double term) {
     risk_ += term;
     if (const double noise = table_.noise(); noise > 0 && std::isfinite(term)) {
-      noise_ += term * std::min(1.0, 2 * noise / std::max(std::abs(error.front()), std::abs(error.back())));
+      const double farthest = Interval{row.hull.lower - truth_[0], row.hull.upper - truth_[0]}.magnitude();
+      noise_ += term * std::min(1.0, 2 * noise / farthest);
     }
   }
 
   const LatticeModel& model_;
   const Loss& loss_;
+  const std::optional<Polynomial>& polynomial_;
   CountTable& table_;
   double theta_;
   double tilt_;
@@ -195,7 +262,7 @@ class CountSum {
 class CountExpectation final : public Expectation {
  public:
   CountExpectation(const Problem& problem, const LatticeModel& model, const Rule& rule)
-      : problem_(problem), model_(model), rule_(rule) {
+      : problem_(problem), model_(model), rule_(rule), polynomial_(polynomial_of(problem)) {
     table_for(0);
   }
 
@@ -261,7 +328,7 @@ class CountExpectation final : public Expectation {
     for (int wider = 0; wider < kWidenings; ++wider) {
       table = &table_for(theta, wider);
       if (model_.mode(theta) > table->last()) continue;
-      CountSum sum(model_, *problem_.loss, *table, theta, truth, with_moments);
+      CountSum sum(model_, *problem_.loss, polynomial_, *table, theta, truth, with_moments);
       const Moments result = sum.run(with_moments);
       if (!sum.unfinished()) return result;
     }
@@ -273,6 +340,7 @@ class CountExpectation final : public Expectation {
   const Problem& problem_;
   const LatticeModel& model_;
   const Rule& rule_;
+  std::optional<Polynomial> polynomial_;
   std::map<double, CountTable> tables_;  // by the last count asked for
   CountTable* whole_ = nullptr;          // the only one, where the counts end
 };
