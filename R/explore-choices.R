@@ -2,15 +2,17 @@
 
 # `code` ends the script, and `uses` names the groups of controls that bear on it.
 explorer_views <- function() {
-  view <- function(label, uses, ...) list(label = label, uses = uses, code = rlang::exprs(...))
+  view <- function(label, uses, code) list(label = label, uses = uses, code = rlang::f_rhs(code))
   judged <- c("loss", "rules", "prior")
   list(
-    risk = view("Risk", judged, autoplot(risk_curve(model, rules, loss))),
-    max_risk = view("Maximum risk", judged, autoplot(max_risk(model, rules, loss))),
-    bayes_risk = view("Bayes risk", judged, autoplot(bayes_risk(model, rules, prior, loss))),
-    posterior = view("Posterior", c("prior", "seen"), autoplot(posterior_dist(model, prior, statistic = seen))),
-    least_favourable = view("Least favourable prior", "loss", fit <- minimax(model, loss), autoplot(fit$prior)),
-    minimax = view("Minimax rule", "loss", autoplot(minimax(model, loss)))
+    risk = view("Risk", judged, ~ autoplot(risk_curve(model, rules, loss))),
+    max_risk = view("Maximum risk", judged, ~ autoplot(max_risk(model, rules, loss))),
+    bayes_risk = view("Bayes risk", judged, ~ autoplot(bayes_risk(model, rules, prior, loss))),
+    posterior = view("Posterior", c("prior", "observed"),
+      code = ~ autoplot(posterior_dist(model, prior, statistic = observed))
+    ),
+    least_favourable = view("Least favourable prior", "loss", ~ autoplot(fit$prior)),
+    minimax = view("Minimax rule", "loss", ~ autoplot(fit))
   )
 }
 
@@ -36,7 +38,7 @@ coin_choices <- function(label, code) {
       constant = recipe("Constant", ~ est_constant(.(value)), value = slider("Value", 0, 1, 0.01, 0.5))
     ),
     prior = prior_choices(beta = beta),
-    seen = recipe("Data", ~ .(round(n * share)), share = slider("Share of successes", 0, 1, 0.01, 0.7))
+    observed = recipe("Data", ~ .(round(n * share)), share = slider("Observed share of 1s", 0, 1, 0.01, 0.7))
   )
 }
 
@@ -45,7 +47,7 @@ normal_choices <- function() {
     bounded = recipe("Bounded", ~ .(c(-bound, bound)), bound = slider("Bound on |\u03b8|", 0.1, 5, 0.1, 3)),
     whole = recipe("Whole", ~NULL)
   ))
-  lambda <- slider("Threshold", 0, 4, 0.1, 1)
+  threshold <- function(label, code) recipe(label, code, lambda = slider(label, 0, 4, 0.1, 1))
   list(
     n = slider("n", 1, 25, 1, 1),
     model = recipe("Normal mean", ~ model_normal(.(n), sd = .(sd), space = .(space)),
@@ -54,13 +56,13 @@ normal_choices <- function() {
     loss = loss_choices(slider("Tolerance", 0.1, 3, 0.1, 1)),
     rules = rule_choices(
       mean = recipe("Sample mean", ~ est_linear(1)), linear = linear_choice(slider("Intercept", -2, 2, 0.1, 0)),
-      soft = recipe("Soft threshold", ~ est_soft_threshold(.(lambda)), lambda = lambda),
-      hard = recipe("Hard threshold", ~ est_hard_threshold(.(lambda)), lambda = lambda)
+      soft = threshold("Soft threshold", ~ est_soft_threshold(.(lambda))),
+      hard = threshold("Hard threshold", ~ est_hard_threshold(.(lambda)))
     ),
     prior = prior_choices(normal = recipe("Normal", ~ prior_normal(.(mean), .(sd)),
       mean = slider("Mean", -5, 5, 0.1, 0), sd = slider("Sd", 0.1, 5, 0.1, 1)
     )),
-    seen = recipe("Data", ~ .(mean), mean = slider("Sample mean", -6, 6, 0.1, 1.5))
+    observed = recipe("Data", ~ .(mean), mean = slider("Observed mean", -6, 6, 0.1, 1.5))
   )
 }
 
@@ -75,14 +77,14 @@ poisson_choices <- function() {
       mean = recipe("Sample mean", ~ est_linear(1)), linear = linear_choice(slider("Intercept", 0, 5, 0.1, 0.5))
     ),
     prior = prior_choices(gamma = gamma_choice()),
-    seen = recipe("Data", ~ .(round(n * mean)), mean = slider("Mean count", 0, 10, 0.04, 3))
+    observed = recipe("Data", ~ .(round(n * mean)), mean = slider("Observed mean", 0, 10, 0.04, 3))
   )
 }
 
 exponential_choices <- function() {
   scale_choices("Exponential rate", ~ model_exponential(.(n), space = .(space)),
     unbiased = ~ est_linear(.(n - 1) / .(n)), gamma = gamma_choice(),
-    seen = recipe("Data", ~ .(round(n * mean, 2)), mean = slider("Sample mean", 0.05, 5, 0.05, 0.5))
+    observed = recipe("Data", ~ .(round(n * mean, 2)), mean = slider("Observed mean", 0.05, 5, 0.05, 0.5))
   )
 }
 
@@ -92,7 +94,7 @@ variance_choices <- function() {
   )
   scale_choices("Normal variance", ~ model_normal_variance(.(n), space = .(space)),
     unbiased = ~ est_linear(.(n) / .(n - 1)), inverse_gamma = inverse_gamma,
-    seen = recipe("Data", ~ .(round((n - 1) * variance, 1)), variance = slider("Sample variance", 0.1, 10, 0.1, 2))
+    observed = recipe("Data", ~ .(round((n - 1) * var, 1)), var = slider("Observed variance", 0.1, 10, 0.1, 2))
   )
 }
 
@@ -100,14 +102,18 @@ uniform_choices <- function() {
   pareto <- recipe("Pareto", ~ prior_pareto(.(shape), .(minimum)),
     shape = slider("Shape", 0.1, 20, 0.1, 3), minimum = slider("Minimum", 0.1, 10, 0.1, 1)
   )
-  scale_choices("Uniform upper end", ~ model_uniform(.(n), space = .(space)),
+  choices <- scale_choices("Uniform upper end", ~ model_uniform(.(n), space = .(space)),
     unbiased = ~ est_linear(.(n + 1) / .(n)), pareto = pareto,
-    seen = recipe("Data", ~ .(max), max = slider("Sample maximum", 0.1, 10, 0.1, 2))
+    observed = recipe("Data", ~ .(max), max = slider("Observed maximum", 0.1, 10, 0.1, 2))
   )
+  # Here the minimax rule takes seconds, and Kullback-Leibler loss is infinite for any estimate that is too low.
+  choices$rules$value <- c("mle", "bayes", "unbiased")
+  choices$loss$options$kl <- NULL
+  choices
 }
 
 # `...` is the conjugate prior.
-scale_choices <- function(label, code, unbiased, seen, ...) {
+scale_choices <- function(label, code, unbiased, observed, ...) {
   list(
     n = slider("n", 2, 25, 1, 5),
     model = recipe(label, code, space = space_choices(slider("Ends", 0.5, 10, 0.1, c(1, 4)))),
@@ -119,7 +125,7 @@ scale_choices <- function(label, code, unbiased, seen, ...) {
       unbiased = recipe("Unbiased", unbiased),
       multiple = recipe("Multiple of the MLE", ~ est_linear(.(slope)), slope = slider("Factor", 0.1, 2, 0.01, 0.8))
     ),
-    prior = prior_choices(...), seen = seen
+    prior = prior_choices(...), observed = observed
   )
 }
 
@@ -132,7 +138,7 @@ loss_choices <- function(tolerance, ...) {
   one_of("Loss", list(
     squared = recipe("Squared", ~ loss_squared()), absolute = recipe("Absolute", ~ loss_absolute()), ...,
     linear = recipe("Linear", ~ loss_linear(under = .(under), over = 1),
-      under = slider("Cost of too low : too high", 0.1, 5, 0.1, 2)
+      under = slider("Cost of too low", 0.1, 5, 0.1, 2)
     ),
     linex = recipe("Linex", ~ loss_linex(.(a)), a = slider("a", -3, 3, 0.1, 1)),
     deviation = recipe("Large deviation", ~ loss_deviation(.(tolerance)), tolerance = tolerance),
@@ -143,7 +149,7 @@ loss_choices <- function(tolerance, ...) {
 rule_choices <- function(...) {
   some_of("Estimators", value = c("mle", "bayes", "minimax"), list(
     mle = recipe("MLE", ~ est_mle()), bayes = recipe("Bayes", ~ est_bayes(prior)),
-    minimax = recipe("Minimax", ~ est_minimax()), ...
+    minimax = recipe("Minimax", ~ fit$estimator), ...
   ))
 }
 

@@ -24,7 +24,7 @@ explorer_page <- function() {
           tags$button(id = "copy", type = "button", class = "btn btn-default btn-sm", "Copy code")
         )
       ),
-      tags$aside(group_panels(c("rules", "prior", "seen"), models, views))
+      tags$aside(group_panels(c("rules", "prior", "observed"), models, views))
     )
   )
 }

@@ -1,18 +1,23 @@
 # From the explorer's inputs to the script that it runs and shows. A client can send any input, so an input only ever
 # picks from what is on offer, and never enters a call itself.
 
-# A list of calls, of which the last makes the plot.
+# A list of calls, each named for the object that it makes. The last makes the plot.
 explorer_script <- function(input) {
   models <- explorer_models()
   name <- offered(input[["model"]], names(models), "Model")
   views <- explorer_views()
-  script <- unname(views[[offered(input[["view"]], names(views), "View")]]$code)
+  script <- list(plot = views[[offered(input[["view"]], names(views), "View")]]$code)
   n <- control_code(models[[name]]$n, control_id(name, "n"), input)
+  definition <- function(object) {
+    if (object == "fit") {
+      return(quote(minimax(model, loss)))
+    }
+    control_code(models[[name]][[object]], control_id(name, object), input, n)
+  }
   # Last to first, so that only what a later line needs is defined.
-  for (group in c("seen", "rules", "prior", "loss", "model")) {
-    if (group %in% unlist(lapply(script, variables_in))) {
-      code <- control_code(models[[name]][[group]], control_id(name, group), input, n)
-      script <- c(call("<-", as.symbol(group), code), script)
+  for (object in c("observed", "rules", "prior", "fit", "loss", "model")) {
+    if (object %in% unlist(lapply(script, variables_in))) {
+      script <- c(stats::setNames(list(call("<-", as.symbol(object), definition(object))), object), script)
     }
   }
   script

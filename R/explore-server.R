@@ -2,28 +2,52 @@
 
 explorer_server <- function(input, output, session) {
   script <- shiny::reactive(attempt(explorer_script(input)))
-  run <- shiny::reactive(if (is.null(script()$error)) attempt(run_script(script()$value)) else script())
+  is_slow <- shiny::reactive(names(script()$value) %in% c("model", "loss", "fit"))
+  # A new prior, estimator or view does not solve for the minimax rule again.
+  problem <- shiny::bindCache(shiny::reactive(attempt(run_lines(script()$value[is_slow()]))), script()$value[is_slow()])
+  result <- shiny::reactive({
+    shiny::validate(script()$error)
+    shiny::validate(with_hint(problem()$error, script()$value))
+    attempt(explorer_plot(script()$value[!is_slow()], problem()$value))
+  })
 
   output$code <- shiny::renderText(script_text(shiny::req(script()$value)))
-  output$warnings <- shiny::renderText(run()$warnings, sep = "\n")
+  output$warnings <- shiny::renderText(sep = "\n", {
+    shiny::req(script()$value, problem()$value)
+    c(problem()$warnings, result()$warnings)
+  })
   output$plot <- shiny::renderPlot(
     {
-      shiny::validate(run()$error)
-      run()$value
+      shiny::validate(result()$error)
+      result()$value
     },
-    res = 96, alt = "The plot that the code below draws.",
-    width = function() plot_side(session$clientData, "width"), height = function() plot_side(session$clientData, "height")
+    width = function() plot_side(session$clientData, "width"),
+    height = function() plot_side(session$clientData, "height"),
+    res = 96, alt = "The plot that the code below draws."
   )
 }
 
-# The namespace comes first, so that nothing in the user's workspace masks a function.
-run_script <- function(script) {
-  objects <- new.env(parent = topenv())
-  for (line in utils::head(script, -1)) eval(line, objects)
-  if (!is.null(objects$fit) && is.null(objects$fit$prior)) {
+# Adds what the lines make to `objects`. Functions come from the namespace, so that a user's workspace masks none.
+run_lines <- function(lines, objects = list()) {
+  for (name in names(lines)) objects[[name]] <- eval(lines[[name]], objects, topenv())
+  objects
+}
+
+explorer_plot <- function(lines, objects) {
+  if (identical(lines$plot, explorer_views()$least_favourable$code) && is.null(objects$fit$prior)) {
     refuse("No proper prior is least favourable here. Choose a bounded space.", call = NULL)
   }
-  eval(script[[length(script)]], objects)
+  run_lines(lines, objects)$plot
+}
+
+# The solver's refusals do not mention the box that called for it.
+with_hint <- function(error, script) {
+  to_blame <- function() is.null(attempt(run_lines(script[c("model", "loss")]))$error)
+  if (!is.null(error) && !is.null(script$rules) && to_blame()) {
+    paste0("Untick \"Minimax\" to see the other estimators.\n\n", error)
+  } else {
+    error
+  }
 }
 
 # The `value` of some code or its `error`, and its `warnings`, as plain text.

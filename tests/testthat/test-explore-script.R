@@ -1,0 +1,71 @@
+shown <- function(...) strsplit(script_text(explorer_script(explorer_inputs(...))), "\n")[[1]]
+
+test_that("a script defines just what its plot needs", {
+  expect_equal(shown("normal", "least_favourable", n = 4L, model_space_bounded_bound = 1.1), c(
+    "library(minimaxr)", "model <- model_normal(4, sd = 1, space = c(-1.1, 1.1))", "loss <- loss_squared()",
+    "fit <- minimax(model, loss)", "autoplot(fit$prior)"
+  ))
+  expect_equal(shown("uniform", rules = c("unbiased", "mle"), model_space = "whole", loss = "stein"), c(
+    "library(minimaxr)", "model <- model_uniform(5)", "loss <- loss_stein()",
+    "rules <- list(mle = est_mle(), unbiased = est_linear(6/5))", "autoplot(risk_curve(model, rules, loss))"
+  ))
+})
+
+test_that("every loss, prior and estimator on offer fits its model", {
+  models <- explorer_models()
+  for (name in names(models)) {
+    made <- function(...) run_lines(utils::head(explorer_script(explorer_inputs(name, ...)), -1))
+    has_risks <- function(objects) {
+      risks <- with(objects, risk_curve(model, rules, loss, theta = mean(model$space$range))$risk)
+      length(risks) == length(objects$rules) && all(risks >= 0)
+    }
+    options <- lapply(models[[name]], function(control) names(control$options))
+    expect_true(has_risks(made(rules = setdiff(options$rules, "minimax"))), label = name)
+    for (loss in options$loss) expect_true(has_risks(made(rules = "mle", loss = loss)), label = paste(name, loss))
+    for (prior in options$prior) expect_true(has_risks(made(rules = "bayes", prior = prior)), label = paste(name, prior))
+  }
+})
+
+test_that("the unbiased estimators have no bias", {
+  for (name in c("exponential", "variance", "uniform")) {
+    objects <- run_lines(explorer_script(explorer_inputs(name, rules = "unbiased", n = 7))[c("model", "rules")])
+    expect_equal(risk_curve(objects$model, objects$rules, theta = 2)$bias, 0, tolerance = 1e-9)
+  }
+})
+
+test_that("an observed summary becomes the statistic of a sample that has it", {
+  expect_same_posterior <- function(x, ...) {
+    objects <- run_lines(utils::head(explorer_script(explorer_inputs(..., view = "posterior", n = 4)), -1))
+    from_slider <- posterior_dist(objects$model, objects$prior, statistic = objects$observed)
+    expect_equal(glance(from_slider), glance(posterior_dist(objects$model, objects$prior, x = x)))
+  }
+  expect_same_posterior(c(1, 1, 0, 1), "bernoulli", observed_share = 0.75)
+  expect_same_posterior(c(0, 1, 2, 3), "normal", observed_mean = 1.5)
+  expect_same_posterior(c(0, 1, 2, 5), "poisson", observed_mean = 2)
+  expect_same_posterior(c(1, 1, 2, 3), "exponential", observed_mean = 1.75)
+  expect_same_posterior(c(0, 0, 0, 4), "variance", observed_var = 4)
+  expect_same_posterior(c(1, 1, 2, 3), "uniform", observed_max = 3)
+})
+
+test_that("every input that is read must be on offer", {
+  forged <- list(
+    "stop('ran')", quote(stop("ran")), quote(pi), list(1), list("mle"), NA, NA_real_, NA_character_, TRUE, Inf, -1e9,
+    0.123456, c(1, 1, 1), numeric(), character(), Sys.Date(), factor("risk"), sum
+  )
+  inputs <- explorer_inputs("poisson", rules = c("bayes", "linear"), loss = "linex")
+  unread <- c("poisson_observed_mean", "poisson_loss_linear_under", "poisson_loss_deviation_tolerance")
+  for (id in setdiff(names(inputs), unread)) {
+    refused <- vapply(forged, function(value) {
+      inputs[[id]] <- value
+      inherits(tryCatch(explorer_script(inputs), error = identity), "minimaxr_argument")
+    }, NA)
+    expect_true(all(refused), label = id)
+  }
+  expect_error(shown("binomial", n = "10"), "not one of those on offer")
+  expect_error(shown("binomial", n = 101), "not one of those on offer")
+  expect_error(shown("binomial", rules = "soft"), "not one of those on offer")
+})
+
+test_that("names and attributes of an input stay out of the code", {
+  expect_equal(shown("binomial", n = c(`stop()` = 10), rules = c(`stop()` = "mle")), shown("binomial", rules = "mle"))
+})
