@@ -12,7 +12,8 @@
 #'
 #' The models are the binomial, Bernoulli, normal mean, Poisson, exponential, normal variance and uniform, each on its
 #' whole space or a bounded one. A setting that has no answer, such as a minimax rule for an unbounded Poisson mean,
-#' shows the reason in place of the plot. For values beyond the sliders' ranges, copy the code and edit it.
+#' shows the reason in place of the plot. So does one whose computation passes ten seconds. For the latter, and for
+#' values beyond the sliders' ranges, copy the code and run it yourself.
 #'
 #' The page needs the shiny package, and is served to this computer alone. The console is busy until you press Esc, or
 #' Ctrl+C in a terminal.

@@ -4,7 +4,8 @@ explorer_server <- function(input, output, session) {
   script <- shiny::reactive(attempt(explorer_script(input)))
   is_slow <- shiny::reactive(names(script()$value) %in% c("model", "loss", "fit"))
   # A new prior, estimator or view does not solve for the minimax rule again.
-  problem <- shiny::bindCache(shiny::reactive(attempt(run_lines(script()$value[is_slow()]))), script()$value[is_slow()])
+  problem <- shiny::reactive(attempt(run_lines(script()$value[is_slow()])))
+  problem <- shiny::bindCache(problem, script()$value[is_slow()], cache = "session")
   result <- shiny::reactive({
     shiny::validate(script()$error)
     shiny::validate(with_hint(problem()$error, script()$value))
@@ -29,8 +30,21 @@ explorer_server <- function(input, output, session) {
 
 # Adds what the lines make to `objects`. Functions come from the namespace, so that a user's workspace masks none.
 run_lines <- function(lines, objects = list()) {
-  for (name in names(lines)) objects[[name]] <- eval(lines[[name]], objects, topenv())
+  for (name in names(lines)) objects[[name]] <- within_seconds(eval(lines[[name]], objects, topenv()), 10)
   objects
+}
+
+# No control answers while R is busy, so a slow setting must not hold the page for long.
+within_seconds <- function(code, seconds) {
+  deadline <- Sys.time() + seconds
+  on.exit(setTimeLimit())
+  setTimeLimit(elapsed = seconds + 0.01, transient = TRUE)
+  # R's error for a time limit has no class of its own.
+  withCallingHandlers(code, error = function(error) {
+    if (Sys.time() >= deadline) {
+      refuse("This takes more than {seconds} seconds. Change a setting, or run the code below yourself.", call = NULL)
+    }
+  })
 }
 
 explorer_plot <- function(lines, objects) {

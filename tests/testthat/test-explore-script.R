@@ -22,7 +22,9 @@ test_that("every loss, prior and estimator on offer fits its model", {
     options <- lapply(models[[name]], function(control) names(control$options))
     expect_true(has_risks(made(rules = setdiff(options$rules, "minimax"))), label = name)
     for (loss in options$loss) expect_true(has_risks(made(rules = "mle", loss = loss)), label = paste(name, loss))
-    for (prior in options$prior) expect_true(has_risks(made(rules = "bayes", prior = prior)), label = paste(name, prior))
+    for (prior in options$prior) {
+      expect_true(has_risks(made(rules = "bayes", prior = prior)), label = paste(name, prior))
+    }
   }
 })
 

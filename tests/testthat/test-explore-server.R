@@ -64,6 +64,11 @@ test_that("warnings and errors become plain text", {
   expect_equal(outcome, list(error = "No", warnings = "Rough"))
 })
 
+test_that("an endless computation is stopped, and other errors pass unchanged", {
+  expect_error(within_seconds(repeat sqrt(2), 0.1), "more than 0.1 seconds")
+  expect_error(within_seconds(stop("Other"), 1000), "Other")
+})
+
 test_that("a client cannot ask for a huge image", {
   side <- function(pixels, ratio) plot_side(list(output_plot_width = pixels, pixelratio = ratio), "width")
   expect_equal(side(1500, 2), 1500)
