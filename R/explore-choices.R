@@ -43,7 +43,7 @@ coin_choices <- function(label, code) {
 }
 
 normal_choices <- function() {
-  space <- one_of("Space", list(
+  space <- pick_one("Space", list(
     bounded = recipe("Bounded", ~ .(c(-bound, bound)), bound = slider("Bound on |\u03b8|", 0.1, 5, 0.1, 3)),
     whole = recipe("Whole", ~NULL)
   ))
@@ -131,11 +131,11 @@ scale_choices <- function(label, code, unbiased, observed, ...) {
 
 space_choices <- function(ends, bounded = TRUE) {
   options <- list(bounded = recipe("Bounded", ~ .(ends), ends = ends), whole = recipe("Whole", ~NULL))
-  one_of("Space", if (bounded) options else rev(options))
+  pick_one("Space", if (bounded) options else rev(options))
 }
 
 loss_choices <- function(tolerance, ...) {
-  one_of("Loss", list(
+  pick_one("Loss", list(
     squared = recipe("Squared", ~ loss_squared()), absolute = recipe("Absolute", ~ loss_absolute()), ...,
     linear = recipe("Linear", ~ loss_linear(under = .(under), over = 1),
       under = slider("Cost of too low", 0.1, 5, 0.1, 2)
@@ -147,7 +147,7 @@ loss_choices <- function(tolerance, ...) {
 }
 
 rule_choices <- function(...) {
-  some_of("Estimators", value = c("mle", "bayes", "minimax"), list(
+  pick_some("Estimators", value = c("mle", "bayes", "minimax"), list(
     mle = recipe("MLE", ~ est_mle()), bayes = recipe("Bayes", ~ est_bayes(prior)),
     minimax = recipe("Minimax", ~ fit$estimator), ...
   ))
@@ -160,7 +160,7 @@ linear_choice <- function(intercept) {
 }
 
 prior_choices <- function(...) {
-  one_of("Prior", list(..., flat = recipe("Flat", ~ prior_flat()), jeffreys = recipe("Jeffreys", ~ prior_jeffreys())))
+  pick_one("Prior", list(..., flat = recipe("Flat", ~ prior_flat()), jeffreys = recipe("Jeffreys", ~ prior_jeffreys())))
 }
 
 gamma_choice <- function() {

@@ -11,11 +11,11 @@ recipe <- function(label, code, ...) {
 }
 
 # One of some recipes, at first the first.
-one_of <- function(label, options) structure(list(label = label, options = options), class = "minimaxr_one_of")
+pick_one <- function(label, options) structure(list(label = label, options = options), class = "minimaxr_pick_one")
 
 # A named list of some recipes.
-some_of <- function(label, options, value) {
-  structure(list(label = label, options = options, value = value), class = "minimaxr_some_of")
+pick_some <- function(label, options, value) {
+  structure(list(label = label, options = options, value = value), class = "minimaxr_pick_some")
 }
 
 control_id <- function(...) paste(..., sep = "_")

@@ -65,12 +65,12 @@ control_ui.minimaxr_recipe <- function(control, id) {
 }
 
 #' @export
-control_ui.minimaxr_one_of <- function(control, id) {
+control_ui.minimaxr_pick_one <- function(control, id) {
   list(menu_input(id, control$label, control$options), lapply(names(control$options), option_panel, control, id))
 }
 
 #' @export
-control_ui.minimaxr_some_of <- function(control, id) {
+control_ui.minimaxr_pick_some <- function(control, id) {
   list(
     shiny::checkboxGroupInput(id, control$label, option_labels(control$options), control$value),
     lapply(names(control$options), option_panel, control, id)

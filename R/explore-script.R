@@ -60,13 +60,13 @@ control_code.minimaxr_recipe <- function(control, id, input, n) {
 }
 
 #' @export
-control_code.minimaxr_one_of <- function(control, id, input, n) {
+control_code.minimaxr_pick_one <- function(control, id, input, n) {
   name <- offered(input[[id]], names(control$options), control$label)
   control_code(control$options[[name]], control_id(id, name), input, n)
 }
 
 #' @export
-control_code.minimaxr_some_of <- function(control, id, input, n) {
+control_code.minimaxr_pick_some <- function(control, id, input, n) {
   if (is.null(input[[id]])) refuse("Tick at least one box under {.val {control$label}}.", call = NULL)
   all <- names(control$options)
   ticked <- rlang::set_names(intersect(all, offered(input[[id]], all, control$label, seq_along(all))))

@@ -11,8 +11,11 @@
 #' [minimax()] and [marginal_density()] are refused. A simulated Bayes rule or MLE takes a few milliseconds for each
 #' distinct sample. If you know a sufficient statistic, give its distribution instead, with `n = 1`.
 #'
-#' Your code can only be sampled in theta, so maxima and crossings on an interval are marked `searched`. For
-#' [prior_jeffreys()], give its formula to [prior_density()].
+#' Your code can only be sampled in theta, so maxima and crossings on an interval are marked `searched`. The chances may
+#' jump as theta moves, and such places are located. [prior_jeffreys()] needs a bounded interval without them.
+#'
+#' Code made of arithmetic, comparisons, `if` and R's common density functions is worked out in C++, which is many times
+#' quicker. Anything else is called in R.
 #'
 #' @param pmf A function `pmf(x, theta)` that returns the chance of one value, or a formula in those two names. It may
 #'   be written for one pair at a time, with `if`.
@@ -37,6 +40,7 @@ model_discrete <- function(pmf, support, ..., n = 1, space, estimand = ~theta) {
   support <- check_numbers(support)
   check_each(support, !duplicated(support), "free of repeats", "List each value once.")
   compiled <- compile_code(code, "`pmf`", NULL)
+  compiled$formula <- core_formula(compiled$expr, code$variables)
   model <- new_listed(compiled, sort(support), own_label(substitute(pmf), code), own_space(space), estimand, "support")
   model$masses(model$space$points %||% trial_thetas(model$space$range), environment())
   repeated_model(model, n)
@@ -51,7 +55,7 @@ new_listed <- function(pmf, support, label, space, estimand, arg, call = caller_
   }
   new_model(c("listed", "own"), "listed", label, 1, space$range, space, estimand,
     statistic = "outcome", support = support, hints = pmf$hints, masses = all_masses(pmf$fn, support),
-    log_likelihood = sample_log_likelihood(log_masses(pmf$fn)), call = call
+    log_likelihood = sample_log_likelihood(log_masses(pmf$fn)), formula = pmf$formula, call = call
   )
 }
 

@@ -1,7 +1,7 @@
 # The inputs that a fresh page sends for one control.
 control_inputs <- function(control, id) {
   inner <- c(control$controls, control$options)
-  own <- if (inherits(control, "minimaxr_one_of")) names(inner)[1] else control$value
+  own <- if (inherits(control, "minimaxr_pick_one")) names(inner)[1] else control$value
   nested <- lapply(names(inner), function(name) control_inputs(inner[[name]], paste(id, name, sep = "_")))
   c(if (!is.null(own)) stats::setNames(list(own), id), unlist(nested, recursive = FALSE))
 }

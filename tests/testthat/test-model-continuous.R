@@ -21,6 +21,21 @@ test_that("kinks, jumps, poles, second peaks and heavy tails are integrated", {
   expect_identical(risk_at(shifted_model(~ dcauchy(x, theta)), ~x, 1, loss_absolute()), Inf)
 })
 
+test_that("posterior means that share their nodes miss no narrow or second peak", {
+  x <- seq(-3, 6, by = 0.7)
+  means <- function(model) estimates(model, est_bayes(prior_normal(1, 2)), statistic = x)$estimate
+  for (spike in list(c(0, 0.5), c(0, 0.005), c(1.3, 0.02))) {
+    shift <- spike[1]
+    sd <- spike[2]
+    model <- shifted_model(~ 0.99 * dnorm(x, theta) + 0.01 * dnorm(x, theta + shift, sd))
+    weight <- cbind(0.99 * dnorm(x, 1, sqrt(5)), 0.01 * dnorm(x - shift, 1, sqrt(4 + sd^2)))
+    centre <- cbind((4 * x + 1) / 5, (4 * (x - shift) + sd^2) / (4 + sd^2))
+    expect_close(means(model), rowSums(weight * centre) / rowSums(weight))
+  }
+  folded <- model_continuous(~ dnorm(x, 30 * (theta^2 - 1)), c(-Inf, Inf), space = c(-3, 3))
+  expect_close(means(folded), withr::with_options(list(minimaxr.shortcuts = FALSE), means(folded)))
+})
+
 test_that("a sample has an exact posterior and a simulated risk", {
   withr::local_seed(1)
   model <- model_continuous(~ dexp(x, theta), c(0, Inf), n = 4, space = c(0, Inf))
@@ -35,6 +50,29 @@ test_that("a sample has an exact posterior and a simulated risk", {
 test_that("minimax() serves a bell-shaped density", {
   fit <- minimax(model_continuous(~ dnorm(x, theta), c(-Inf, Inf), space = c(-2, 2)))
   expect_close(c(fit$lower, fit$upper), minimax(model_normal(space = c(-2, 2)))$upper, 3e-8)
+})
+
+test_that("minimax() has true bounds for heavy tails, two lumps and breaks that move", {
+  densities <- list(
+    function(x, theta) dcauchy(x, theta), function(x, theta) (dnorm(x, theta - 3) + dnorm(x, theta + 3, 0.5)) / 2,
+    function(x, theta) exp(-abs(x - theta)) / 2, function(x, theta) pmax(0, 1 - abs(x - theta))
+  )
+  for (i in seq_along(densities)) {
+    f <- densities[[i]]
+    fit <- minimax(model_continuous(f, c(-Inf, Inf), space = c(-1.5, 1.5)))
+    expect_identical(c(fit$status, fit$tol), c("solved", if (i <= 2) 1e-8 else 1e-3))
+    prior <- tidy(fit)
+    risk <- function(theta) {
+      term <- function(x) {
+        joint <- outer(x, prior$theta, f) + 1e-300
+        drop(joint %*% (prior$weight * prior$theta) / joint %*% prior$weight - theta)^2 * f(x, theta)
+      }
+      cuts <- c(-Inf, sort(unique(round(outer(c(prior$theta, theta), -1:1, "+"), 12))), Inf)
+      sum(mapply(function(a, b) integrate(term, a, b, rel.tol = 1e-10)$value, head(cuts, -1), cuts[-1]))
+    }
+    expect_close(sum(prior$weight * vapply(prior$theta, risk, 0)), fit$lower, 1e-8)
+    expect_lte(max(vapply(seq(-1.5, 1.5, length.out = 8), risk, 0)), fit$upper * (1 + 1e-8))
+  }
 })
 
 test_that("a function that is no density is refused, with the place", {
