@@ -13,7 +13,8 @@ explorer_page <- function() {
     tags$div(
       class = "explorer",
       tags$aside(
-        menu_input("model", "Model", lapply(models, `[[`, "model")), group_panels(c("n", "model", "loss"), models, views)
+        menu_input("model", "Model", lapply(models, `[[`, "model")),
+        group_panels(c("n", "model", "loss"), models, views)
       ),
       tags$main(
         do.call(shiny::tabsetPanel, c(tabs, id = "view", type = "pills")),
