@@ -2,11 +2,18 @@
 
 number <- function(x) sprintf("%.7g", x + 0)
 
+# With more digits than `least` where the numbers differ only in later ones.
+distinct_numbers <- function(x, least = 7L) {
+  digits <- least
+  while (digits < 15L && anyDuplicated(signif(unique(x), digits))) digits <- digits + 1L
+  sprintf("%.*g", min(15L, digits + (digits > least)), x + 0)
+}
+
 term <- function(name, ...) paste0(name, "(", paste(number(c(...)), collapse = ", "), ")")
 
 interval_text <- function(range, open_below = FALSE) {
   opening <- if (open_below || range[1] == -Inf) "(" else "["
-  paste0(opening, number(range[1]), ", ", number(range[2]), if (range[2] < Inf) "]" else ")")
+  paste0(opening, toString(distinct_numbers(range)), if (range[2] < Inf) "]" else ")")
 }
 
 # Long lists keep their first and last items.

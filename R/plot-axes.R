@@ -21,9 +21,10 @@ label_axis <- function(labels, room = 36) {
 }
 
 # Counts get no ticks between them.
+whole_breaks <- function(limits) unique(round(pretty(limits)))
+
 statistic_axis <- function(statistic, ...) {
-  whole <- function(limits) unique(round(pretty(limits)))
-  x_axis(breaks = if (all(statistic == round(statistic))) whole else ggplot2::waiver(), ...)
+  x_axis(breaks = if (all(statistic == round(statistic))) whole_breaks else ggplot2::waiver(), ...)
 }
 
 # A second axis, opposite the first, that names a few values.

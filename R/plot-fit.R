@@ -42,7 +42,8 @@ autoplot.minimaxr_fit <- function(object, ..., show = c("both", "risk", "rule"))
     (if (show == "both") {
       ggplot2::facet_wrap(~panel, scales = "free", labeller = function(labels) list(panel = unname(titles)))
     }) +
-    x_axis(breaks = function(limits) pretty(limits, 4)) +
+    x_axis(breaks = fit_breaks(lapply(parts, `[[`, "x"))) +
+    ggplot2::scale_y_continuous(labels = linear_labels, breaks = fit_breaks(lapply(parts, `[[`, "y"))) +
     ggplot2::labs(
       x = axes[[1]], y = axes[[2]],
       subtitle = math_text(describe_rows(about, c("model", "n", "loss"))),
@@ -51,6 +52,15 @@ autoplot.minimaxr_fit <- function(object, ..., show = c("both", "risk", "rule"))
       ))
     ) +
     slide_theme(2)
+}
+
+# A panel of whole numbers, such as states or actions, gets no ticks between them. A scale sees only its limits.
+fit_breaks <- function(panels) {
+  whole <- Filter(function(values) all(values == round(values)) && diff(range(values)) > 0, panels)
+  function(limits) {
+    shows <- function(values) all(abs(range(values) - limits) <= diff(limits) / 10)
+    if (any(vapply(whole, shows, NA))) whole_breaks(limits) else pretty(limits, 4)
+  }
 }
 
 first_coordinate <- function(points) if (is.list(points)) vapply(points, `[`, 0, 1) else points

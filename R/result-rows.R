@@ -37,8 +37,4 @@ describe_rows <- function(x, columns) {
 
 short_number <- function(x) sprintf("%.4g", x + 0)
 
-# Places need more digits where they differ only in later ones.
-place_number <- function(x) {
-  enough <- function(digits) !anyDuplicated(signif(unique(x), digits))
-  sprintf("%.*g", Find(enough, 4:15) %||% 15L, x + 0)
-}
+place_number <- function(x) distinct_numbers(x, 4L)

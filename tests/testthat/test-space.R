@@ -11,3 +11,7 @@ test_that("bad spaces, and thetas outside them, are refused", {
     risk_curve(model_normal(space = space_points(0:1)), est_mle(), theta = 0.5)
   })
 })
+
+test_that("ends that differ only in late digits print apart", {
+  expect_match(format(model_normal(space = 1e6 + c(-0.003, 0.003))), "[999999.997, 1000000.003]", fixed = TRUE)
+})
