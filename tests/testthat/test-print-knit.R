@@ -30,13 +30,13 @@ test_that("labels reach HTML and Word as they were typed", {
   skip_if_no_pandoc()
   labels <- c("a*b*c | _d_", "$x$ <b>y</b> &amp;", "`q` \\(z\\) @k -- \"s\" [u](v) ~w~")
   result <- compare_risk(model_binomial(4), rlang::set_names(list(~ x / n, ~ x / n + 1, ~0.5), labels))
-  maxima <- max_risk(model_binomial(4), rlang::set_names(list(~ x / n, ~ x / n + 1, ~0.5), labels))
+  maxima <- max_risk(model_binomial(5), rlang::set_names(list(~ x / n, ~ x / n + 1, ~0.5), labels))
   rule <- est_bayes(prior_density(function(theta) 2 * theta * theta, c(0, 1)))
   input <- file.path(withr::local_tempdir(), "labels.Rmd")
   writeLines(c("---", "title: Labels", "---", "```{r, echo = FALSE}", "result", "maxima", "```", "", "`r rule`"), input)
   for (format in c("html_document", "word_document")) {
     text <- rendered_text(input, format)
-    for (row in paste(labels, c(0.0625, 1.062, 0.25))) expect_true(any(startsWith(text, row)), label = row)
+    for (row in paste(labels, c(0.05, 1.05, 0.25))) expect_true(any(startsWith(text, row)), label = row)
     expect_true(all(paste0(labels[-2], " dominates ", labels[2], ".") %in% text))
     expect_true(format(rule) %in% text)
   }

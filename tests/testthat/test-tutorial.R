@@ -72,13 +72,17 @@ test_that("the tutorial is listed, grades answers and shows hints in a browser",
   exercise <- '.tutorial-exercise[data-label="mle-risk"]'
   submit <- function(code, says) {
     editor <- js_element(paste(exercise, ".ace_editor"))
-    page_wait(page, sprintf("%s && !%s", editor, js_element(paste(exercise, ".btn-tutorial-run.disabled"))))
-    page_run(page, sprintf("void ace.edit(%s).setValue(%s)", editor, js_string(code)))
-    page_click(page, paste(exercise, ".btn-tutorial-run[data-check]"))
-    page_wait_text(page, paste(exercise, ".alert"), says)
+    answered <- function() {
+      page_click(page, '.topicsList .topic[index="1"]')
+      page_wait(page, sprintf("%s && !%s", editor, js_element(paste(exercise, ".btn-tutorial-run.disabled"))))
+      page_run(page, sprintf("void ace.edit(%s).setValue(%s)", editor, js_string(code)))
+      page_click(page, paste(exercise, ".btn-tutorial-run[data-check]"))
+      !inherits(try(page_wait_text(page, paste(exercise, ".alert"), says, 15), silent = TRUE), "try-error")
+    }
+    # The page does not say when learnr is ready, and a click before then may be lost.
+    poll(answered, says, 90)
     page_run(page, paste0(js_element(paste(exercise, ".alert")), ".className"))
   }
-  page_click(page, '.topicsList .topic[index="1"]')
   expect_match(submit("~ p * (1 - p)", "that factor is n"), "alert-danger")
   expect_match(submit("theta * (1 - theta) / n", "Correct."), "alert-success")
   expect_match(submit("stop('<b>bold</b>')", "<b>bold</b>"), "alert-danger")
