@@ -1,5 +1,6 @@
 #include "core/losses/predictive.h"
 
+#include "core/bayes/minimise.h"
 #include "core/bayes/summary.h"
 #include "core/risk/expectation.h"
 
@@ -20,6 +21,16 @@ Interval outcomes(const LatticeModel& model, const Interval& thetas) {
         "Restrict `space` or the prior to smaller thetas, or predict under squared loss.");
   }
   return counts;
+}
+
+// A continuous observation is `origin` plus `unit` times a variable that does not depend on theta.
+struct Frame {
+  double origin;
+  double unit;
+};
+
+Frame frame_of(const Forecast& forecast) {
+  return {forecast.model->scale_family() ? 0 : forecast.theta, forecast.model->resolution_at(forecast.theta)};
 }
 
 Loss::Traits traits_of(const Loss::Traits& inner, const Model& model, const Interval& space) {
@@ -47,6 +58,20 @@ PredictiveLoss::PredictiveLoss(std::shared_ptr<const Loss> inner, const Model& m
       inner_(std::move(inner)),
       observation_(model.one_observation()),
       lattice_(dynamic_cast<const LatticeModel*>(observation_.get())) {
+  if (model.scale_family() && (inner_->traits().linear || inner_->traits().one_valley)) {
+    degree_ = std::log2(inner_->value(0, 2) / inner_->value(0, 1));
+    // As functions of t = asinh(z), less their growth, both level off.
+    for (const bool slope : {false, true}) {
+      const BatchFunction f = [this, slope, frame = frame_of(model.forecast(1))](std::vector<double> t) {
+        for (double& value : t) {
+          value = integrated(1, frame.origin + frame.unit * std::sinh(value), slope).value /
+                  std::pow(frame.unit * std::cosh(value), degree_ - (slope ? 1 : 0));
+        }
+        return Values{t, 1e-14 * inner_->value(0, 1)};
+      };
+      standard_.emplace_back(f, Sampling{{}, 0.125, true, false, false, {std::asinh(1.0)}});
+    }
+  }
   if (!traits().of_error || inner_->traits().quadratic > 0 || hopeless()) return;
   const BatchFunction f = [this](const std::vector<double>& errors) {
     Values losses;
@@ -57,13 +82,15 @@ PredictiveLoss::PredictiveLoss(std::shared_ptr<const Loss> inner, const Model& m
   fitted_ = std::make_unique<FittedLoss>(traits(), f, observation_->sampling({}, false));
 }
 
-Estimate PredictiveLoss::integrated(const double theta, const double estimate) const {
+Estimate PredictiveLoss::integrated(const double theta, const double estimate, const bool slope) const {
   const Forecast forecast = observation_->forecast(theta);
   const auto& model = dynamic_cast<const ContinuousModel&>(*forecast.model);
   Integrand integrand;
   integrand.sample = [&](const Nodes& y, bool, Sample& sample) {
     sample.log_weight = model.log_density(y, forecast.theta);
-    store_loss(*inner_, {y.values(), filled(estimate), each(y.from(estimate), std::negate<>())}, sample);
+    const Errors errors{y.values(), filled(estimate), each(y.from(estimate), std::negate<>())};
+    if (!slope) return store_loss(*inner_, errors, sample);
+    sample.value[0] = inner_->slopes(errors).value_or(Block{});
   };
   integrand.find_cuts = [&](const Point&, const Point&, std::vector<Cut>& cuts) {
     for (const Kink& kink : inner_->traits().kinks) {
@@ -76,21 +103,48 @@ Estimate PredictiveLoss::integrated(const double theta, const double estimate) c
   return integrate(integrand, landmarks)[0];
 }
 
+Block PredictiveLoss::rescaled(const Errors& errors, const bool slope) const {
+  // Beyond this, the observation is lost in the rounding of the estimate.
+  constexpr double kFarthest = 1e18;
+  Block z;
+  Block size;
+  Frame frame{};
+  for (std::size_t i = 0; i < kBlock; ++i) {
+    if (i == 0 || errors.truth[i] != errors.truth[i - 1])
+      frame = frame_of(observation_->forecast(errors.truth[i]));
+    const double step = errors.estimate[i] - frame.origin;
+    z[i] = std::isnan(step / frame.unit) ? 0 : std::clamp(step / frame.unit, -kFarthest, kFarthest);
+    size[i] = std::hypot(frame.unit, step);
+  }
+  const Block standard = standard_[slope ? 1 : 0].at(each(z, [](const double v) { return std::asinh(v); }));
+  return tabulate(
+      [&](const std::size_t i) { return standard[i] * std::pow(size[i], degree_ - (slope ? 1 : 0)); });
+}
+
 Block PredictiveLoss::summed(const Errors& errors) const {
   const Block truth = each(errors.truth, [&](const double t) { return lattice_->natural_space().clamp(t); });
   const auto [least, most] = std::minmax_element(truth.begin(), truth.end());
   const Interval counts = outcomes(*lattice_, {*least, *most});
+  const Block tilt = each(truth, [&](const double t) { return lattice_->tilt(t); });
+  Block mass{};
   Block total{};
   for (int step = 0; step <= counts.width(); ++step) {
     const double outcome = counts.lower + step;
     const Block loss =
         inner_->values({filled(outcome), errors.estimate,
                         each(errors.estimate, [=](const double a) { return a - outcome; }), kTie});
-    double log_mass = kNaN;
+    const double ratio = step > 0 ? lattice_->ratio(outcome - 1) : 0;
+    bool matters =
+        outcome <= 2 * *most || inner_->traits().wild || inner_->jumps() || inner_->traits().opaque;
     for (std::size_t i = 0; i < kBlock; ++i) {
-      if (i == 0 || truth[i] != truth[i - 1]) log_mass = lattice_->log_mass(outcome, truth[i]);
-      total[i] += weighted(log_mass, loss[i], false);
+      const bool carried = mass[i] > 1e-280 && tilt[i] < kInf && std::isfinite(loss[i]);
+      const double log_mass = carried ? 0 : lattice_->log_mass(outcome, truth[i]);
+      mass[i] = carried ? mass[i] * ratio * tilt[i] : std::exp(log_mass);
+      const double term = carried ? mass[i] * loss[i] : weighted(log_mass, loss[i], false);
+      total[i] += term;
+      matters |= !(std::max(term / total[i], mass[i]) < kRare / 100);
     }
+    if (!matters) break;
   }
   return total;
 }
@@ -116,6 +170,7 @@ Block PredictiveLoss::values(const Errors& errors) const {
     return tabulate([&](const std::size_t i) { return factor * (square(miss[0][i]) + miss[1][i]); });
   }
   if (lattice_ != nullptr) return summed(errors);
+  if (degree_ > 0) return rescaled(errors, false);
   if (fitted_ && std::isfinite(sum([&](const std::size_t i) { return errors.error[i]; })))
     return fitted_->values(errors);
   return tabulate([&](const std::size_t i) {
@@ -126,6 +181,7 @@ Block PredictiveLoss::values(const Errors& errors) const {
 
 std::optional<Block> PredictiveLoss::slopes(const Errors& errors) const {
   const double factor = inner_->traits().quadratic;
+  if (degree_ > 0) return rescaled(errors, true);
   if (factor == 0) return std::nullopt;
   return each(misses(errors)[0], [=](const double miss) { return 2 * factor * miss; });
 }
@@ -134,6 +190,7 @@ std::optional<Action> PredictiveLoss::best_action(const Belief& belief) const {
   if (hopeless()) return Action{belief.moments()[0], false};
   if (inner_->traits().quadratic > 0)
     return lattice_ != nullptr || observation_->location_family() ? belief.mean() : predicted_mean(belief);
+  if (degree_ > 0) return balance(belief);
   if (lattice_ == nullptr || traits().actions->range.bounded()) return std::nullopt;
   return best_count(belief);
 }
@@ -151,6 +208,32 @@ Action PredictiveLoss::predicted_mean(const Belief& belief) const {
   });
   if (!std::isfinite(sums[0].value + sums[2].value)) return {kNaN};
   return {trial - sums[1].value, true, (1e-11 + rounding) * std::sqrt(sums[0].value)};
+}
+
+// The posterior risk is convex, so its slope has one root.
+Action PredictiveLoss::balance(const Belief& belief) const {
+  const auto [origin, unit] = frame_of(observation_->forecast(belief.typical()));
+  const double start = belief.guess() ? belief.guess()->value : origin + unit / 2;
+  if (!(belief.risk(*this, start).value < kInf)) return {kNaN};
+  const Function slope = [&](const double estimate) {
+    return belief
+        .expect(*this, estimate, 1,
+                [&](const Errors& errors, Sample& sample) { sample.value[0] = rescaled(errors, true); })[0]
+        .value;
+  };
+  Evaluated near{start, slope(start)};
+  for (double step = std::copysign(unit / 64, -near.y); std::isfinite(step + near.y); step *= 4) {
+    const Evaluated far{near.x + step, slope(near.x + step)};
+    const double error = 1e-11 * std::max(unit, std::abs(far.x - origin));
+    if (step * far.y < 0) {
+      near = far;
+      continue;
+    }
+    // By symmetry the action is often the origin itself, and its rounding must not pass for a rule's detail.
+    const double action = settle(slope, near, far, error / 10);
+    return {std::abs(action - origin) < error ? origin : action, true, error};
+  }
+  return {kNaN};
 }
 
 // The inner loss's own best action under the predictive distribution of the count.

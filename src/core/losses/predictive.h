@@ -18,16 +18,22 @@ class PredictiveLoss final : public Loss {
  private:
   // No prediction matches a continuous observation, so where only a match counts, all are equally good.
   bool hopeless() const { return inner_->traits().exacting && lattice_ == nullptr; }
-  Estimate integrated(double theta, double estimate) const;
+  Estimate integrated(double theta, double estimate, bool slope = false) const;
+  Block rescaled(const Errors& errors, bool slope) const;
   Block summed(const Errors& errors) const;
   std::array<Block, 2> misses(const Errors& errors) const;
   Action predicted_mean(const Belief& belief) const;
+  Action balance(const Belief& belief) const;
   Action best_count(const Belief& belief) const;
 
   std::shared_ptr<const Loss> inner_;
   std::shared_ptr<const Model> observation_;
   const LatticeModel* lattice_;         // the same, if it is a count
   std::unique_ptr<FittedLoss> fitted_;  // where the loss depends on the error alone
+  // Where the inner loss is a power of the error and theta rescales the observation: that power, and the loss
+  // and its slope at one theta.
+  double degree_ = 0;
+  mutable std::vector<Piecewise> standard_;
 };
 
 }  // namespace minimaxr
