@@ -123,14 +123,18 @@ Function risk_of(const Game& game, const std::vector<Segment>& steps) {
   };
 }
 
+double bayes_risk_on(const Experiment& experiment, const Game& game, const Play& play) {
+  const std::vector<double> risks = SmoothPlayer(experiment, game.actions).respond(play.theta, play.weight);
+  return std::inner_product(risks.begin(), risks.end(), play.weight.begin(), 0.0) /
+         std::accumulate(play.weight.begin(), play.weight.end(), 0.0);
+}
+
 // The Bayes risk of a prior with many atoms, by the trapezoid rule. The least posterior risk is much smoother
 // than the rule that attains it. The change from a rule half as fine bounds the error, and is taken off.
 double summed_bayes_risk(const Game& game, const Play& play) {
   const auto with_step = [&](const double step) {
-    const auto line =
-        line_experiment(game.problem, game.smooth_loss(), {play.theta.front(), play.theta.back()}, step);
-    const std::vector<double> risks = SmoothPlayer(*line, game.actions).respond(play.theta, play.weight);
-    return std::inner_product(risks.begin(), risks.end(), play.weight.begin(), 0.0);
+    const Interval thetas{play.theta.front(), play.theta.back()};
+    return bayes_risk_on(*line_experiment(game.problem, game.smooth_loss(), thetas, step), game, play);
   };
   const double fine = with_step(0.05);
   return fine - 2 * std::abs(fine - with_step(0.1)) - 1e-6 * std::abs(fine);
@@ -141,6 +145,9 @@ double lower_bound_of(const Game& game, const Play& play, const double tolerance
   const bool exact =
       game.model.regular() ? game.problem.loss->traits().linear && !game.model.opaque() : !game.sharp();
   if (exact) return play.lower;
+  // Differences would miss the corner at which a Bayes action lies.
+  if (!game.model.regular() && game.problem.loss->stand_in().has_slopes())
+    return bayes_risk_on(*cell_experiment(game.problem, game.smooth_loss(), play.theta), game, play);
   const bool summable = game.model.regular() && !game.model.opaque() && !game.sharp() && tolerance >= 1e-5;
   return summable ? summed_bayes_risk(game, play) : least_bayes_risk(game.problem, play);
 }
