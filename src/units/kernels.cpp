@@ -7,6 +7,7 @@
 #include "core/bayes/peaks.cpp"
 #include "core/bayes/shared_means.cpp"
 #include "core/bayes/summary.cpp"
+#include "core/bayes/trail.cpp"
 #include "core/risk/count_table.cpp"
 #include "core/risk/counts.cpp"
 #include "core/risk/curve.cpp"

@@ -2,6 +2,7 @@
 
 #include "core/bayes/shared_means.h"
 #include "core/bayes/summary.h"
+#include "core/bayes/trail.h"
 
 namespace minimaxr {
 namespace {
@@ -42,26 +43,47 @@ std::vector<double> turning_points(const Measure& prior, const Model& model) {
   return hints;
 }
 
+// Positions in an order that puts each but the ends midway between two earlier ones.
+std::vector<std::size_t> coarse_to_fine(const std::size_t count) {
+  std::vector<std::size_t> order;
+  if (count > 0) order.push_back(0);
+  if (count > 1) order.push_back(count - 1);
+  // In runs, so that the neighbours are still on the trail.
+  constexpr std::size_t kRun = 1024;
+  for (std::size_t first = 0; first + 1 < count; first += kRun) {
+    for (std::size_t step = kRun; step > 0; step /= 2) {
+      for (std::size_t i = first + step; i + 1 < count && i <= first + kRun; i += 2 * step)
+        order.push_back(i);
+    }
+  }
+  return order;
+}
+
 // A rule in a scale family is needed over dozens of octaves, and is close to a power law in most. One fit on
 // log scales serves a dozen of them.
-BatchFunction by_logarithms(const BatchFunction& direct, const Model& model, std::vector<double> hints) {
+BatchFunction by_logarithms(const BayesRule& rule, const double slack, const Model& model,
+                            std::vector<double> hints) {
   const BatchFunction of_log = [=](std::vector<double> t) {
     for (double& value : t) value = std::exp(value);
-    Values logs{t};
-    for (double& value : logs.values) {
-      const Values estimate = direct({value});
-      value = std::log(estimate.values[0]);
-      if (std::isfinite(value)) logs.noise = std::max(logs.noise, estimate.noise / estimate.values[0]);
+    Values logs;
+    for (const Action& action : rule.at(t)) {
+      if (std::isfinite(logs.values.emplace_back(std::log(action.value))))
+        logs.noise = std::max(logs.noise, std::max(slack, action.error) / action.value);
     }
     return logs;
   };
   for (double& hint : hints) hint = std::log(model.statistic(hint));
-  return [curve = std::make_shared<Piecewise>(of_log, Sampling{{}, 0.25, false, false, false, hints})](
+  return [rule, curve = std::make_shared<Piecewise>(of_log, Sampling{{}, 0.25, false, false, false, hints})](
              const std::vector<double>& statistics) {
     Values estimates{statistics};
     for (double& value : estimates.values) {
       const Point t{std::log(value), 0};
       const Piece& piece = curve->piece_at(t);
+      // A rule that rests on an atom ties with it, so there no digit may be lost.
+      if (piece.flat()) {
+        value = rule.at(std::exp(piece.span.middle())).value;
+        continue;
+      }
       value = std::exp(piece.minus(t, 0));
       const double doubt = piece.error + kEpsilon * (std::abs(t.anchor) + std::abs(std::log(value)));
       if (std::isfinite(doubt * value)) estimates.noise = std::max(estimates.noise, doubt * value);
@@ -106,16 +128,23 @@ Distribution proper(const Measure& prior, const std::string& use) {
 BayesRule::BayesRule(Problem problem, const Measure& prior)
     : problem_(std::move(problem)),
       prior_(on_space(prior, problem_)),
-      actions_(
-          problem_.loss->traits().actions.value_or(Space{problem_.estimand->range(problem_.space), {}})) {}
+      actions_(problem_.loss->traits().actions.value_or(Space{problem_.estimand->range(problem_.space), {}})),
+      trail_(problem_.shortcuts && has_monotone_rules(problem_)
+                 ? std::make_shared<Trail>(problem_.model->scale_family())
+                 : nullptr) {}
 
 Action BayesRule::at(const double statistic) const {
+  if (const auto known = trail_ ? trail_->recall(statistic) : std::nullopt) return *known;
   problem_.progress(kNaN);
   const Measure updated = prior_.times(problem_.model->likelihood(statistic), problem_.shortcuts);
   const Distribution distribution(updated);
   if (distribution.log_mass() == kInf) throw improper_posterior(statistic);
-  if (distribution.log_mass() > -kInf) return best_action(updated, distribution, statistic);
-  return best_action(prior_, proper(prior_, "A Bayes rule for impossible data"), statistic);
+  if (distribution.log_mass() == -kInf)
+    return best_action(prior_, proper(prior_, "A Bayes rule for impossible data"), statistic, std::nullopt);
+  const Action action =
+      best_action(updated, distribution, statistic, trail_ ? trail_->guess(statistic) : std::nullopt);
+  if (trail_) trail_->add(statistic, action);
+  return action;
 }
 
 std::vector<Action> BayesRule::at(const std::vector<double>& statistics) const {
@@ -123,7 +152,7 @@ std::vector<Action> BayesRule::at(const std::vector<double>& statistics) const {
   const bool shared = problem_.shortcuts && takes_mean && prior_.atoms.empty() && prior_.parts.size() == 1;
   std::vector<Action> actions = shared ? shared_means(problem_, prior_.parts[0], statistics)
                                        : std::vector(statistics.size(), Action{kNaN});
-  for (std::size_t i = 0; i < actions.size(); ++i) {
+  for (const std::size_t i : coarse_to_fine(actions.size())) {
     if (std::isnan(actions[i].value)) {
       actions[i] = at(statistics[i]);
     } else {
@@ -134,10 +163,10 @@ std::vector<Action> BayesRule::at(const std::vector<double>& statistics) const {
 }
 
 Action BayesRule::best_action(const Measure& measure, const Distribution& distribution,
-                              const double statistic) const {
+                              const double statistic, const std::optional<Guess>& guess) const {
   const Loss& loss = problem_.shortcuts ? problem_.loss->stand_in() : *problem_.loss;
   const auto choose = [&](const Distribution& from) {
-    const Belief belief(from, *problem_.estimand);
+    const Belief belief(from, *problem_.estimand, nullptr, guess);
     const std::optional<Action> known = problem_.shortcuts ? loss.best_action(belief) : std::nullopt;
     return known ? Action{actions_.range.clamp(known->value), known->unique, known->error}
                  : belief.minimise(loss, actions_);
@@ -222,10 +251,12 @@ Rule BayesRule::rule(const double slack) const {
   };
   const Model& model = *problem_.model;
   const std::vector<double> hints = turning_points(prior_, model);
-  // Logarithms cost a digit or two, which a very large sample cannot spare, nor a loss that jumps.
+  // Logarithms cost a digit or two, which a very large sample cannot spare, nor a loss that jumps
+  // away from the truth.
   const bool logged = problem_.shortcuts && model.scale_family() && model.resolution() > 1e-3 &&
-                      actions_.range.lower >= 0 && actions_.points.empty() && !problem_.loss->jumps();
-  Rule rule = sampled_rule(problem_, logged ? by_logarithms(direct, model, hints) : direct,
+                      actions_.range.lower >= 0 &&
+                      (!problem_.loss->jumps() || problem_.loss->traits().exacting);
+  Rule rule = sampled_rule(problem_, logged ? by_logarithms(*this, slack, model, hints) : direct,
                            Rule::Source::computed, hints);
   rule.at = direct;
   const double last = model.statistic_range().upper;

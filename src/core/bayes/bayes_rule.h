@@ -13,6 +13,8 @@ Distribution posterior(const Measure& prior, const Model& model, double statisti
 // Throws if it is improper; `use` says what needs it to be proper.
 Distribution proper(const Measure& prior, const std::string& use);
 
+class Trail;
+
 class BayesRule {
  public:
   BayesRule(Problem problem, const Measure& prior);
@@ -25,13 +27,15 @@ class BayesRule {
   std::vector<double> actions_around(double best, const Distribution& posterior) const;
 
  private:
-  Action best_action(const Measure& measure, const Distribution& distribution, double statistic) const;
+  Action best_action(const Measure& measure, const Distribution& distribution, double statistic,
+                     const std::optional<Guess>& guess) const;
   double rounding(double statistic) const;
   Action forced_action(const Distribution& distribution) const;
 
   Problem problem_;
   Measure prior_;
   Space actions_;
+  std::shared_ptr<Trail> trail_;  // absent unless the rule is known to be monotone
 };
 
 }  // namespace minimaxr

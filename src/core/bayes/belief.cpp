@@ -31,6 +31,13 @@ double tie_with_end(const std::vector<Kink>& kinks, const double estimate, const
   return 0;
 }
 
+// Whether a loss that says what its slopes are changes only by jumps.
+bool is_stepped(const Loss& loss) {
+  if (loss.traits().opaque || !loss.jumps()) return false;
+  const Block error = tabulate([](const std::size_t i) { return static_cast<double>(i) - kBlock / 2.0; });
+  return loss.slopes({Block{}, error, error}) == Block{};
+}
+
 Block evaluated(const BatchFunction& f, const Block& x) {
   const std::vector<double> y = f({x.begin(), x.end()}).values;
   return tabulate([&](const std::size_t i) { return y[i]; });
@@ -196,11 +203,10 @@ Action Belief::mode() const {
 
 // The derivative of the risk: the mean slope, and for each jump of the loss its size times the density there.
 double Belief::slope(const Loss& loss, const double estimate) const {
-  double slope = expect(loss, estimate, 1,
-                        [&](const Errors& errors, Sample& sample) {
-                          sample.value[0] = loss.slopes(errors).value_or(filled(0));
-                        })[0]
-                     .value;
+  const Values slopes = [&](const Errors& errors, Sample& sample) {
+    sample.value[0] = loss.slopes(errors).value_or(filled(0));
+  };
+  double slope = is_stepped(loss) ? 0 : expect(loss, estimate, 1, slopes)[0].value;
   for (const Kink& kink : loss.traits().kinks) {
     if (kink.kind != Kink::Kind::jump) continue;
     const double step = 1e-12 * std::max(std::abs(kink.offset), 1e-100);
@@ -208,6 +214,23 @@ double Belief::slope(const Loss& loss, const double estimate) const {
     slope += jump * std::exp(distribution_.log_density(estimate - kink.offset));
   }
   return slope;
+}
+
+// The actions at which the posterior risk may not be smooth, ascending.
+std::vector<double> Belief::corners(const Loss& loss) const {
+  std::vector<double> theta = distribution_.edges();
+  append(theta, thetas_of(distribution_.atoms()));
+  std::vector<double> actions;
+  for (const double truth : estimand_.at(theta)) {
+    if (!std::isfinite(truth)) continue;
+    actions.push_back(truth);
+    for (const Kink& kink : loss.traits().kinks) actions.push_back(truth + kink.error_at(truth));
+  }
+  for (const Kink& kink : loss.traits().kinks) {
+    if (kink.slope == -1) actions.push_back(kink.offset);
+  }
+  sort_unique(actions);
+  return actions;
 }
 
 // Every corner of the posterior risk, and a point in each of its valleys.
@@ -221,18 +244,7 @@ std::vector<double> Belief::trial_actions(const Loss& loss) const {
   if (const double mean = distribution_.mean(); !places.empty() && mean > places.back() && mean < kInf)
     append(places, {(places.back() + mean) / 2, mean});
   std::vector<double> candidates = estimand_.at(places);
-  std::vector<double> corners = distribution_.edges();
-  append(corners, thetas_of(distribution_.atoms()));
-  std::vector<double> exact;
-  for (const double truth : estimand_.at(corners)) {
-    if (!std::isfinite(truth)) continue;
-    exact.push_back(truth);
-    for (const Kink& kink : loss.traits().kinks) exact.push_back(truth + kink.error_at(truth));
-  }
-  for (const Kink& kink : loss.traits().kinks) {
-    if (kink.slope == -1) exact.push_back(kink.offset);
-  }
-  sort_unique(exact);
+  const std::vector<double> exact = corners(loss);
   // Between two corners the risk may have a valley, or a level of its own.
   for (std::size_t i = 1; i < exact.size() && !distribution_.atoms().empty(); ++i)
     candidates.push_back(Interval{exact[i - 1], exact[i]}.middle());
@@ -243,11 +255,64 @@ std::vector<double> Belief::trial_actions(const Loss& loss) const {
   return candidates;
 }
 
+// The bottom of a valley that lies where the guess said. The rule then runs smoothly from one neighbour to
+// the other: a jump to another valley would have thrown the guess off by its share of that jump. Only a
+// corner or a second peak between the neighbours could draw the rule away and let it go again.
+std::optional<Action> Belief::confirm(const Guess& guess, const Loss& loss, const Interval& actions) const {
+  Interval scales = Interval::none();
+  int peaks_between = 0;
+  for (const Peak& peak : distribution_.peaks()) {
+    scales.cover(peak.scale);
+    peaks_between += guess.between.contains(peak.location) ? 1 : 0;
+  }
+  const double sd = std::sqrt(distribution_.variance());
+  const double spread = distribution_.continuous() ? std::min(sd, scales.upper) : sd;
+  const double error = kSummaryError * spread + kEpsilon * std::abs(guess.value);
+  const bool convex = loss.traits().one_valley;
+  const double width = guess.between.width();
+  const double leeway = std::min({width, sd, scales.lower}) * (convex ? 1 : guess.share / 20);
+  const double reach = std::max(leeway, 100 * error);
+  const Interval searched{guess.between.lower - reach, guess.between.upper + reach};
+  const std::vector<double> sharp = convex ? std::vector<double>() : corners(loss);
+  if (!std::isfinite(error) || (!convex && peaks_between > 1 && width > scales.lower) ||
+      std::any_of(sharp.begin(), sharp.end(), [&](const double at) { return searched.contains(at); }))
+    return std::nullopt;
+
+  const Function gradient = [&](const double estimate) { return slope(loss, estimate); };
+  const Evaluated start{guess.value, gradient(guess.value)};
+  const double side = start.y > 0 ? -1 : 1;
+  const auto rises = [&](const double way) -> std::optional<Evaluated> {
+    const double x = actions.clamp(start.x + way * reach);
+    const double y = gradient(x);
+    return way * y > 0 && std::isfinite(y + start.y) ? std::optional(Evaluated{x, y}) : std::nullopt;
+  };
+  const std::optional<Evaluated> end = rises(side);
+  if (!end || (start.y == 0 && !rises(-side))) return std::nullopt;
+  const double step = start.y * (end->x - start.x) / (start.y - end->y);
+  if (std::abs(step) < error / 10) return Action{start.x + step, true, error};
+  return Action{settle(gradient, start, *end, error / 30), true, error};
+}
+
 Action Belief::minimise(const Loss& loss, const Space& actions) const {
   const Function objective = [&](const double estimate) { return risk(loss, estimate).value; };
   Minimum best{};
   if (actions.points.empty()) {
-    const std::vector<double> candidates = trial_actions(loss);
+    const bool sloped = loss.has_slopes() && (!loss.jumps() || (of_theta() && loss.traits().of_error));
+    // The posterior gives the scale only of actions that are in the units of theta.
+    const bool guided = guess_ && (!loss.traits().actions || loss.traits().of_error);
+    if (const auto found = guided && sloped ? confirm(*guess_, loss, actions.range) : std::nullopt)
+      return *found;
+    std::vector<double> candidates = trial_actions(loss);
+    // Beside a jump of the rule, the neighbours lie in the two valleys that compete. Candidates that crowd
+    // together would be ranked by their rounding.
+    for (const double side : {-kInf, kInf}) {
+      if (!guided || !sloped || !distribution_.continuous()) break;
+      const double neighbour = guess_->between.clamp(side);
+      const double clearance = distribution_.peaks().front().scale / 50;
+      if (std::none_of(candidates.begin(), candidates.end(),
+                       [&](const double a) { return std::abs(a - neighbour) < clearance; }))
+        candidates.push_back(neighbour);
+    }
     // A tame loss of the error has a finite risk at every action or at none. Far actions would only hide the
     // divergence under their own large loss.
     if (loss.traits().of_error && !loss.traits().wild && !candidates.empty()) {
@@ -256,11 +321,18 @@ Action Belief::minimise(const Loss& loss, const Space& actions) const {
                             [](const double a, const double b) { return std::abs(a) < std::abs(b); });
       if (weight_ == nullptr && objective(modest) == kInf) return {kNaN};
     }
-    const bool sloped = loss.has_slopes() && (!loss.jumps() || (of_theta() && loss.traits().of_error));
+    // Values alone need room to tell a valley from their rounding.
+    double room = guided && distribution_.continuous() ? 0 : kInf;
+    for (const Peak& peak : distribution_.peaks()) room = std::max(room, peak.scale);
+    const Interval open =
+        room < kInf ? Interval{guess_->between.lower - room, guess_->between.upper + room} : Interval{};
     const Function gradient = [&](const double estimate) { return slope(loss, estimate); };
-    best = minimaxr::minimise({objective, sloped ? gradient : nullptr}, candidates, actions.range);
+    best = minimaxr::minimise({objective, sloped ? gradient : nullptr}, candidates, actions.range.meet(open));
   } else {
-    best = minimise_over(objective, actions.points);
+    const Interval open = guess_ ? guess_->between : Interval{};
+    best = minimise_over(objective,
+                         {std::lower_bound(actions.points.begin(), actions.points.end(), open.lower),
+                          std::upper_bound(actions.points.begin(), actions.points.end(), open.upper)});
   }
   // A user's loss may have kinks that are not known, which leaves the quadrature a little rough.
   return {best.value < kInf ? best.range.middle() : kNaN, best.unique,

@@ -6,13 +6,22 @@
 
 namespace minimaxr {
 
+// Where the actions at neighbouring statistics put the best one.
+struct Guess {
+  double value;
+  Interval between;  // it is sure to lie there
+  double share;      // of the way from the nearer neighbour to the other
+};
+
 class Belief {
  public:
   // `weight`, if any, multiplies every expectation.
-  Belief(const Distribution& distribution, const Estimand& estimand, const Weight* weight = nullptr)
-      : distribution_(distribution), estimand_(estimand), weight_(weight) {}
+  Belief(const Distribution& distribution, const Estimand& estimand, const Weight* weight = nullptr,
+         const std::optional<Guess>& guess = std::nullopt)
+      : distribution_(distribution), estimand_(estimand), weight_(weight), guess_(guess) {}
 
   const Distribution& distribution() const { return distribution_; }
+  const std::optional<Guess>& guess() const { return guess_; }
   bool of_theta() const { return estimand_.identity(); }
 
   // A finite value of the estimand from where the mass is.
@@ -35,7 +44,9 @@ class Belief {
   Action minimise(const Loss& loss, const Space& actions) const;
 
  private:
+  std::vector<double> corners(const Loss& loss) const;
   std::vector<double> trial_actions(const Loss& loss) const;
+  std::optional<Action> confirm(const Guess& guess, const Loss& loss, const Interval& actions) const;
   double slope(const Loss& loss, double estimate) const;
   Piecewise::Result truths(const Nodes& theta, Observable::Pass pass, double origin) const;
   std::vector<Measure::Atom> lumps() const;
@@ -43,6 +54,7 @@ class Belief {
   const Distribution& distribution_;
   const Estimand& estimand_;
   const Weight* weight_;
+  std::optional<Guess> guess_;
 };
 
 }  // namespace minimaxr

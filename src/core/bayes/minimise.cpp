@@ -1,5 +1,7 @@
 #include "core/bayes/minimise.h"
 
+#include <utility>
+
 namespace minimaxr {
 namespace {
 
@@ -25,11 +27,19 @@ std::optional<Minimum> follow_slope(const Objective& f, const Evaluated& start, 
     const double side = end < start.x ? -1 : 1;
     if (std::abs(end - start.x) <= 4 * clearance) continue;
     const auto slope_at = [&](const double x) { return Evaluated{x, f.slope(x)}; };
-    const Evaluated near = slope_at(start.x + side * clearance);
+    Evaluated near = slope_at(start.x + side * clearance);
     if (side * near.y >= 0) continue;
-    const Evaluated far = slope_at(end - side * clearance);
+    Evaluated far = slope_at(end - side * clearance);
+    // The end is no lower than the start, so if it slopes down too, a valley and a ridge lie between.
+    double level = start.y;
+    for (int halving = 0; halving < 12 && side * far.y < 0; ++halving) {
+      const Evaluated middle = slope_at(Interval{near.x, far.x}.middle());
+      const double height = side * middle.y > 0 ? kInf : f.value(middle.x);
+      (height < level ? near : far) = middle;
+      level = std::min(level, height);
+    }
     if (!(side * near.y < 0 && side * far.y > 0)) return std::nullopt;
-    const double x = find_root(f.slope, near, far, 1e-13 * bracket.width());
+    const double x = settle(f.slope, near, far, 1e-13 * bracket.width());
     const double y = f.value(x);
     if (y > start.y + 1e-9 * std::abs(start.y)) return std::nullopt;
     if (best.error == 0 || lower(y, best.value)) best = at({x, y}, 1e-12 * bracket.width());
@@ -86,6 +96,27 @@ Minimum descend(const Objective& f, const Evaluated& start, const Interval& brac
 }
 
 }  // namespace
+
+// Secant steps, for as long as they keep inside the bracket and make headway. The bend of the slope through
+// three points gives the error of the next.
+double settle(const Function& slope, Evaluated a, Evaluated b, const double tolerance) {
+  const auto rate = [](const Evaluated& p, const Evaluated& q) { return (q.y - p.y) / (q.x - p.x); };
+  Evaluated older = std::abs(a.y) > std::abs(b.y) ? a : b;
+  Evaluated last = older.x == a.x ? b : a;
+  double bend = kInf;
+  for (int step = 0; step < 7; ++step) {
+    const double x = last.x - last.y / rate(older, last);
+    if (std::abs(bend * (x - last.x) * (x - older.x)) <= tolerance && std::abs(x - last.x) <= 1e6 * tolerance)
+      return x;
+    if (!((x - a.x) * (x - b.x) < 0)) break;
+    const Evaluated next{x, slope(x)};
+    ((next.y < 0) == (a.y < 0) ? a : b) = next;
+    if (!(std::abs(next.y) < std::abs(last.y) / 2)) break;
+    bend = (1 - rate(older, last) / rate(last, next)) / (next.x - older.x);
+    older = std::exchange(last, next);
+  }
+  return find_root(slope, a, b, tolerance);
+}
 
 Minimum minimise_over(const Function& f, const std::vector<double>& choices) {
   Minimum best{{choices.front(), choices.front()}, f(choices.front()), true, 0};

@@ -21,6 +21,10 @@ struct Minimum {
 // the search goes on within `bounds` for as long as the function falls.
 Minimum minimise(const Objective& objective, std::vector<double> candidates, const Interval& bounds);
 
+// The root of a slope between two points at which it differs in sign. Each value is costly, so the search
+// stops once the next step can be foreseen to within `tolerance`.
+double settle(const Function& slope, Evaluated a, Evaluated b, double tolerance);
+
 // The smallest of the best among finitely many.
 Minimum minimise_over(const Function& f, const std::vector<double>& choices);
 

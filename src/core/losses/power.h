@@ -50,10 +50,11 @@ class PowerLoss final : public Loss {
     });
   }
 
-  // Newton's method from the mean. It needs a risk that is smooth in the action.
+  // Newton's method from a guess or the mean. It needs a risk that is smooth in the action.
   std::optional<Action> best_action(const Belief& belief) const override {
     if (p_ <= 1 || (p_ < 2 && !belief.distribution().atoms().empty())) return std::nullopt;
     auto [action, sd] = belief.moments();
+    if (belief.guess()) action = belief.guess()->value;
     for (int iteration = 0; iteration < 8 && sd > 0 && sd < kInf; ++iteration) {
       const Integrals sums =
           belief.expect(*this, action, 2, [&, unit = sd](const Errors& errors, Sample& sample) {

@@ -25,14 +25,30 @@ double last_bit(const std::vector<double>& x, const std::vector<double>& y) {
   return std::isinf(y[best - 1]) && std::isfinite(y[best]) ? x[best - 1] : x[best];
 }
 
+// Halves the window around a jump, at one value a step, until it is `narrowest` or turns out to be a slope.
+Interval close_in(const BatchFunction& f, Interval window, double left, double right,
+                  const double narrowest) {
+  while (window.width() > std::max(narrowest, kEpsilon * window.magnitude())) {
+    const double value = f({window.middle()}).values[0];
+    if (!(std::min(gap(left, value), gap(value, right)) < gap(left, right) / 20)) break;
+    const bool before = gap(left, value) < gap(value, right);
+    (before ? window.lower : window.upper) = window.middle();
+    (before ? left : right) = value;
+  }
+  return window;
+}
+
 }  // namespace
 
+// Where values are costly, what a zoom has shown is not thrown away: a narrow but smooth turn gives a place
+// too.
 std::optional<double> locate_edge(const BatchFunction& f, const Interval& span, const std::size_t steps) {
   const auto count = static_cast<double>(steps);
   const double shrink = count / 2;
   const Block outer = fitting_nodes(span);
   Interval window{outer.front(), outer.back()};
   std::vector<double> x(steps + 1);
+  const bool costly = steps < kBlock;
   double previous = 0;
   for (int zoom = 0;; ++zoom) {
     for (std::size_t i = 0; i <= steps; ++i) {
@@ -54,13 +70,19 @@ std::optional<double> locate_edge(const BatchFunction& f, const Interval& span, 
     const double slope = std::min(gap(y[worst - 1], y[worst]), gap(y[worst], y[worst + 1]));
     const double rounding = noise + kEpsilon * (std::abs(y[worst]) + window.magnitude() * slope / spacing);
     if (std::isfinite(size)) {
+      // A bend that keeps to an end and fades there needs only pieces that narrow towards it.
+      const bool fading = costly && zoom >= 2 && size < previous / 2;
+      if (fading && window.lower == outer.front()) return span.lower + span.width() / 6;
+      if (fading && window.upper == outer.back()) return span.upper - span.width() / 6;
       if (size <= 4 * rounding && spacing > 0 && (zoom < 2 || size < previous / std::sqrt(shrink))) {
         return zoom >= 2 ? std::optional<double>(x[worst]) : std::nullopt;
       }
-      if (size < previous / (0.7 * square(shrink))) return std::nullopt;
+      if (size < previous / (0.7 * square(shrink))) return fading ? std::optional(x[worst]) : std::nullopt;
     }
+    const bool jump = costly && std::abs(size - previous) < previous / 10 && slope < size / 20;
     previous = std::isfinite(size) ? size : 0;
     window = {x[worst - 1], x[worst + 1]};
+    if (jump) window = close_in(f, window, y[worst - 1], y[worst + 1], 0x1p-64 * span.width());
   }
 }
 
