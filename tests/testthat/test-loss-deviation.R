@@ -13,3 +13,10 @@ test_that("the Bayes action is the centre of the likeliest window", {
   level <- root_of(function(a) dbeta(a + 0.05, 4, 10) - dbeta(a - 0.05, 4, 10), c(0.1, 0.5))
   expect_close(bayes_action(model_binomial(12), prior_flat(), c(0, 3), loss_deviation(0.05)), c(0.05, level))
 })
+
+test_that("a window far narrower than the posterior sits on its mode", {
+  squares <- 10^c(10, 16, 40)
+  prior <- prior_inverse_gamma(2, 1)
+  expect_close(bayes_action(model_normal_variance(21), prior, squares, loss_deviation(3)), (2 + squares) / 26, 1e-7)
+  expect_close(bayes_action(model_uniform(20), prior_pareto(0.5, 6), squares, loss_deviation(3)), squares + 3)
+})

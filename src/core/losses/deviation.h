@@ -28,6 +28,12 @@ class DeviationLoss final : public Loss {
     if (support.width() <= 2 * c_) return Action{support.middle(), support.width() == 2 * c_};
     const auto [location, scale] = peaks.front();
     const Interval fits{support.lower + c_, support.upper - c_};
+    // The ends of so narrow a window cannot be told apart, and it sits on the mode.
+    if (c_ < 1e-7 * scale) {
+      const Action mode = belief.mode();
+      const double action = fits.clamp(mode.value);
+      return Action{action, mode.unique, fits.surrounds(mode.value) ? mode.error + c_ : 0};
+    }
     const Function imbalance = [&](const double a) {
       return error_of(distribution.log_density(support.clamp(a + c_)),
                       distribution.log_density(support.clamp(a - c_)));
