@@ -40,10 +40,13 @@ engine_estimates.minimaxr_engine_simulated <- function(engine, problem, rules, s
   samples <- if (is.null(x)) theta_list(statistic) else list(check_data(model, x, problem$call))
   batch <- new_batch(model, samples, length(samples))
   width <- NCOL(search_ray(model)$theta(0))
-  estimate <- unlist(lapply(names(rules), function(name) {
-    t(batch_estimates(rules[[name]], name, batch, width, problem$call))
+  stack_columns(lapply(names(rules), function(name) {
+    before <- random_state()
+    estimate <- c(t(batch_estimates(rules[[name]], name, batch, width, problem$call)))
+    # One draw has no standard error.
+    error <- if (identical(before, random_state())) 0 else NA_real_
+    list(estimate = estimate, unique = rep(TRUE, length(estimate)), error = rep(error, length(estimate)))
   }))
-  list(estimate = estimate, unique = rep(TRUE, length(estimate)), error = numeric(length(estimate)))
 }
 
 # The columns of a study whose first series are the rules' losses, rule by rule.

@@ -11,7 +11,8 @@
 #'
 #'   * `estimator`, `statistic`, `estimate`. A mean vector has a row for each `coordinate`.
 #'   * `unique`: `FALSE` where a Bayes rule had several best estimates. See [est_bayes()].
-#'   * `method`, `error`, `rule`, `model`, `n` and `loss`, as in [risk_curve()].
+#'   * `method`, `error`, `rule`, `model`, `n` and `loss`, as in [risk_curve()]. A rule that draws random numbers gives
+#'     one draw: its `method` is `"simulation"` and its `error` is `NA`.
 #' @examples
 #' rules <- list(mle = est_mle(), sceptic = est_bayes(prior_beta(50, 50)))
 #' estimates(model_binomial(10), rules, x = 4)
@@ -25,7 +26,8 @@ estimates <- function(model, estimators, x = NULL, loss = loss_squared(), ..., s
   found <- rule_estimates(problem, rules, statistic, x)
   columns <- list(
     estimator = repeat_each(names(rules), length(statistic)), statistic = c(t(statistic)), estimate = found$estimate,
-    unique = found$unique, method = method_of(found$error == 0), error = found$error,
+    unique = found$unique, method = replace(method_of(found$error == 0), is.na(found$error), "simulation"),
+    error = found$error,
     rule = repeat_each(rule_texts(rules), length(statistic))
   )
   if (is.matrix(statistic)) columns <- append(columns, list(coordinate = seq_len(ncol(statistic))), 3)

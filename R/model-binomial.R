@@ -90,6 +90,10 @@ sufficiency.minimaxr_model_binomial <- function(model) {
 #' @export
 sufficiency.minimaxr_model_bernoulli <- function(model) total_sufficiency(model$n)
 
+# In so large a sample, the rounding of `x / n` next to 1 is a visible share of the error.
+#' @export
+statistic_monomial.minimaxr_model_binomial <- function(model) if (model$n > 1e6) monomial(model$n)
+
 #' @export
 draw_samples.minimaxr_model_binomial <- function(model, theta, reps) {
   matrix(stats::qbinom(stats::runif(reps), model$n, theta), 1)

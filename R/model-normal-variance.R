@@ -48,6 +48,12 @@ statistic_of.minimaxr_model_normal_variance <- function(model, x) {
 #' @export
 statistic_monomial.minimaxr_model_normal_variance <- function(model) monomial(model$n)
 
+# A constant may be compared with `var()` or `sd()`, which divide by the degrees of freedom.
+#' @export
+mle_hints.minimaxr_model_normal_variance <- function(model, constants) {
+  c(constants, c(constants, constants^2) * model$freedom / model$n)
+}
+
 #' @export
 sufficiency.minimaxr_model_normal_variance <- function(model) {
   variance <- call("/", quote(.statistic), model$freedom)

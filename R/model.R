@@ -147,7 +147,7 @@ model_rule <- function(model, estimator, problem, name) UseMethod("model_rule")
 #' @export
 model_rule.default <- function(model, estimator, problem, name) NULL
 
-# The statistic as a `monomial()` of the MLE, for a model on continuous data that has one.
+# The statistic as a `monomial()` of the MLE, for a model whose straight rules are better held as lines.
 statistic_monomial <- function(model) UseMethod("statistic_monomial")
 
 #' @export

@@ -2,6 +2,7 @@
 # Usage: Rscript tools/sweep.R FIRST LAST [SECONDS]
 # Each problem runs in a forked child, which is ended after SECONDS, so a crash or a hang is counted.
 library(minimaxr)
+options(cli.progress_show_after = Inf)
 arguments <- as.numeric(commandArgs(trailingOnly = TRUE))
 seeds <- arguments[1]:arguments[2]
 seconds <- c(arguments[-(1:2)], 5)[1]
@@ -15,21 +16,33 @@ invisible(compiler::enableJIT(0))
 invisible(eapply(asNamespace("minimaxr"), force))
 invisible(suppressWarnings(lapply(1:10, sweep_seed)))
 
-in_child <- function(seed) {
-  child <- parallel::mcparallel(suppressWarnings(sweep_seed(seed)))
+# A fork costs more than most problems, so a child takes several. If it fails, each gets a child of its own.
+in_child <- function(seeds) {
+  child <- parallel::mcparallel(lapply(seeds, function(seed) suppressWarnings(sweep_seed(seed))))
   result <- parallel::mccollect(child, wait = FALSE, timeout = seconds)
   if (is.null(result)) {
     tools::pskill(child$pid, tools::SIGKILL)
     parallel::mccollect(child)
   }
-  if (is.matrix(result[[1]])) result[[1]] else cbind(if (is.null(result)) "hang" else "crash", "", "")
+  if (is.list(result[[1]])) {
+    result[[1]]
+  } else if (length(seeds) > 1) {
+    do.call(c, lapply(seeds, in_child))
+  } else {
+    list(cbind(if (is.null(result)) "hang" else "crash", "", ""))
+  }
 }
 
-findings <- do.call(rbind, lapply(seeds, function(seed) {
-  found <- suppressWarnings(in_child(seed))
+report <- function(seed, found) {
   faults <- found[found[, 1] != "right", , drop = FALSE]
-  if (nrow(faults) > 0) cat(sprintf("seed %d: %s. %s\n", seed, faults[, 1], faults[, 2]), "  ", faults[1, 3], "\n", sep = "")
+  if (nrow(faults) > 0) {
+    cat(sprintf("seed %d: %s. %s\n", seed, faults[, 1], faults[, 2]), "  ", faults[1, 3], "\n", sep = "")
+  }
   found[, 1:2, drop = FALSE]
+}
+
+findings <- do.call(rbind, lapply(split(seeds, seq_along(seeds) %/% 15), function(batch) {
+  do.call(rbind, Map(report, batch, suppressWarnings(in_child(batch))))
 }))
 
 judged <- c("right", "wrong number", "NaN", "dishonest error")

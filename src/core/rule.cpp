@@ -16,6 +16,20 @@ double likeliest_point(const Model& model, const std::vector<double>& points, co
   return upper > lower && !(upper - lower <= 8 * kTie * std::abs(upper)) ? *above : *(above - 1);
 }
 
+// Far from 0, an intercept and a slope nearly cancel where the line meets the truth, so it is held from there.
+// That point is rounded, as the two numbers were, and the error says by how much.
+Piece line_of(const Segment& s, const Interval& span, const Model& model) {
+  const auto miss = [&](const double x) { return std::fma(s.excess, x, s.value) + (s.slope - (s.excess + 1)) * x; };
+  const double guess = -s.value / s.excess;
+  const double fixed = guess - miss(guess) / s.excess;
+  if (s.pivot != 0 || s.slope == 0 || !std::isfinite(fixed) ||
+      std::abs(fixed) < 1e3 * model.resolution_at(std::abs(fixed)))
+    return Piece::line(span, s.pivot, s.value, s.slope, s.excess);
+  Piece line = Piece::line(span, fixed, fixed, s.slope, s.excess);
+  line.error = std::abs(miss(fixed));
+  return line;
+}
+
 Rule estimand_rule(const Problem& problem, const Function& theta_of, const Function& finish) {
   const auto f = [=](const std::vector<double>& statistics) {
     std::vector<double> theta(statistics.size());
@@ -45,7 +59,7 @@ Rule straight_rule(const Problem& problem, const std::vector<Segment>& segments)
   for (std::size_t i = 0; i < segments.size(); ++i) {
     const Segment& s = segments[i];
     const Interval span{s.from, i + 1 < segments.size() ? segments[i + 1].from : kInf};
-    pieces.push_back(Piece::line(span, s.pivot, s.value, s.slope, s.excess));
+    pieces.push_back(line_of(s, span, *problem.model));
   }
   const auto at = [segments, model = problem.model](const std::vector<double>& statistics) {
     Values estimates{statistics};

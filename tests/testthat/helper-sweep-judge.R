@@ -50,5 +50,5 @@ sweep_seed <- function(seed) {
       judge$note(if (inherits(e, "minimaxr_error")) "refusal" else "oracle failed", sub("\n.*", "", conditionMessage(e)))
     }
   )
-  do.call(rbind, judge$findings)
+  do.call(rbind, c(list(matrix("", 0, 3)), judge$findings))
 }

@@ -90,7 +90,7 @@ Integrals Belief::expect(const Loss& loss, const double estimate, const std::siz
   };
   std::vector<Point> roots;
   observable.find_cuts = [&](const Point& from, const Point& to, std::vector<Cut>& cuts) {
-    if (!of_theta()) estimand_.curve().find_edges(from, to, cuts);
+    if (!of_theta()) estimand_.curve().find_cuts(from, to, cuts);
     if (weight_ != nullptr) weight_->factor->find_cuts(from, to, cuts);
     for (const Kink& kink : traits.kinks) {
       const double error = kink.error_for(estimate);

@@ -30,13 +30,13 @@ class Belief {
   // Expectations of functions of the errors that `estimate` makes. They may break at the loss's kinks.
   Integrals expect(const Loss& loss, double estimate, std::size_t channels, const Values& values) const;
   Estimate risk(const Loss& loss, double estimate) const;
+  double slope(const Loss& loss, double estimate) const;
 
   // The general path. Its value is NaN if the risk is infinite for every action.
   Action minimise(const Loss& loss, const Space& actions) const;
 
  private:
   std::vector<double> trial_actions(const Loss& loss) const;
-  double slope(const Loss& loss, double estimate) const;
   Piecewise::Result truths(const Nodes& theta, Observable::Pass pass, double origin) const;
   std::vector<Measure::Atom> lumps() const;
 

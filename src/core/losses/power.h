@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/bayes/belief.h"
+#include "core/numerics/solve.h"
 
 namespace minimaxr {
 
@@ -52,7 +53,8 @@ class PowerLoss final : public Loss {
 
   // Newton's method from the mean. It needs a risk that is smooth in the action.
   std::optional<Action> best_action(const Belief& belief) const override {
-    if (p_ <= 1 || (p_ < 2 && !belief.distribution().atoms().empty())) return std::nullopt;
+    if (p_ <= 1) return std::nullopt;
+    if (p_ < 2 && !belief.distribution().atoms().empty()) return level_action(belief);
     auto [action, sd] = belief.moments();
     for (int iteration = 0; iteration < 8 && sd > 0 && sd < kInf; ++iteration) {
       const Integrals sums =
@@ -73,6 +75,20 @@ class PowerLoss final : public Loss {
   }
 
  private:
+  // The root of the risk's slope. For a power below 2, it lies within a standard deviation of the mean.
+  std::optional<Action> level_action(const Belief& belief) const {
+    const auto [mean, sd] = belief.moments();
+    if (!(sd < kInf)) return std::nullopt;
+    const Function slope = [&](const double action) { return belief.slope(*this, action); };
+    const double reach = 2 * sd + kTie * std::abs(mean);
+    const Evaluated left{mean - reach, slope(mean - reach)};
+    const Evaluated right{mean + reach, slope(mean + reach)};
+    if (!(left.y <= 0 && right.y >= 0)) return std::nullopt;
+    const double action = find_root(slope, left, right, kEpsilon * sd);
+    const double share = belief.distribution().continuous() ? 1e-11 : 16 * kEpsilon / (p_ - 1);
+    return Action{action, true, share * sd + kTie * std::abs(action)};
+  }
+
   static Traits traits_of(const double p) {
     Traits traits;
     traits.one_valley = p > 1;

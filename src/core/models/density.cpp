@@ -52,13 +52,17 @@ class CalledDensity final : public Factor {
 }  // namespace
 
 DensityModel::DensityModel(Definition definition) : definition_(std::move(definition)) {
-  const Space& space = definition_.space;
-  const Interval& range = space.range;
-  const double theta = !space.points.empty() ? space.points[space.points.size() / 2]
-                       : range.bounded()     ? range.middle()
-                                             : Interval{range.lower + 1, range.upper - 1}.clamp(0);
+  const Interval& range = definition_.space.range;
+  const double theta = typical_theta();
   resolution_ = std::min(view(theta).peak.scale, range.width() > 0 ? range.width() : kInf);
   finest_detail_ = std::min(1.0, 2 * view(theta).narrowest / resolution_);
+}
+
+double DensityModel::typical_theta() const {
+  const auto& [range, points] = definition_.space;
+  return !points.empty()   ? points[points.size() / 2]
+         : range.bounded() ? range.middle()
+                           : Interval{range.lower + 1, range.upper - 1}.clamp(0);
 }
 
 Block DensityModel::View::log_density(const Nodes& x) const {
@@ -195,6 +199,26 @@ double DensityModel::information(const double theta, const Stencil& stencil) con
     }
   };
   return seen.integrate(1, squared_score)[0].value;
+}
+
+// A break that moves with the data is smoothed away in a risk. One that two observations share is not.
+void DensityModel::find_edges(const Point& from, const Point& to, std::vector<Cut>& edges) const {
+  if (definition_.smooth || !definition_.space.points.empty() || !(from < to)) return;
+  if (witnesses_.empty()) {
+    const Peak peak = view(typical_theta()).peak;
+    const auto witness = [&](const double z) {
+      return likelihood(definition_.support.clamp(peak.location + z * peak.scale));
+    };
+    witnesses_ = {witness(-0.2371), witness(0.3119), witness(0.5773)};
+  }
+  std::vector<Cut> cuts;
+  for (const FactorPtr& witness : witnesses_) witness->find_cuts(from, to, cuts);
+  std::sort(cuts.begin(), cuts.end(), [](const Cut& a, const Cut& b) { return a.at < b.at; });
+  for (std::size_t i = 1; i < cuts.size(); ++i) {
+    const double theta = cuts[i].at.value();
+    if (cuts[i].at.from(cuts[i - 1].at) <= 1e-9 * resolution_ && natural_space().surrounds(theta))
+      edges.push_back({cuts[i].at});
+  }
 }
 
 Block DensityModel::divergence(const Errors& errors) const {

@@ -33,6 +33,7 @@ class DensityModel final : public ContinuousModel {
   // Further out, the code's own rounding would show.
   double horizon() const override { return 1024; }
   bool opaque() const override { return true; }
+  void find_edges(const Point& from, const Point& to, std::vector<Cut>& edges) const override;
   Block divergence(const Errors& errors) const override;
   std::shared_ptr<const Model> one_observation() const override {
     return std::make_shared<DensityModel>(*this);
@@ -88,6 +89,7 @@ class DensityModel final : public ContinuousModel {
 
   static View look(double theta, FactorPtr density);
   const View& view(double theta) const;
+  double typical_theta() const;
   double theta_at(double share) const;
   FactorPtr fitted(double theta) const;
 
@@ -95,6 +97,7 @@ class DensityModel final : public ContinuousModel {
   double resolution_ = 1;
   double finest_detail_ = 1;
   mutable std::map<double, View> views_;
+  mutable std::vector<FactorPtr> witnesses_;  // the likelihoods of a few typical observations
   mutable std::optional<Interval> reach_;
   mutable std::optional<bool> breaks_move_;
 };

@@ -9,6 +9,8 @@ namespace {
 
 constexpr double kFitTolerance = 1e-13;
 constexpr std::size_t kMaxPieces = 200000;
+// Jumps that lie closer together than this share of the resolution are taken for noise.
+constexpr double kFinestDetail = 4e-4;
 constexpr std::size_t kMaxProbes = 256;
 constexpr double kLeastTile = 0x1p-997;
 
@@ -185,7 +187,19 @@ void Piecewise::split(const Entry& entry, const double at) {
   const bool narrow =
       span.width() <= sampling_.resolution_at(span.lower) / 4 || error < 1e3 * parent.tolerance;
   if (!(small && stuck && narrow && error < 0.1 * parent.swing + 1e3 * parent.tolerance)) return;
+  // So it seems with detail on both sides too. But that leaves a short stretch smooth, which noise does not.
+  const auto smooth_on = [&](const Interval& stretch) {
+    const Block x = fitting_nodes(stretch);
+    const std::vector<double> y = f_({x.begin(), x.end()}).values;
+    return Piece::fit(stretch, x, tabulate([&](const std::size_t i) { return y[i]; })).error < error / 100;
+  };
+  const double step = std::min(kFinestDetail * sampling_.resolution_at(at), span.width() / 8);
+  if (error > 1e3 * parent.tolerance && entries_.size() < kMaxPieces / 2 &&
+      step > 1e3 * kEpsilon * std::abs(at) &&
+      (smooth_on(span.meet({at - step, at})) || smooth_on(span.meet({at, at + step}))))
+    return;
   for (Entry* const part : parts) {
+    part->featureless = true;
     part->settled = std::isfinite(part->piece.error);
     part->piece.error *= 4;
   }
@@ -227,7 +241,7 @@ void Piecewise::approach(const Interval& span, const double end) {
       return;
     }
     const double inner = end + sign * width / 2;
-    fit(between(inner, outer));
+    fit(between(inner, outer)).featureless = true;
     outer = inner;
   }
 }
@@ -309,6 +323,18 @@ void Piecewise::find_edges(const Point& from, const Point& to, std::vector<Cut>&
     const double joint = piece.span.lower;
     if (piece.singular()) edges.push_back({{piece.center, 0}, Cut::Kind::power});
     if (from.from(joint) < 0 && breaks_at_start(piece)) edges.push_back({{joint, 0}});
+    return true;
+  });
+}
+
+void Piecewise::find_cuts(const Point& from, const Point& to, std::vector<Cut>& cuts) {
+  find_edges(from, to, cuts);
+  if (!sampling_.opaque) return;
+  for_each_piece(from, to, [&](const Piece& piece) {
+    const Interval& span = piece.span;
+    if (!piece.straight() && !piece.singular() && span.width() < sampling_.resolution_at(span.lower) / 4 &&
+        !entries_.at(span.lower).featureless)
+      cuts.insert(cuts.end(), {{{span.lower, 0}}, {{span.upper, 0}}});
     return true;
   });
 }

@@ -70,6 +70,8 @@ class Piecewise {
   bool breaks_at_start(const Piece& piece);
   // Adds the jumps, kinks and singularities between two points.
   void find_edges(const Point& from, const Point& to, std::vector<Cut>& edges);
+  // Adds those, and the ends of pieces so narrow that a quadrature could step over them.
+  void find_cuts(const Point& from, const Point& to, std::vector<Cut>& cuts);
   // Adds the points between two others at which the function less `origin` equals `level`.
   void solve(double origin, double level, const Point& from, const Point& to, std::vector<Point>& roots);
 
@@ -86,6 +88,7 @@ class Piecewise {
     bool settled = false;
     std::optional<bool> sharp{};  // whether the function breaks at the lower end
     std::optional<Piece> derivative{};
+    bool featureless = false;  // it is narrow only because of noise, or of a singularity beside it
   };
 
   static const Piece& derivative_of(Entry& entry);
@@ -95,6 +98,7 @@ class Piecewise {
   Entry& fit(const Interval& span);
   void improve(Entry& entry);
   std::optional<double> find_misfit(const Entry& entry) const;
+  bool has_wide_steps(double at, double error) const;
   void split(const Entry& entry, double at);
   void approach(const Interval& span, double end);
 

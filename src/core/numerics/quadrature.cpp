@@ -95,6 +95,25 @@ Share extrapolate(const Block& terms, const Panel& panel) {
   return {value, std::abs(value), std::abs(value) * doubt, 0};
 }
 
+// A loss that outgrows the weight can put a narrow peak between two nodes, where both underflow. This bounds
+// its logarithm by the secants on either side, or is -Inf if the nodes show the top well enough.
+double hidden_peak(const Block& node, const Block& log_terms) {
+  constexpr std::size_t kLast = KronrodRule::kLast;
+  const auto slope = [&](const std::size_t i) {
+    return (log_terms[i + 1] - log_terms[i]) / (node[i + 1] - node[i]);
+  };
+  const auto top = static_cast<std::size_t>(
+      std::max_element(log_terms.begin(), log_terms.begin() + kLast + 1) - log_terms.begin());
+  double bound = -kInf;
+  for (std::size_t i = std::max<std::size_t>(top, 1) - 1; i <= std::min(top, kLast - 1); ++i) {
+    const double gap = node[i + 1] - node[i];
+    const double reach = std::min(i > 0 ? log_terms[i] + slope(i - 1) * gap : kInf,
+                                  i + 1 < kLast ? log_terms[i + 1] - slope(i + 1) * gap : kInf);
+    if (reach > log_terms[top] + 5 && reach < kInf) bound = std::max(bound, reach);
+  }
+  return bound;
+}
+
 class Integration {
  public:
   explicit Integration(const Integrand& integrand) : integrand_(integrand) { panels_.reserve(32); }
@@ -303,6 +322,10 @@ class Integration {
       // A jump that the guards would find shows in the first value too.
       for (std::size_t j = 0; j < (k == 0 ? rule_.null.size() : 1); ++j)
         share.error += width * std::abs(dot(term, rule_.null[j]));
+      if (logged) {
+        const Block logs = tabulate([&](const std::size_t i) { return log_weight[i] + sample.value[0][i]; });
+        share.error += width * std::exp(std::min(hidden_peak(rule_.node, logs), 600.0));
+      }
       if (std::isnan(share.error)) share.error = kInf;
       share.noise = sample.rounding * share.size;
       if (k == 0 && sample.noisy) {

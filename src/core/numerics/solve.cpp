@@ -5,6 +5,33 @@
 #include <cstdint>
 
 namespace minimaxr {
+namespace {
+
+// Aitken's extrapolation at each term.
+std::vector<Estimate> extrapolated(const std::vector<Estimate>& sequence) {
+  std::vector<Estimate> limits = sequence;
+  for (std::size_t i = 2; i < sequence.size(); ++i) {
+    const double rise = sequence[i].value - sequence[i - 1].value;
+    if (std::abs(rise) <= sequence[i].error + sequence[i - 1].error) continue;
+    const double ratio = rise / (sequence[i - 1].value - sequence[i - 2].value);
+    if (ratio > 0 && ratio < 0.95) limits[i].value += rise * ratio / (1 - ratio);
+  }
+  return limits;
+}
+
+// The term that all later ones agree with most closely.
+Estimate steadiest(const std::vector<Estimate>& terms) {
+  Estimate best{kNaN, kInf};
+  for (std::size_t i = 0; i + 1 < terms.size(); ++i) {
+    double error = terms[i].error + std::abs(terms[i + 1].value - terms[i].value);
+    for (std::size_t j = i + 2; j < terms.size(); ++j)
+      error = std::max(error, std::abs(terms[j].value - terms[i].value) - 4 * terms[j].error);
+    if (error <= best.error) best = {terms[i].value, error};
+  }
+  return best;
+}
+
+}  // namespace
 
 double find_root(const Function& f, Evaluated a, Evaluated b, const double tolerance) {
   if (a.y == 0) return a.x;
@@ -69,21 +96,13 @@ Estimate limit_of(const std::vector<Estimate>& sequence) {
   }
   if (growing >= 4) return {kInf, 0};
 
-  // Aitken's extrapolation at each term. The best is the one that all later terms agree with most closely.
-  std::vector<double> limits(count);
-  for (std::size_t i = 0; i < count; ++i) {
-    limits[i] = sequence[i].value;
-    if (i < 2 || std::abs(rise(i)) <= sequence[i].error + sequence[i - 1].error) continue;
-    const double ratio = rise(i) / rise(i - 1);
-    if (ratio > 0 && ratio < 0.95) limits[i] += rise(i) * ratio / (1 - ratio);
-  }
-  Estimate best{sequence[count - 1].value, kInf};
-  for (std::size_t i = 0; i + 1 < count; ++i) {
-    double error = sequence[i].error + std::abs(limits[i + 1] - limits[i]);
-    for (std::size_t j = i + 2; j < count; ++j) {
-      error = std::max(error, std::abs(limits[j] - limits[i]) - 4 * sequence[j].error);
-    }
-    if (error <= best.error) best = {limits[i], error};
+  // Each round removes one more geometric term, and is only needed while the limit is in doubt.
+  std::vector<Estimate> limits(sequence.begin(), sequence.begin() + static_cast<std::ptrdiff_t>(count));
+  Estimate best{limits.back().value, kInf};
+  for (int round = 0; round < 4 && !(best.error < 1e-10 * std::abs(best.value)); ++round) {
+    limits = extrapolated(limits);
+    const Estimate steady = steadiest(limits);
+    if (steady.error < best.error) best = steady;
   }
   // What is left of a sequence that dies away is the rounding of its terms.
   const bool vanishes =

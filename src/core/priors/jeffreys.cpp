@@ -18,7 +18,7 @@ Failure irregular(const std::string& reason) {
 void check_regular(const Model& model) {
   const Interval space = model.natural_space();
   std::vector<Cut> edges;
-  model.find_edges({space.lower, 0}, {space.upper, 0}, edges);
+  if (model.discrete()) model.find_edges({space.lower, 0}, {space.upper, 0}, edges);
   for (const Cut& edge : edges) {
     if (space.surrounds(edge.at.value()))
       throw irregular("`pmf` is not smooth at theta = " + shown(edge.at.value()));

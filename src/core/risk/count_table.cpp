@@ -9,6 +9,7 @@ CountTable::CountTable(const LatticeModel& model, const Rule& rule, const Progre
     : model_(model),
       rule_(rule),
       progress_(progress),
+      refined_(rule.source == Rule::Source::formula && model.resolution() < 1e-3),
       last_(before_overflow(last)),
       rows_(static_cast<std::size_t>(last_) / kBlock + 1),
       pages_(std::min(kMaxPages, rows_ / kPageRows + 1)),
@@ -74,6 +75,17 @@ std::vector<double> CountTable::fetch(const std::vector<double>& counts) {
   return std::move(fetched.values);
 }
 
+Block CountTable::residues(const Block& estimates, const double first) const {
+  const double n = model_.statistic(1);
+  return tabulate([&](const std::size_t i) {
+    const double count = std::min(first + static_cast<double>(i), last_);
+    const double mle = model_.mle(count);
+    const double residue = rule_.curve->minus(Point{mle, std::fma(-mle, n, count) / n}, estimates[i]);
+    // Anything more is a jump of the rule, where a tie has decided.
+    return std::abs(residue) <= kTie * std::abs(estimates[i]) ? residue : 0;
+  });
+}
+
 void CountTable::load(const std::size_t page, Page& slot) {
   const auto first = static_cast<double>(page * kPageRows * kBlock);
   std::vector<double> counts(
@@ -84,7 +96,8 @@ void CountTable::load(const std::size_t page, Page& slot) {
   slot.rows.clear();
   slot.rows.reserve(counts.size() / kBlock + 1);
   for_each_block(estimates, [&](const Block& block, const std::size_t start, std::size_t) {
-    Row row{block, {}, 1, Interval::none()};
+    const Block residue = refined_ ? residues(block, first + static_cast<double>(start)) : Block{};
+    Row row{block, residue, {}, 1, Interval::none()};
     for (std::size_t i = 0; i < kBlock; ++i) {
       row.hull.cover(block[i]);
       row.ratio[i] = row.across;

@@ -10,6 +10,7 @@ class CountTable {
  public:
   struct Row {
     Block estimate;  // past the last count, the last estimate again
+    Block residue;   // what the estimate lost by rounding, where that is known and can matter
     Block ratio;     // mass relative to the block's first count, at tilt 1
     double across;   // the same for the next block's first count
     Interval hull;   // of the estimates
@@ -37,6 +38,8 @@ class CountTable {
   const Block& extremes() const { return extremes_; }
   // The largest absolute error that the rule has owned to.
   double noise() const { return noise_; }
+  // Whether the rows have residues. Only in a large sample do the estimates lie close enough to need them.
+  bool refined() const { return refined_; }
 
  private:
   static constexpr std::size_t kPageRows = 64;
@@ -50,11 +53,13 @@ class CountTable {
   double before_overflow(double last) const;
   std::vector<double> fetch(const std::vector<double>& counts);
   std::vector<double> named_counts() const;
+  Block residues(const Block& estimates, double first) const;
   void load(std::size_t page, Page& slot);
 
   const LatticeModel& model_;
   const Rule& rule_;
   const Progress& progress_;
+  bool refined_;
   double last_;
   std::size_t rows_;
   std::vector<Page> pages_;

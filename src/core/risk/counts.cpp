@@ -77,10 +77,10 @@ class CountSum {
 
     // Each step of the recurrence rounds, and so does the tilt that it multiplies by.
     const double rounding = kEpsilon * (64 + static_cast<double>(steps_ * kBlock));
-    Moments result{
-        {risk_, std::isfinite(risk_) ? (rounding + 2 * kTruncation) * std::abs(risk_) + noise_ : 0}};
+    const double share = rounding + 2 * kTruncation + rule_rounding();
+    Moments result{{risk_, std::isfinite(risk_) ? share * std::abs(risk_) + noise_ : 0}};
     if (with_moments_) {
-      result.bias = error_of(truth_[0], center_) + first_;
+      result.bias = beyond_rounding(error_of(truth_[0], center_) + first_, mean_rounding(rounding));
       result.variance = std::max(0.0, second_ - square(first_));
     } else if (with_moments) {
       const auto infinite = [](const double end) { return std::isinf(end) ? end : 0; };
@@ -159,6 +159,33 @@ class CountSum {
            (!with_moments_ || negligible(std::log(widest_), kTruncation * second_));
   }
 
+  static Block distances(const CountTable::Row& row, const double origin) {
+    return tabulate([&](const std::size_t i) { return (row.estimate[i] - origin) + row.residue[i]; });
+  }
+
+  double step_at_mode() const {
+    return std::abs(table_.estimate(mode_ < table_.last() ? mode_ + 1 : std::max(0.0, mode_ - 1)) - center_);
+  }
+
+  // That of the masses and of the estimates, and what the sum left out.
+  double mean_rounding(const double of_masses) const {
+    if (second_ == 0) return 0;
+    const double step = step_at_mode();
+    const double width = std::sqrt(widest_);
+    const double deviation = std::min(std::sqrt(second_), second_ / (step > 0 ? step : width));
+    return of_masses * deviation + kEpsilon * std::min(std::abs(center_), 1e6 * deviation) +
+           kTruncation * second_ / width;
+  }
+
+  // The share of the risk that the estimates' own rounding can account for. Where the rule is constant, its
+  // value is taken as it stands.
+  double rule_rounding() const {
+    const double step = step_at_mode();
+    if (table_.refined() || loss_.jumps() || !(step > 0 && step < kInf)) return 0;
+    const double counts = model_.statistic(std::sqrt(model_.mle_error(theta_).variance));
+    return kEpsilon * std::abs(center_) / (step * std::max(1.0, counts) + std::abs(error_of(truth_[0], center_)));
+  }
+
   void add(const CountTable::Row& row, const std::size_t index, const double mass) {
     ++steps_;
     if (!(polynomial_ && mass > kTinyMass && add_by_moments(row, mass))) add_by_losses(row, index, mass);
@@ -173,7 +200,7 @@ class CountSum {
 #pragma GCC unroll 12
     for (std::size_t i = 0; i < kBlock; i += 2) {
       const Pair weight = Pair{row.ratio[i], row.ratio[i + 1]} * Pair{powers_[i], powers_[i + 1]};
-      const Pair deviation = Pair{row.estimate[i], row.estimate[i + 1]} - center_;
+      const Pair deviation = (Pair{row.estimate[i], row.estimate[i + 1]} - center_) + Pair{row.residue[i], row.residue[i + 1]};
       sums[0] += weight;
       sums[1] += weight * deviation;
       sums[2] += weight * deviation * deviation;
@@ -195,7 +222,7 @@ class CountSum {
     const double truth = truth_[0];
     const Block error =
         std::isfinite(truth)
-            ? each(row.estimate, [=](const double estimate) { return estimate - truth; })
+            ? distances(row, truth)
             : each(row.estimate, [=](const double estimate) { return error_of(truth, estimate); });
     const Errors errors{truth_, row.estimate, error, kTie};
     const auto log_masses = [&] {
@@ -208,8 +235,7 @@ class CountSum {
                                  : exponentials(log_masses());
     const double unit = carried ? mass : 1;
     if (with_moments_) {
-      const Block deviation =
-          each(row.estimate, [center = center_](const double estimate) { return estimate - center; });
+      const Block deviation = distances(row, center_);
       first_ += unit * dot(weight, deviation);
       second_ += unit * sum([&](const std::size_t i) { return weight[i] * deviation[i] * deviation[i]; });
     }

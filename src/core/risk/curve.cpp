@@ -108,13 +108,33 @@ class Tracer {
     return true;
   }
 
+  // So may a user's density. The likelihood of one observation stands for it: one from below the stretch where
+  // that can be, since a density may break where the data meet theta.
+  bool follows_model(const Interval& span, const Block& x, const std::size_t first, const std::size_t end) const {
+    const auto* const model = dynamic_cast<const ContinuousModel*>(problem_.model.get());
+    if (model == nullptr || !model->opaque()) return true;
+    for (const double z : {-0.6173, 0.3119}) {
+      const double observation = model->typical(z < 0 ? span.lower : span.upper).value() + z * model->resolution();
+      const FactorPtr likelihood = model->likelihood(observation);
+      const std::vector<double> nodes = likelihood->log_values({x.begin(), x.end()});
+      const Piece fit = Piece::fit(span, x, tabulate([&](const std::size_t i) { return nodes[i]; }));
+      if (!(fit.error < 1e-5 && std::isfinite(nodes[0]))) continue;
+      const std::vector<double> logs = likelihood->log_values(stretch(first, end));
+      for (std::size_t i = first; i < end; ++i) {
+        if (!(std::abs(fit.minus(Point{theta_[i], 0}, logs[i - first])) < 1e-10 + 10 * fit.error)) return false;
+      }
+      return true;
+    }
+    return false;
+  }
+
   bool interpolate(const std::size_t first, const std::size_t end) {
     const Interval span{theta_[first], theta_[end - 1]};
     if (!(span.width() > 1e4 * kEpsilon * span.magnitude())) return false;
     const Block x = fitting_nodes(span);
     const std::vector<double> truths = problem_.estimand->at({x.begin(), x.end()});
     const Block truth = tabulate([&](const std::size_t i) { return truths[i]; });
-    if (!resolves(span, x, truth) || !follows_estimand(Piece::fit(span, x, truth), first, end)) return false;
+    if (!resolves(span, x, truth) || !follows_estimand(Piece::fit(span, x, truth), first, end) || !follows_model(span, x, first, end)) return false;
 
     Block risks;
     Block biases;

@@ -18,7 +18,9 @@ class StraightQuadratic final : public Expectation {
     const double bias = line_.minus(Point{theta, 0}, truth) + scaled(line_.slope(), mle.bias);
     const double spread = scaled(square(line_.slope()), mle.variance);
     const double risk = problem_.loss->traits().quadratic * (square(bias) + spread);
-    return {{risk, std::isfinite(risk) ? 16 * kEpsilon * risk : 0}, bias, spread};
+    const double doubt = problem_.loss->traits().quadratic * line_.error * (2 * std::abs(bias) + line_.error);
+    const double rounding = kTie * std::abs(line_.slope() * mle.bias);
+    return {{risk, std::isfinite(risk) ? 16 * kEpsilon * risk + doubt : 0}, beyond_rounding(bias, rounding), spread};
   }
   bool exact() const override { return true; }
   double smoothness(const Interval&) override { return kInf; }
@@ -61,7 +63,7 @@ std::unique_ptr<Expectation> make_expectation(const Problem& problem, const Rule
   }
   const auto& continuous = dynamic_cast<const ContinuousModel&>(*problem.model);
   if (problem.loss->traits().confined) check_confined(problem, continuous, rule);
-  return mind_poles(integrate_over_line(problem, continuous, rule), continuous, rule);
+  return mind_poles(integrate_over_line(problem, continuous, rule), problem, continuous, rule);
 }
 
 void store_loss(const Loss& loss, const Errors& errors, Sample& sample) {

@@ -13,6 +13,11 @@ struct Moments {
   double variance = kNaN;
 };
 
+// A bias that is no larger than its own rounding is 0.
+inline double beyond_rounding(const double bias, const double rounding) {
+  return std::abs(bias) <= rounding && rounding < kInf ? 0 : bias;
+}
+
 // An estimate that has positive probability, and the thetas at which that does not underflow.
 struct RuleAtom {
   double estimate;
@@ -46,8 +51,8 @@ std::unique_ptr<Expectation> average_over_parts(const Problem& problem, const Ru
 std::unique_ptr<Expectation> integrate_over_line(const Problem& problem, const ContinuousModel& model,
                                                  const Rule& rule);
 
-std::unique_ptr<Expectation> mind_poles(std::unique_ptr<Expectation> near, const Model& model,
-                                        const Rule& rule);
+std::unique_ptr<Expectation> mind_poles(std::unique_ptr<Expectation> near, const Problem& problem,
+                                        const ContinuousModel& model, const Rule& rule);
 
 // The moments at each theta, without any weight.
 std::vector<Moments> trace_curve(const Problem& problem, Expectation& expectation,

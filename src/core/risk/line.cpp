@@ -76,7 +76,8 @@ class LineExpectation final : public Expectation {
 
  private:
   void set_moments(const Integrals& integrals, Moments& result) const {
-    result.bias = error_of(truth_[0], center_) + integrals[1].value;
+    const double rounding = std::min(integrals[1].error, 1e-13 * std::sqrt(integrals[2].value));
+    result.bias = beyond_rounding(error_of(truth_[0], center_) + integrals[1].value, rounding);
     result.variance = std::isfinite(integrals[2].value)
                           ? std::max(0.0, integrals[2].value - square(integrals[1].value))
                           : kInf;
@@ -101,7 +102,7 @@ class LineExpectation final : public Expectation {
     };
     integrand.find_cuts = [this](const Point& from, const Point& to, std::vector<Cut>& cuts) {
       model_.find_cuts(theta_, from, to, cuts);
-      curve_.find_edges(from, to, cuts);
+      curve_.find_cuts(from, to, cuts);
       for (const Kink& kink : loss_.traits().kinks) {
         roots_.clear();
         curve_.solve(truth_[0], kink.error_at(truth_[0]), from, to, roots_);

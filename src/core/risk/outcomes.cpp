@@ -24,6 +24,7 @@ class OutcomeExpectation final : public Expectation {
     Estimate risk;
     double first = 0;
     double second = 0;
+    double size = 0;  // of the terms that can round in the mean
     for_each_block(estimates, [&](Block estimate, const std::size_t start, const std::size_t count) {
       Block mass{};
       std::copy_n(&masses_[start], count, mass.begin());
@@ -45,11 +46,12 @@ class OutcomeExpectation final : public Expectation {
         risk.value += term;
         risk.error += 64 * kEpsilon * std::abs(term) + (sample.noisy ? mass[i] * sample.noise[i] : 0);
         first += mass[i] * (estimate[i] - center);
+        size += estimate[i] == center ? 0 : mass[i] * (std::abs(estimate[i]) + std::abs(center));
         second += mass[i] * square(estimate[i] - center);
       }
     });
     if (!std::isfinite(risk.value)) risk.error = 0;
-    return {risk, error_of(truth, center + first),
+    return {risk, beyond_rounding(error_of(truth, center + first), 16 * kEpsilon * size),
             std::isfinite(second) ? std::max(0.0, second - square(first)) : kInf};
   }
 

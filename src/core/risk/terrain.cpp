@@ -65,6 +65,23 @@ void survey(Piecewise& curve, const Problem& problem, const double reach, const 
   }
 }
 
+// An exponential loss weighs the data as if theta lay elsewhere, so each detail shows again that far away.
+void add_echoes(const Problem& problem, std::vector<double>& anchors) {
+  const Loss& loss = *problem.loss;
+  if (!problem.model->location_family() || !loss.traits().wild || !loss.traits().of_error) return;
+  if (loss.traits().opaque || loss.traits().confined) return;
+  const double se = problem.model->resolution();
+  const std::vector<double> own = anchors;
+  for (const double far : {-1e3 * se, 1e3 * se}) {
+    const auto log_loss = [&](const double error) {
+      return loss.log_values({Block{}, filled(error), filled(error)})[0];
+    };
+    const double shift = (log_loss(2 * far) - log_loss(far)) / far * square(se);
+    if (!(std::abs(shift) > 4 * se && std::isfinite(shift))) continue;
+    for (const double anchor : own) anchors.push_back(anchor - shift);
+  }
+}
+
 }  // namespace
 
 void Terrain::merge(const Terrain& other) {
@@ -88,6 +105,7 @@ Terrain RiskFunction::terrain(const double reach) {
   if (rule_->outline) {
     terrain.searched = source == Rule::Source::user;
     survey(*rule_->outline, problem, terrain.reach, problem.estimand->identity(), terrain);
+    add_echoes(problem, terrain.anchors);
   } else {
     terrain.everywhere = problem.model->statistic_range().upper <= kEveryCountUpTo;
     terrain.searched = !terrain.everywhere && source == Rule::Source::user;

@@ -23,6 +23,17 @@ void keep_higher(Maximum& best, const Maximum& other) {
   best.least = std::min(best.least, other.least);
 }
 
+// Where the standard error grows without bound, no rule keeps its errors small. So the risk comes as close as
+// one likes to the highest value of a loss that levels off on both sides.
+std::optional<double> saturation(const Problem& problem, const double end) {
+  const Model& model = *problem.model;
+  const Loss& loss = *problem.loss;
+  if (end != kInf || problem.opaque() || !(model.discrete() || model.scale_family())) return std::nullopt;
+  if (!loss.jumps() || !loss.traits().of_error || loss.traits().confined) return std::nullopt;
+  const std::vector<double> far = loss.values_at({0, 0, 0}, {-1e100, 1e100, 1e200});
+  return far[0] == far[1] && far[1] == far[2] && far[0] < kInf ? std::optional(far[0]) : std::nullopt;
+}
+
 class MaximumSearch {
  public:
   MaximumSearch(const Problem& problem, RiskFunction& risk) : problem_(problem), risk_(risk) {}
@@ -144,7 +155,8 @@ class MaximumSearch {
       for (auto i = inward.begin(); !grid.inner.contains(sites_[*i].theta); ++i)
         approach.insert(approach.begin(), risks_[*i]);
       if (approach.empty()) continue;
-      const Estimate limit = limit_of(approach);
+      const std::optional<double> bound = saturation(problem_, end);
+      const Estimate limit = bound ? Estimate{*bound, 0} : limit_of(approach);
       if (std::isinf(limit.error) || limit.below(best.risk)) continue;
       // A risk that equals its limit from some corner on has reached it. Otherwise it has merely run out of
       // digits.
