@@ -1,6 +1,6 @@
 # Holds the installed package against brute force on random problems, and prints the counts.
 # Usage: Rscript tools/sweep.R FIRST LAST [SECONDS]
-# Each problem runs in a forked child, which is ended after SECONDS, so a crash or a hang is counted.
+# The problems run in a forked child, which is ended once one has taken over SECONDS, so a crash or a hang is counted.
 library(minimaxr)
 options(cli.progress_show_after = Inf)
 arguments <- as.numeric(commandArgs(trailingOnly = TRUE))
@@ -11,39 +11,39 @@ seconds <- c(arguments[-(1:2)], 5)[1]
 for (file in Sys.glob(file.path("tests/testthat", c("helper-oracles.R", "helper-problems.R", "helper-sweep-*.R")))) {
   source(file)
 }
-# What the parent has loaded and not compiled, no child need load or compile.
+# Each problem makes its own closures, which are not worth compiling.
 invisible(compiler::enableJIT(0))
-invisible(eapply(asNamespace("minimaxr"), force))
-invisible(suppressWarnings(lapply(1:10, sweep_seed)))
 
-# A fork costs more than most problems, so a child takes several. If it fails, each gets a child of its own.
-in_child <- function(seeds) {
-  child <- parallel::mcparallel(lapply(seeds, function(seed) suppressWarnings(sweep_seed(seed))))
-  result <- parallel::mccollect(child, wait = FALSE, timeout = seconds)
-  if (is.null(result)) {
-    tools::pskill(child$pid, tools::SIGKILL)
-    parallel::mccollect(child)
-  }
-  if (is.list(result[[1]])) {
-    result[[1]]
-  } else if (length(seeds) > 1) {
-    do.call(c, lapply(seeds, in_child))
-  } else {
-    list(cbind(if (is.null(result)) "hang" else "crash", "", ""))
-  }
-}
-
-report <- function(seed, found) {
+# A fork costs more than most problems, so one child goes on until it fails. It leaves a file for each seed.
+files <- file.path(tempdir(), seeds)
+run_seed <- function(i) {
+  found <- suppressWarnings(sweep_seed(seeds[i]))
   faults <- found[found[, 1] != "right", , drop = FALSE]
   if (nrow(faults) > 0) {
-    cat(sprintf("seed %d: %s. %s\n", seed, faults[, 1], faults[, 2]), "  ", faults[1, 3], "\n", sep = "")
+    cat(sprintf("seed %d: %s. %s\n", seeds[i], faults[, 1], faults[, 2]), "  ", faults[1, 3], "\n", sep = "")
   }
-  found[, 1:2, drop = FALSE]
+  saveRDS(found[, 1:2, drop = FALSE], files[i])
 }
 
-findings <- do.call(rbind, lapply(split(seeds, seq_along(seeds) %/% 15), function(batch) {
-  do.call(rbind, Map(report, batch, suppressWarnings(in_child(batch))))
-}))
+while ((done <- sum(file.exists(files))) < length(seeds)) {
+  child <- parallel::mcparallel(for (i in (done + 1):length(seeds)) run_seed(i))
+  repeat {
+    ended <- !is.null(suppressWarnings(parallel::mccollect(child, wait = FALSE, timeout = seconds)))
+    before <- done
+    done <- sum(file.exists(files))
+    if (ended || done == before) break
+  }
+  if (!ended) {
+    tools::pskill(child$pid, tools::SIGKILL)
+    suppressWarnings(parallel::mccollect(child))
+  }
+  if (done < length(seeds)) {
+    verdict <- if (ended) "crash" else "hang"
+    cat(sprintf("seed %d: %s.\n", seeds[done + 1], verdict))
+    saveRDS(cbind(verdict, ""), files[done + 1])
+  }
+}
+findings <- do.call(rbind, lapply(files, readRDS))
 
 judged <- c("right", "wrong number", "NaN", "dishonest error")
 verdicts <- c(judged[-1], "crash", "hang", "accuracy warning", "refusal", "oracle failed")

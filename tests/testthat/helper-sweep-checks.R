@@ -40,7 +40,7 @@ sweep_risk_curve <- function(judge, count = 2) {
   theta <- if (count > 2) {
     sort(dyadic(seq(theta[1], theta[2], length.out = count), model$se / 2^8))
   } else {
-    c(theta, ends[sample.int(length(ends), min(1, length(ends)))])
+    c(theta, ends[sample.int(length(ends), min(1, length(ends)))], if (identical(model$range[1], 0)) log_uniform(1e-6, 0.1))
   }
   found <- judge$run(verb_call("risk_curve", problem, rule, theta = in_units(theta, problem$units)))
   scale <- problem$units$scale

@@ -126,7 +126,8 @@ sweep_uniform <- function() {
 
 sweep_own_continuous <- function() {
   shape <- one_of(
-    quote(exp(-abs(z)) / 2), quote(dlogis(z)), quote(dt(z, 7)), quote(0.8 * dnorm(z) + 0.2 * dnorm(z, 0, 3))
+    quote(exp(-abs(z)) / 2), quote(dlogis(z)), quote(dt(z, 7)), quote(0.8 * dnorm(z) + 0.2 * dnorm(z, 0, 3)),
+    quote(0.99 * dnorm(z) + 0.01 * dnorm(z, 1.25, 0.02))
   )
   density <- rlang::new_function(alist(z = ), shape)
   far <- c(2, 6, 15, 40, 100, 300, 700, if (shape[[1]] == "dt") 10^(4:12))
@@ -137,7 +138,7 @@ sweep_own_continuous <- function() {
       body <- do.call(substitute, list(shape, list(z = bquote((x - theta) / .(units$scale)))))
       rlang::call2("model_continuous", bquote(~ .(body) / .(units$scale)), c(-Inf, Inf), ...)
     },
-    statistic = in_units, jacobian = function(m, units) units$scale, knots = function(theta) theta + c(-far, 0, far),
+    statistic = in_units, jacobian = function(m, units) units$scale, knots = function(theta) theta + c(-far, 0, 1.25 + c(-0.2, 0, 0.2), far),
     log_density = function(m, theta) log(density(m - theta))
   )
 }

@@ -56,8 +56,10 @@ random_sweep_loss <- function(model) {
   do.call(one_of, losses[lengths(losses) > 0])
 }
 
+sweep_priors <- c("discrete", "uniform", "density", "spiked", "usual", "usual", "mixture")
+
 # A prior is `atoms` with `masses`, and a `density` that is smooth between its `knots`, before it meets the space.
-random_sweep_prior <- function(model, kinds = c("discrete", "uniform", "density", "usual", "usual", "mixture")) {
+random_sweep_prior <- function(model, kinds = sweep_priors) {
   at <- sort(random_places(model, 3))
   spread <- dyadic(model$se * log_uniform(0.2, 5))
   switch(sample(kinds, 1),
@@ -79,9 +81,23 @@ random_sweep_prior <- function(model, kinds = c("discrete", "uniform", "density"
           ~ exp(-abs(theta - .(in_units(at[2], units))) / .(spread * units$scale)), .(in_units(model$natural, units))
         ))
       },
-      density = function(t) exp(-abs(t - at[2]) / spread) / (2 * spread), unscaled = TRUE,
+      density = function(t) exp(-abs(t - at[2]) / spread) / (2 * spread),
       knots = at[2] + spread * c(-100, -40, -15, -4, 0, 4, 15, 40, 100)
     ),
+    spiked = {
+      narrow <- spread / 2^sample(3:8, 1)
+      list(
+        call = function(units) {
+          places <- in_units(at, units)
+          bquote(prior_density(
+            ~ dnorm(theta, .(places[2]), .(spread * units$scale)) + dnorm(theta, .(places[1]), .(narrow * units$scale)) / 8,
+            .(in_units(model$natural, units))
+          ))
+        },
+        density = function(t) stats::dnorm(t, at[2], spread) + stats::dnorm(t, at[1], narrow) / 8,
+        knots = c(at[2] + spread * normal_steps, at[1] + narrow * normal_steps)
+      )
+    },
     usual = usual_prior(model, at[2], spread),
     mixture = {
       parts <- list(random_sweep_prior(model, "discrete"), random_sweep_prior(model, "uniform"))
@@ -142,11 +158,28 @@ posterior_mean_rule <- function(model) {
   sweep_rule(function(units) call("est_bayes", prior$call(units), quote(loss_squared())), at, prior$atoms)
 }
 
+# The posterior median under the usual prior, where that is conjugate.
+conjugate_rule <- function(model, mean, sd) {
+  prior <- usual_prior(model, mean, sd)
+  given <- as.list(prior$call(standard_units))[-1]
+  n <- model$n
+  at <- switch(model$family,
+    normal = function(m) mean + (m - mean) / (1 + (model$se / sd)^2),
+    binomial = if (n < 300) function(m) stats::qbeta(0.5, given[[1]] + n * m, given[[2]] + n * (1 - m)),
+    poisson = if (n < 30) function(m) stats::qgamma(0.5, given[[1]] + n * m, given[[2]] + n),
+    exponential = function(m) stats::qgamma(0.5, given[[1]] + n) / (given[[2]] + n / m)
+  )
+  if (!is.null(at)) sweep_rule(function(units) call("est_bayes", prior$call(units), quote(loss_absolute())), at)
+}
+
 # With `inside`, the estimates stay in the natural space.
 random_sweep_rule <- function(model, inside = FALSE) {
   at <- sort(random_places(model, 2))
   slope <- sample(15, 1) / 16
   width <- dyadic(model$se * log_uniform(0.3, 3))
+  narrow <- width / 2^sample(1:8, 1)
+  # No count ties with the cut.
+  cut <- at[1] + if (is.null(model$outcomes)) 0 else width / pi / 64
   shrunk <- model$shrunk %||% 1
   truth <- model$truth
   built_in <- !model$family %in% c("own", "listed")
@@ -171,12 +204,14 @@ random_sweep_rule <- function(model, inside = FALSE) {
     coded_rule(model, quote(m)),
     coded_rule(model, bquote(.(slope) * m + .(1 - slope) * a), list(a = at[1])),
     coded_rule(model, quote(pmax(m, a)), list(a = at[1]), knots = at[1], levels = truth(at[1])),
-    # The cut is one that no count ties with.
-    coded_rule(
-      model, quote(ifelse(m > a, b, (m + b) / 2)), list(a = at[1] + width / 1024 * (model$family == "normal") +
-        width / pi / 64 * !is.null(model$outcomes), b = at[2]),
-      knots = at[1] + width / 1024 * (model$family == "normal"), levels = truth(at[2])
-    ),
+    coded_rule(model, quote(ifelse(m > a, b, (m + b) / 2)), list(a = cut, b = at[2]), knots = cut, levels = truth(at[2])),
+    if (free) {
+      coded_rule(
+        model, quote(m + w * exp(-((m - a) / v)^2)), list(a = at[1]), list(w = width, v = narrow),
+        at[1] + narrow * c(seq(-7, 7, 0.5), narrow / width / 2)
+      )
+    },
+    if (is.null(model$estimand) && identical(model$range, model$natural)) conjugate_rule(model, at[1], width),
     if (free) {
       coded_rule(model, quote(m - w * tanh((m - a) / w) / 2), list(a = at[1]), list(w = width), at[1] + width * -2:2)
     },

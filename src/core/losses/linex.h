@@ -28,15 +28,20 @@ class LinexLoss final : public Loss {
   // The action is -log(E exp(-a truth)) / a, and the risk of any one action gives that expectation.
   std::optional<Action> best_action(const Belief& belief) const override {
     const auto [mean, sd] = belief.moments();
-    double trial = mean;
-    for (int attempt = 0; attempt < 20 && std::isfinite(mean); ++attempt, trial -= 600 / a_) {
+    // In units of 1 / a below the mean. Too near, the risk overflows; too far, the expectation is lost in it.
+    Interval drops{0, kInf};
+    for (double drop = 0; std::isfinite(mean) && drop < 1e10 && drops.width() > 1;) {
+      const double trial = mean - drop / a_;
       const double risk = belief.risk(*this, trial).value;
-      if (risk < kInf)
-        return Action{trial - std::log1p(risk + a_ * (trial - mean)) / a_, true,
-                      std::isfinite(sd) ? 1e-12 * sd : 0};
-      if (!belief.of_theta()) continue;
-      const double shift = belief.distribution().log_expectation(std::make_shared<Tilt>(a_, mean)) / a_;
-      return std::isfinite(shift) ? Action{mean - shift, true, 1e-12 * std::abs(shift)} : Action{kNaN};
+      const double excess = risk + a_ * (trial - mean);
+      if (risk < kInf && (drop == 0 || excess > drop))
+        return Action{trial - std::log1p(excess) / a_, true, std::isfinite(sd) ? 1e-12 * (sd + drop / std::abs(a_)) : 0};
+      if (belief.of_theta()) {
+        const double shift = belief.distribution().log_expectation(std::make_shared<Tilt>(a_, mean)) / a_;
+        return std::isfinite(shift) ? Action{mean - shift, true, 1e-12 * std::abs(shift)} : Action{kNaN};
+      }
+      (risk < kInf ? drops.upper : drops.lower) = drop;
+      drop = drops.bounded() ? drops.middle() : 2 * drop + 600;
     }
     return Action{kNaN};
   }

@@ -129,7 +129,7 @@ Piecewise::Entry& Piecewise::fit(const Interval& span) {
   return entry;
 }
 
-// A point of an even grid at which the function leaves its fit.
+// The point of an even grid at which the function is furthest from its fit, if it leaves it at all.
 std::optional<double> Piecewise::find_misfit(const Entry& entry) const {
   const Piece& piece = entry.piece;
   const double wanted = 16 * piece.span.width() / sampling_.resolution_at(piece.span.lower);
@@ -141,13 +141,16 @@ std::optional<double> Piecewise::find_misfit(const Entry& entry) const {
   }
   const std::vector<double> y = f_(x).values;
   std::optional<double> misfit;
+  double widest = 50 * entry.tolerance;
   for_each_block(x, [&](const Block& block, const std::size_t first, const std::size_t count) {
     const Block fitted = piece.minus(Nodes::at(block), 0);
-    for (std::size_t i = 0; i < count && !misfit; ++i) {
+    for (std::size_t i = 0; i < count; ++i) {
       const double value = y[first + i];
       const bool agrees = fitted[i] == value || (std::isnan(fitted[i]) && std::isnan(value)) ||
-                          std::abs(fitted[i] - value) <= 50 * entry.tolerance;
-      if (!agrees && piece.span.surrounds(block[i])) misfit = block[i];
+                          std::abs(fitted[i] - value) <= widest;
+      if (agrees || !piece.span.surrounds(block[i])) continue;
+      misfit = block[i];
+      widest = std::fmin(std::abs(fitted[i] - value), kInf);
     }
   });
   return misfit;
@@ -199,6 +202,8 @@ void Piecewise::split(const Entry& entry, const double at) {
       (smooth_on(span.meet({at - step, at})) || smooth_on(span.meet({at, at + step}))))
     return;
   for (Entry* const part : parts) {
+    // An error that has grown is detail which the wider fit did not see.
+    if (part->piece.error > 1e3 * std::max(error, parent.tolerance)) continue;
     part->featureless = true;
     part->settled = std::isfinite(part->piece.error);
     part->piece.error *= 4;
