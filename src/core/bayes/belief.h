@@ -39,6 +39,7 @@ class Belief {
   // Expectations of functions of the errors that `estimate` makes. They may break at the loss's kinks.
   Integrals expect(const Loss& loss, double estimate, std::size_t channels, const Values& values) const;
   Estimate risk(const Loss& loss, double estimate) const;
+  double slope(const Loss& loss, double estimate) const;
 
   // The general path. Its value is NaN if the risk is infinite for every action.
   Action minimise(const Loss& loss, const Space& actions) const;
@@ -47,7 +48,6 @@ class Belief {
   std::vector<double> corners(const Loss& loss) const;
   std::vector<double> trial_actions(const Loss& loss) const;
   std::optional<Action> confirm(const Guess& guess, const Loss& loss, const Interval& actions) const;
-  double slope(const Loss& loss, double estimate) const;
   Piecewise::Result truths(const Nodes& theta, Observable::Pass pass, double origin) const;
   std::vector<Measure::Atom> lumps() const;
 

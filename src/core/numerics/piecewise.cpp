@@ -9,6 +9,8 @@ namespace {
 
 constexpr double kFitTolerance = 1e-13;
 constexpr std::size_t kMaxPieces = 200000;
+// Jumps that lie closer together than this share of the resolution are taken for noise.
+constexpr double kFinestDetail = 4e-4;
 constexpr std::size_t kMaxProbes = 256;
 constexpr double kLeastTile = 0x1p-997;
 
@@ -127,7 +129,7 @@ Piecewise::Entry& Piecewise::fit(const Interval& span) {
   return entry;
 }
 
-// A point of an even grid at which the function leaves its fit.
+// The point of an even grid at which the function is furthest from its fit, if it leaves it at all.
 std::optional<double> Piecewise::find_misfit(const Entry& entry) const {
   const Piece& piece = entry.piece;
   const double wanted = 16 * piece.span.width() / sampling_.resolution_at(piece.span.lower);
@@ -139,13 +141,16 @@ std::optional<double> Piecewise::find_misfit(const Entry& entry) const {
   }
   const std::vector<double> y = f_(x).values;
   std::optional<double> misfit;
+  double widest = 50 * entry.tolerance;
   for_each_block(x, [&](const Block& block, const std::size_t first, const std::size_t count) {
     const Block fitted = piece.minus(Nodes::at(block), 0);
-    for (std::size_t i = 0; i < count && !misfit; ++i) {
+    for (std::size_t i = 0; i < count; ++i) {
       const double value = y[first + i];
       const bool agrees = fitted[i] == value || (std::isnan(fitted[i]) && std::isnan(value)) ||
-                          std::abs(fitted[i] - value) <= 50 * entry.tolerance;
-      if (!agrees && piece.span.surrounds(block[i])) misfit = block[i];
+                          std::abs(fitted[i] - value) <= widest;
+      if (agrees || !piece.span.surrounds(block[i])) continue;
+      misfit = block[i];
+      widest = std::fmin(std::abs(fitted[i] - value), kInf);
     }
   });
   return misfit;
@@ -185,7 +190,21 @@ void Piecewise::split(const Entry& entry, const double at) {
   const bool narrow =
       span.width() <= sampling_.resolution_at(span.lower) / 4 || error < 1e3 * parent.tolerance;
   if (!(small && stuck && narrow && error < 0.1 * parent.swing + 1e3 * parent.tolerance)) return;
+  // So it seems with detail on both sides too. But that leaves a short stretch smooth, which noise does not.
+  const auto smooth_on = [&](const Interval& stretch) {
+    const Block x = fitting_nodes(stretch);
+    const std::vector<double> y = f_({x.begin(), x.end()}).values;
+    return Piece::fit(stretch, x, tabulate([&](const std::size_t i) { return y[i]; })).error < error / 100;
+  };
+  const double step = std::min(kFinestDetail * sampling_.resolution_at(at), span.width() / 8);
+  if (error > 1e3 * parent.tolerance && entries_.size() < kMaxPieces / 2 &&
+      step > 1e3 * kEpsilon * std::abs(at) &&
+      (smooth_on(span.meet({at - step, at})) || smooth_on(span.meet({at, at + step}))))
+    return;
   for (Entry* const part : parts) {
+    // An error that has grown is detail which the wider fit did not see.
+    if (part->piece.error > 1e3 * std::max(error, parent.tolerance)) continue;
+    part->featureless = true;
     part->settled = std::isfinite(part->piece.error);
     part->piece.error *= 4;
   }
@@ -227,7 +246,7 @@ void Piecewise::approach(const Interval& span, const double end) {
       return;
     }
     const double inner = end + sign * width / 2;
-    fit(between(inner, outer));
+    fit(between(inner, outer)).featureless = true;
     outer = inner;
   }
 }
@@ -309,6 +328,18 @@ void Piecewise::find_edges(const Point& from, const Point& to, std::vector<Cut>&
     const double joint = piece.span.lower;
     if (piece.singular()) edges.push_back({{piece.center, 0}, Cut::Kind::power});
     if (from.from(joint) < 0 && breaks_at_start(piece)) edges.push_back({{joint, 0}});
+    return true;
+  });
+}
+
+void Piecewise::find_cuts(const Point& from, const Point& to, std::vector<Cut>& cuts) {
+  find_edges(from, to, cuts);
+  if (!sampling_.opaque) return;
+  for_each_piece(from, to, [&](const Piece& piece) {
+    const Interval& span = piece.span;
+    if (!piece.straight() && !piece.singular() && span.width() < sampling_.resolution_at(span.lower) / 4 &&
+        !entries_.at(span.lower).featureless)
+      cuts.insert(cuts.end(), {{{span.lower, 0}}, {{span.upper, 0}}});
     return true;
   });
 }
