@@ -19,6 +19,8 @@ as_rule.default <- function(estimator, problem, name) {
   fn <- if (is.null(compiled$expr)) without_randomness(compiled$fn, what, problem$call) else compiled$fn
   # A constant that is compared with the total is n times one for the mean.
   hints <- c(compiled$hints, if ("sum" %in% all.names(code$body)) compiled$hints / model$n)
+  # A mean brings in n as a divisor, and a search would take that for a place.
+  if ("mean" %in% all.names(code$body) && !model$n %in% code_constants(code)) hints <- hints[abs(hints) != model$n]
   new_rule(text, list(kind = "code", fn = fn, hints = mle_hints(model, hints)))
 }
 

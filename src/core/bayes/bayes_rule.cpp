@@ -142,7 +142,8 @@ Action BayesRule::at(const double statistic) const {
   if (distribution.log_mass() == -kInf)
     return best_action(prior_, proper(prior_, "A Bayes rule for impossible data"), statistic, std::nullopt);
   const Action action =
-      best_action(updated, distribution, statistic, trail_ ? trail_->guess(statistic) : std::nullopt);
+      best_action(updated, distribution, statistic,
+                  trail_ && !problem_.loss->traits().takes_mean ? trail_->guess(statistic) : std::nullopt);
   if (trail_) trail_->add(statistic, action);
   return action;
 }

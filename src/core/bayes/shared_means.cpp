@@ -1,5 +1,6 @@
 #include "core/bayes/shared_means.h"
 
+#include "core/bayes/distribution.h"
 #include "core/bayes/peaks.h"
 #include "core/models/density.h"
 #include "core/models/listed.h"
@@ -25,10 +26,12 @@ constexpr std::size_t kFewestObservations = 8;
 // The outcomes that share the nodes, and how much work they are worth.
 struct Batch {
   std::size_t outcomes;
-  std::function<std::vector<double>(const std::vector<double>&)> likelihoods;  // of them all, theta by theta
-  double widest;                                                               // panel, in standard errors
+  std::function<std::vector<Block>(const Nodes&, const std::vector<double>&)>
+      likelihoods;  // of each, given theta exact and rounded
+  double widest;    // panel, in standard errors
   double most_panels;
   int most_rounds;
+  Interval thetas{};  // outside these, no posterior has mass to speak of
 };
 
 // What a stretch of theta adds to one outcome's integrals.
@@ -101,12 +104,15 @@ class SharedQuadrature {
   bool lay_panels() {
     const std::vector<Point> landmarks = lay_landmarks(peaks_, prior_.support, !prior_.support.bounded());
     for (std::size_t i = 1; i < landmarks.size(); ++i) {
-      const Point& from = landmarks[i - 1];
-      const Point& to = landmarks[i];
+      const auto within = [&](const Point& at) {
+        return batch_.thetas.contains(at.value()) ? at : Point{batch_.thetas.clamp(at.value()), 0};
+      };
+      const Point from = within(landmarks[i - 1]);
+      const Point to = within(landmarks[i]);
       const auto idle = [&](const Point& end) {
         return std::isinf(end.anchor) || (prior_.support.surrounds(end.value()) && negligible(end));
       };
-      if (idle(from) && idle(to)) continue;
+      if (from.from(to) == 0 || (idle(from) && idle(to))) continue;
       const double start = model_.stabilise(from.value());
       const double length = model_.stabilise(to.value()) - start;
       const double count = std::ceil(length / batch_.widest);
@@ -150,11 +156,10 @@ class SharedQuadrature {
       for (const Block& null : rule.null) result.error += std::abs(dot(terms, null));
       return result;
     };
-    const std::vector<double> masses = batch_.likelihoods(theta);
-    const std::size_t count = batch_.outcomes;
-    panel.shares.resize(count);
-    for (std::size_t k = 0; k < count; ++k) {
-      const Block joint = tabulate([&](const std::size_t i) { return weight[i] * masses[i * count + k]; });
+    const std::vector<Block> masses = batch_.likelihoods(nodes, theta);
+    panel.shares.resize(masses.size());
+    for (std::size_t k = 0; k < masses.size(); ++k) {
+      const Block joint = tabulate([&](const std::size_t i) { return weight[i] * masses[k][i]; });
       const Block moment = tabulate([&](const std::size_t i) { return joint[i] * (truth[i] - center_); });
       const double size = sum([&](const std::size_t i) { return rule.weight[i] * std::abs(moment[i]); });
       panel.shares[k] = {integral(joint), integral(moment), size};
@@ -206,9 +211,19 @@ class SharedQuadrature {
   std::vector<Panel> panels_;
 };
 
+// From values that are listed theta by theta.
+std::vector<Block> by_outcome(const std::vector<double>& values) {
+  std::vector<Block> blocks(values.size() / kBlock);
+  for (std::size_t k = 0; k < blocks.size(); ++k)
+    blocks[k] = tabulate([&](const std::size_t i) { return values[i * blocks.size() + k]; });
+  return blocks;
+}
+
 std::vector<Action> at_outcomes(const Problem& problem, const ListedModel& model, const Measure::Part& prior,
                                 const std::vector<double>& statistics) {
-  const auto masses = [&](const std::vector<double>& theta) { return model.masses(theta); };
+  const auto masses = [&](const Nodes&, const std::vector<double>& theta) {
+    return by_outcome(model.masses(theta));
+  };
   const std::vector<Action> all =
       SharedQuadrature(problem, prior, {model.outcomes().size(), masses, kWidestPanel, 2000, 12}).run();
   std::vector<Action> means;
@@ -221,16 +236,58 @@ std::vector<Action> at_outcomes(const Problem& problem, const ListedModel& model
 // between the nodes. A likelihood that is not resolved in a few rounds is therefore left to the general path.
 std::vector<Action> at_observations(const Problem& problem, const DensityModel& model,
                                     const Measure::Part& prior, const std::vector<double>& x) {
-  const auto densities = [&](const std::vector<double>& thetas) {
+  const auto densities = [&](const Nodes&, const std::vector<double>& thetas) {
     std::vector<double> values;
     values.reserve(thetas.size() * x.size());
     for (const double theta : thetas) {
       for (const double log_density : model.log_densities(x, theta)) values.push_back(std::exp(log_density));
     }
-    return values;
+    return by_outcome(values);
   };
   return SharedQuadrature(problem, prior, {x.size(), densities, kWidestPanel * model.finest_detail(), 80, 3})
       .run();
+}
+
+// The thetas that matter to the posteriors between two statistics, if they are few enough. With a monotone
+// likelihood ratio, none has a heavier tail than the outermost on that side.
+std::optional<Interval> thetas_between(const Model& model, const Measure::Part& prior,
+                                       const Interval& statistics) {
+  constexpr double kMargin = 9;
+  constexpr double kWidest = 40;
+  const auto place = [&](const double statistic) { return model.stabilise(model.mle(statistic)); };
+  // Theta is rounded in the moments, which would show far from 0.
+  const Interval places{place(statistics.lower), place(statistics.upper)};
+  if (!(places.width() < kWidest && places.magnitude() < 1e3)) return std::nullopt;
+  const auto edge = [&](const double statistic, const double side) {
+    const Distribution posterior(Measure{{}, {prior}}.times(model.likelihood(statistic)));
+    if (!std::isfinite(posterior.log_mass() + posterior.variance())) return kNaN;
+    const double theta = model.unstabilise(model.stabilise(posterior.mean()) + side * kMargin);
+    return posterior.probability(side < 0 ? Interval{-kInf, theta} : Interval{theta, kInf}) < 1e-15 ? theta
+                                                                                                    : kNaN;
+  };
+  const Interval thetas{edge(statistics.lower, -1), edge(statistics.upper, 1)};
+  return thetas.width() > 0 ? std::optional(thetas) : std::nullopt;
+}
+
+std::vector<Action> at_statistics(const Problem& problem, const Measure::Part& prior,
+                                  const std::vector<double>& statistics, const Interval& thetas) {
+  const Model& model = *problem.model;
+  const double reference = thetas.middle();
+  std::vector<std::pair<FactorPtr, double>> factors;  // with the fall from the top to the reference
+  for (const double statistic : statistics) {
+    const FactorPtr factor = model.likelihood(statistic);
+    factors.emplace_back(factor, factor->log_value(model.mle(statistic)) - factor->log_value(reference));
+  }
+  const auto likelihoods = [&](const Nodes& theta, const std::vector<double>&) {
+    std::vector<Block> blocks;
+    blocks.reserve(factors.size());
+    for (const auto& [factor, fall] : factors) {
+      blocks.push_back(exponentials(each(factor->log_ratio(theta, reference, false),
+                                         [top = fall](const double ratio) { return ratio - top; })));
+    }
+    return blocks;
+  };
+  return SharedQuadrature(problem, prior, {statistics.size(), likelihoods, kRungs[0], 80, 3, thetas}).run();
 }
 
 }  // namespace
@@ -243,6 +300,13 @@ std::vector<Action> shared_means(const Problem& problem, const Measure::Part& pr
   const auto* const density = dynamic_cast<const DensityModel*>(problem.model.get());
   if (density != nullptr && density->smooth_in_theta() && statistics.size() >= kFewestObservations)
     return at_observations(problem, *density, prior, statistics);
+  const Model& model = *problem.model;
+  if (!model.opaque() && !model.scale_family() && problem.estimand->identity() &&
+      statistics.size() >= kBlock) {
+    const auto [least, most] = std::minmax_element(statistics.begin(), statistics.end());
+    if (const auto thetas = thetas_between(model, prior, {*least, *most}))
+      return at_statistics(problem, prior, statistics, *thetas);
+  }
   return {statistics.size(), Action{kNaN}};
 }
 

@@ -1,4 +1,4 @@
-// Short cut: the posterior means at many statistics of a user's model, from one quadrature whose nodes they
+// Short cut: the posterior means at many statistics, from one quadrature whose nodes they
 // share.
 #pragma once
 

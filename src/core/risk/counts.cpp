@@ -183,7 +183,8 @@ class CountSum {
     const double step = step_at_mode();
     if (table_.refined() || loss_.jumps() || !(step > 0 && step < kInf)) return 0;
     const double counts = model_.statistic(std::sqrt(model_.mle_error(theta_).variance));
-    return kEpsilon * std::abs(center_) / (step * std::max(1.0, counts) + std::abs(error_of(truth_[0], center_)));
+    return kEpsilon * std::abs(center_) /
+           (step * std::max(1.0, counts) + std::abs(error_of(truth_[0], center_)));
   }
 
   void add(const CountTable::Row& row, const std::size_t index, const double mass) {
@@ -200,7 +201,8 @@ class CountSum {
 #pragma GCC unroll 12
     for (std::size_t i = 0; i < kBlock; i += 2) {
       const Pair weight = Pair{row.ratio[i], row.ratio[i + 1]} * Pair{powers_[i], powers_[i + 1]};
-      const Pair deviation = (Pair{row.estimate[i], row.estimate[i + 1]} - center_) + Pair{row.residue[i], row.residue[i + 1]};
+      const Pair deviation =
+          (Pair{row.estimate[i], row.estimate[i + 1]} - center_) + Pair{row.residue[i], row.residue[i + 1]};
       sums[0] += weight;
       sums[1] += weight * deviation;
       sums[2] += weight * deviation * deviation;
@@ -218,6 +220,16 @@ class CountSum {
     return true;
   }
 
+  Block log_masses(const CountTable::Row& row, const std::size_t index) const {
+    const auto direct = [&](const std::size_t i) {
+      return model_.log_mass(static_cast<double>(index * kBlock + i), theta_);
+    };
+    if (!kModerateTilt.contains(tilt_) || !(row.ratio.back() * powers_.back() > kTinyMass))
+      return tabulate(direct);
+    const double first = direct(0);
+    return tabulate([&](const std::size_t i) { return first + std::log(row.ratio[i] * powers_[i]); });
+  }
+
   void add_by_losses(const CountTable::Row& row, const std::size_t index, const double mass) {
     const double truth = truth_[0];
     const Block error =
@@ -225,14 +237,10 @@ class CountSum {
             ? distances(row, truth)
             : each(row.estimate, [=](const double estimate) { return error_of(truth, estimate); });
     const Errors errors{truth_, row.estimate, error, kTie};
-    const auto log_masses = [&] {
-      return tabulate([&](const std::size_t i) {
-        return model_.log_mass(static_cast<double>(index * kBlock + i), theta_);
-      });
-    };
     const bool carried = mass > kTinyMass;
+    const Block log_mass = carried ? Block{} : log_masses(row, index);
     const Block weight = carried ? tabulate([&](const std::size_t i) { return row.ratio[i] * powers_[i]; })
-                                 : exponentials(log_masses());
+                                 : exponentials(log_mass);
     const double unit = carried ? mass : 1;
     if (with_moments_) {
       const Block deviation = distances(row, center_);
@@ -245,9 +253,9 @@ class CountSum {
     if (!std::isfinite(term) ||
         (!carried && log_worst_ > 70 && *std::max_element(loss.begin(), loss.end()) > 1e30)) {
       const Block log_loss = loss_.log_values(errors);
-      const Block log_mass = log_masses();
+      const Block logs = carried ? log_masses(row, index) : log_mass;
       term = sum([&](const std::size_t i) {
-        return log_mass[i] > -kInf && loss[i] > 0 ? std::exp(log_mass[i] + log_loss[i]) : 0;
+        return logs[i] > -kInf && loss[i] > 0 ? std::exp(logs[i] + log_loss[i]) : 0;
       });
     }
     count(row, term);
