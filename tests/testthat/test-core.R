@@ -33,6 +33,18 @@ shortcuts <- local({
       list(loss_custom(~ log1p((estimate - theta)^2)), loss_predictive(loss_linear(3, 1))), rule,
       model = bell, prior = laplace_prior()
     ),
+    neighbours = lapply(c(losses[c(1, 3, 4, 8)], list(loss_power(0.5), loss_actions(loss_squared(), -2:6))), function(loss) {
+      humps <- prior_mixture(list(wide, prior_normal(2, 0.2), prior_discrete(-1)))
+      function() bayes_action(bell, humps, seq(-4, 6, length.out = 30), loss)
+    }),
+    scale_neighbours = lapply(list(loss_absolute(), loss_kl(), loss_predictive(loss_linear(3, 1))), function(loss) {
+      function() bayes_action(model_exponential(3), prior_mixture(list(gamma, prior_discrete(2))), 1.5^(-6:6), loss)
+    }),
+    shared = c(
+      function() bayes_action(bell, laplace_prior(), seq(-8.1, 9, length.out = 30), loss_squared()),
+      function() bayes_action(model_binomial(40), prior_beta(0.3, 2.2), 0:40, loss_squared()),
+      function() bayes_action(model_poisson(3), prior_normal(4, 2), 0:40, loss_kl())
+    ),
     estimand = lapply(losses[c(1, 5, 6)], rule, model = model_binomial(9, estimand = ~ theta^2), prior = skewed),
     poisson = lapply(c(losses, more), rule, model = model_poisson(3), prior = gamma),
     poisson_jeffreys = lapply(losses[1:2], rule, model = model_poisson(3), prior = prior_jeffreys()),

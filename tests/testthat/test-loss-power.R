@@ -19,3 +19,15 @@ test_that("between two atoms the action balances their pulls", {
   }
   expect_no_warning(max_risk(model_normal(), est_bayes(prior_discrete(c(-1, 0, 2))), loss_power(1.5)))
 })
+
+test_that("a rule under a concave power finds the deeper valley on both sides of its jump", {
+  prior <- prior_mixture(list(prior_normal(-0.444, 1.68), prior_normal(1.9, 0.19)), c(1, 0.572))
+  x <- seq(0.9515, 0.9535, by = 2e-4)
+  found <- bayes_action(model_normal(sd = 0.523), prior, x, loss_power(0.5))
+  for (i in seq_along(x)) {
+    mass <- function(theta) dnorm(x[i], theta, 0.523) * (dnorm(theta, -0.444, 1.68) + 0.572 * dnorm(theta, 1.9, 0.19))
+    risk <- function(a) integrate(function(u) 2 * u^2 * (mass(a - u^2) + mass(a + u^2)), 0, 3, rel.tol = 1e-12)$value
+    least <- min(vapply(list(c(1.1, 1.35), c(1.4, 1.7)), function(valley) optimize(risk, valley)$objective, 0))
+    expect_lt(risk(found[i]), least * (1 + 1e-10))
+  }
+})

@@ -24,3 +24,24 @@ test_that("no prediction matches a continuous value", {
   expect_false(estimates(model_normal(), est_bayes(prior_normal(0, 1)), 1, loss)$unique)
   expect_close(max_risk(model_normal(), est_bayes(prior_normal(0, 1)), loss)$max_risk, 1)
 })
+
+test_that("predictions in a scale family match their closed forms", {
+  theta <- c(1e-4, 0.7, 300)
+  # E|a - Y| for an exponential Y, and E(a - Y)^4 for a normal one.
+  expect_equal(
+    risk_at(model_exponential(3), est_constant(2), theta, loss_predictive(loss_absolute())) /
+      (2 + (2 * exp(-2 * theta) - 1) / theta),
+    rep(1, 3),
+    tolerance = 1e-10
+  )
+  expect_equal(
+    risk_at(model_normal_variance(4, mean = 1), est_constant(3), theta, loss_predictive(loss_power(4))) /
+      (16 + 24 * theta + 3 * theta^2),
+    rep(1, 3),
+    tolerance = 1e-10
+  )
+  # Under a gamma posterior the new value is Lomax, whose median this is.
+  total <- c(1e-3, 1:9, 1e6)
+  found <- bayes_action(model_exponential(3), prior_gamma(2, rate = 0.5), total, loss_predictive(loss_absolute()))
+  expect_equal(found / ((0.5 + total) * (2^(1 / 5) - 1)), rep(1, 11), tolerance = 1e-10)
+})

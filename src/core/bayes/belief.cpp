@@ -38,6 +38,33 @@ bool is_stepped(const Loss& loss) {
   return loss.slopes({Block{}, error, error}) == Block{};
 }
 
+// Newton's method from the guess, if the density is smooth between its neighbours and it stays there.
+std::optional<double> quantile_near(const Guess& guess, const Distribution& distribution, const double p,
+                                    const double complement, const double tolerance) {
+  std::vector<double> breaks = distribution.edges();
+  append(breaks, thetas_of(distribution.atoms()));
+  const double margin = 1e3 * tolerance + 2 * kTie * guess.between.magnitude();
+  const Interval open{guess.between.lower - margin, guess.between.upper + margin};
+  if (std::any_of(breaks.begin(), breaks.end(), [&](const double at) { return open.contains(at); }))
+    return std::nullopt;
+  double q = guess.value;
+  double excess = p <= complement ? distribution.probability({-kInf, q}) - p
+                                  : complement - distribution.probability({q, kInf});
+  for (int iteration = 0; iteration < 4; ++iteration) {
+    const double density = std::exp(distribution.log_density(q));
+    const double step = -excess / density;
+    // Where the density is too low for the mass to fix the quantile, there may be many.
+    if (!open.contains(q + step) || !(density * tolerance > kEpsilon * std::min(p, complement))) break;
+    if (std::abs(step) < 1e6 * tolerance &&
+        square(step) * std::abs(distribution.log_density_slope(q)) < tolerance)
+      return q + step;
+    const double next = q + step;
+    excess += std::copysign(continuous_mass(distribution, {std::min(q, next), std::max(q, next)}), step);
+    q = next;
+  }
+  return std::nullopt;
+}
+
 Block evaluated(const BatchFunction& f, const Block& x) {
   const std::vector<double> y = f({x.begin(), x.end()}).values;
   return tabulate([&](const std::size_t i) { return y[i]; });
@@ -150,8 +177,12 @@ std::optional<Action> Belief::mean() const {
 
 std::optional<Action> Belief::quantile(const double p, const double complement) const {
   if (!of_theta() || !std::isfinite(distribution_.mean())) return std::nullopt;
-  const Interval range = minimaxr::quantile(distribution_, p, complement);
   const double scale = distribution_.continuous() ? distribution_.peaks().front().scale : 0;
+  const double tolerance = kSummaryError / 100 * scale;
+  if (const auto q = guess_ && scale > 0 ? quantile_near(*guess_, distribution_, p, complement, tolerance)
+                                         : std::nullopt)
+    return Action{*q, true, kSummaryError * scale};
+  const Interval range = minimaxr::quantile(distribution_, p, complement);
   return Action{range.middle(), range.width() == 0, kSummaryError * scale};
 }
 

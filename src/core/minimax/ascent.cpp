@@ -47,7 +47,7 @@ class Ascent {
       arena_.progress(std::clamp(std::log(best_gap) / std::log(tolerance_), 0.0, 1.0));
       const double own_gap = linearise();
       // A scan of the whole space is due when the atoms alone can no longer show how good the prior is.
-      const bool close = own_gap < 0.3 * tolerance_;
+      const bool close = own_gap < (arena_.interval ? 0.3 : 1) * tolerance_;
       if (close || step == steps || step - last_scan >= (own_gap < 0.3 * last_gap ? 3 : 8)) {
         last_scan = step;
         const std::vector<Evaluated> peaks = scan(close);

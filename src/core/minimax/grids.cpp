@@ -81,7 +81,9 @@ Solution by_cells(const Game& game, const Arena& grid, const double tolerance, c
     std::optional<BlurredLoss> blurred;
     if (game.sharp()) blurred.emplace(game.smooth_loss(), problem.estimand->at(theta));
     const auto cells = cell_experiment(problem, blurred ? *blurred : game.smooth_loss(), theta);
-    SmoothPlayer player(*cells, game.actions);
+    // Where the solver's figure is the lower bound, it errs by the square of this.
+    SmoothPlayer player(*cells, game.actions,
+                        std::max(1e-14, 1e-4 * tolerance / std::max(1.0, square(grid.length()))));
     solution.play = play_on(player, grid, tolerance / 10);
     solution.steps = cells->steps(player.rule());
   }

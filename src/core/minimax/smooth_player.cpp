@@ -11,9 +11,10 @@ Block slopes(const Experiment& experiment, const Block& truth, const Block& esti
 
 }  // namespace
 
-SmoothPlayer::SmoothPlayer(const Experiment& experiment, const Interval& actions)
+SmoothPlayer::SmoothPlayer(const Experiment& experiment, const Interval& actions, const double precision)
     : experiment_(experiment),
       actions_{actions.lower - experiment.origin(), actions.upper - experiment.origin()},
+      precision_(precision),
       rule_(experiment.blocks()) {}
 
 template <class F>
@@ -46,7 +47,7 @@ Block SmoothPlayer::balance(const std::size_t block, Block estimate) const {
   Block last_step = filled(2 * actions_.width());
   Block last_slope{};
   std::array<bool, kBlock> settled{};
-  const double least = std::max(1e-14 * actions_.width(), 2 * kEpsilon * actions_.magnitude());
+  const double least = std::max(precision_ * actions_.width(), 2 * kEpsilon * actions_.magnitude());
   for (int iteration = 0; iteration < 100; ++iteration) {
     const Block slope =
         total(block, [&](const Block& truth) { return slopes(experiment_, truth, estimate); });

@@ -8,8 +8,8 @@ namespace minimaxr {
 
 class SmoothPlayer final : public Player {
  public:
-  // The rule's estimates are kept within `actions`.
-  SmoothPlayer(const Experiment& experiment, const Interval& actions);
+  // The rule's estimates are kept within `actions`, and found to a share `precision` of their width.
+  SmoothPlayer(const Experiment& experiment, const Interval& actions, double precision = 1e-14);
 
   std::vector<double> respond(const std::vector<double>& theta, const std::vector<double>& weight) override;
   double risk(double theta) override;
@@ -26,6 +26,7 @@ class SmoothPlayer final : public Player {
 
   const Experiment& experiment_;
   Interval actions_;
+  double precision_;
   std::vector<State> atoms_;
   std::vector<double> theta_;
   std::vector<double> weight_;
