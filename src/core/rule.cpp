@@ -16,10 +16,12 @@ double likeliest_point(const Model& model, const std::vector<double>& points, co
   return upper > lower && !(upper - lower <= 8 * kTie * std::abs(upper)) ? *above : *(above - 1);
 }
 
-// Far from 0, an intercept and a slope nearly cancel where the line meets the truth, so it is held from there.
-// That point is rounded, as the two numbers were, and the error says by how much.
+// Far from 0, an intercept and a slope nearly cancel where the line meets the truth, so it is held from
+// there. That point is rounded, as the two numbers were, and the error says by how much.
 Piece line_of(const Segment& s, const Interval& span, const Model& model) {
-  const auto miss = [&](const double x) { return std::fma(s.excess, x, s.value) + (s.slope - (s.excess + 1)) * x; };
+  const auto miss = [&](const double x) {
+    return std::fma(s.excess, x, s.value) + (s.slope - (s.excess + 1)) * x;
+  };
   const double guess = -s.value / s.excess;
   const double fixed = guess - miss(guess) / s.excess;
   if (s.pivot != 0 || s.slope == 0 || !std::isfinite(fixed) ||

@@ -107,7 +107,8 @@ sweep_bayes_risk <- function(judge) {
 
 sweep_bayes_rule <- function(judge) {
   problem <- random_problem(bounded = TRUE)
-  prior <- random_sweep_prior(problem$model)
+  # On a user's density, the Bayes rule of a continuous prior takes seconds.
+  prior <- random_sweep_prior(problem$model, if (problem$model$family == "own") "discrete" else sweep_priors)
   rule <- rule_for(problem)
   bayes <- list(call = function(units) call("est_bayes", prior$call(units)))
   found <- judge$run(verb_call("bayes_risk", problem, rules_call(list(bayes = bayes, other = rule)), prior))

@@ -178,6 +178,8 @@ random_sweep_rule <- function(model, inside = FALSE) {
   slope <- sample(15, 1) / 16
   width <- dyadic(model$se * log_uniform(0.3, 3))
   narrow <- width / 2^sample(1:8, 1)
+  # Where the rule with a narrow bump turns.
+  turns <- vapply(c(0, 7), function(end) root_of(function(z) 2 * z * exp(-z^2) - narrow / width, sort(c(end, 0.7))), 0)
   # No count ties with the cut.
   cut <- at[1] + if (is.null(model$outcomes)) 0 else width / pi / 64
   shrunk <- model$shrunk %||% 1
@@ -208,7 +210,7 @@ random_sweep_rule <- function(model, inside = FALSE) {
     if (free) {
       coded_rule(
         model, quote(m + w * exp(-((m - a) / v)^2)), list(a = at[1]), list(w = width, v = narrow),
-        at[1] + narrow * c(seq(-7, 7, 0.5), narrow / width / 2)
+        at[1] + narrow * c(-7, -3, 0, 7, turns)
       )
     },
     if (is.null(model$estimand) && identical(model$range, model$natural)) conjugate_rule(model, at[1], width),

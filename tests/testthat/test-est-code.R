@@ -44,3 +44,31 @@ test_that("a plainly linear rule is solved out to infinity, not sampled", {
   expect_close(unbiased$risk, 9 / 3)
   expect_identical(unbiased$method, "exact")
 })
+
+test_that("a narrow smooth bump in a rule is not stepped over", {
+  rule <- function(x) x + exp(-((x - 1) / 0.001)^2)
+  expect_close(risk_at(model_normal(), rule, 0), normal_risk(rule, 0, knots = 1 + c(-0.01, 0, 0.01)))
+})
+
+test_that("close steps are located, and not taken for noise", {
+  # Sheppard's correction.
+  expect_close(expect_silent(risk_at(model_normal(), ~ round(x, 2), 0.3)), 1 + 0.01^2 / 12)
+})
+
+test_that("a far pole makes the risk infinite wherever the data can reach it", {
+  own <- model_continuous(~ dnorm(x, theta), c(-Inf, Inf), space = c(50, 200))
+  expect_identical(risk_at(own, ~ 1 / x, 100), Inf)
+  expect_identical(risk_at(model_exponential(100), ~ 1 / (mean(x) - 50), 1), Inf)
+  expect_identical(risk_at(model_normal_variance(100), ~ 1 / (var(x) - 50), 1), Inf)
+  expect_identical(is.finite(risk_at(model_uniform(1000), ~ 1 / (max(x) - 0.1), c(0.05, 1))), c(TRUE, FALSE))
+})
+
+test_that("a share next to 1 keeps its digits, or the error says that it has not", {
+  theta <- 1 - 1e-9
+  coin <- model_binomial(1e8)
+  expect_close(risk_at(coin, ~ x / n, theta), theta * (1 - theta) / 1e8, 1e-12)
+  # De Moivre's mean absolute deviation.
+  expect_close(risk_at(coin, ~ x / n, theta, loss_absolute()), 2 * (1 - theta) * theta^1e8, 1e-11)
+  expect_warning(found <- risk_curve(coin, ~ pmin(x / n, 2), theta = theta), class = "minimaxr_accuracy")
+  expect_close(found$risk, theta * (1 - theta) / 1e8, 0, found$error)
+})

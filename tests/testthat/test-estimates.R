@@ -12,3 +12,9 @@ test_that("a rule that needs the whole sample gets it, or asks for it", {
     estimates(model_normal(), mean, 1, statistic = 1)
   })
 })
+
+test_that("one draw of a random rule is not called exact", {
+  found <- estimates(model_normal(3), list(~ mean(x) + rnorm(1), median), x = c(1, 2, 4))
+  expect_identical(found$method, c("simulation", "exact"))
+  expect_identical(found$error, c(NA, 0))
+})

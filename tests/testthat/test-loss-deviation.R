@@ -13,3 +13,12 @@ test_that("the Bayes action is the centre of the likeliest window", {
   level <- root_of(function(a) dbeta(a + 0.05, 4, 10) - dbeta(a - 0.05, 4, 10), c(0.1, 0.5))
   expect_close(bayes_action(model_binomial(12), prior_flat(), c(0, 3), loss_deviation(0.05)), c(0.05, level))
 })
+
+test_that("a rule that barely crosses the limit is charged for the sliver", {
+  # sin(x) passes 1 - 1e-6 on a stretch of this half width around each of its peaks.
+  half <- acos(1 - 1e-6)
+  peaks <- pi / 2 + pi * (-6:5)
+  expect_close(
+    risk_at(model_normal(), ~ sin(x), 0, loss_deviation(1 - 1e-6)), sum(pnorm(peaks + half) - pnorm(peaks - half)), 1e-7
+  )
+})

@@ -13,3 +13,17 @@ test_that("rounding far out does not pass for a maximum", {
 test_that("a normal posterior's action is its mean less a times half its variance", {
   for (a in c(1e-6, -3, 100)) expect_close(bayes_action(model_normal(), prior_flat(), 1, loss_linex(a)), 1 - a / 2)
 })
+
+test_that("a peak of the integrand a thousand standard errors out is found", {
+  steep <- loss_linex(1000)
+  expect_close(risk_at(model_normal(), est_bayes(prior_flat()), 0, steep), 1000^2 / 2)
+  expect_close(posterior_risk(model_normal(), prior_flat(), 1, -499, steep)$posterior_risk, 1000^2 / 2)
+  expect_close(bayes_action(model_normal(estimand = ~ 2 * theta), prior_flat(), 1, steep), 2 - 1000 * 4 / 2)
+})
+
+test_that("a maximum sees a bump from where the loss tilts the data to", {
+  bump <- function(x) exp(-((x - 1e4) / 0.1)^2)
+  found <- max_risk(model_normal(sd = 10), ~ x - 300 + exp(-((x - 1e4) / 0.1)^2), loss_linex(6))
+  extra <- integral(function(x) expm1(6 * bump(x)) * dnorm(x, 1e4, 10), 1e4 + c(-1, 0, 1))
+  expect_close(c(found$max_risk, found$theta), c(1800 + extra, 9400), 1e-8)
+})

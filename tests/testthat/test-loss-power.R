@@ -19,3 +19,14 @@ test_that("between two atoms the action balances their pulls", {
   }
   expect_no_warning(max_risk(model_normal(), est_bayes(prior_discrete(c(-1, 0, 2))), loss_power(1.5)))
 })
+
+test_that("the Bayes rule of many atoms is followed through each of them", {
+  atoms <- seq(-2, 2, length.out = 17)
+  prior <- prior_discrete(atoms)
+  least <- Vectorize(function(x) {
+    action <- root_of(function(a) sum(sign(a - atoms) * sqrt(abs(a - atoms)) * dnorm(x, atoms)), c(-2, 2))
+    mean(abs(action - atoms)^1.5 * dnorm(x, atoms))
+  })
+  found <- expect_silent(average_risk(model_normal(), est_bayes(prior), prior, loss_power(1.5)))
+  expect_close(found, 2 * integral(least, c(0, 1, 2, 4, 12)))
+})

@@ -83,3 +83,18 @@ test_that("a function that is no density is refused, with the place", {
     estimates(model_continuous(~ dexp(x, theta), c(0, Inf), space = c(1, 3)), est_mle(), -1)
   })
 })
+
+test_that("a narrow spike off the centre is part of the density", {
+  spiked <- model_continuous(~ 0.99 * dnorm(x, theta) + 0.01 * dnorm(x - theta, 1.3, 0.005), c(-Inf, Inf),
+    space = c(-2, 2)
+  )
+  expect_close(risk_at(spiked, ~x, c(0, 1.2)), 0.99 + 0.01 * (1.3^2 + 0.005^2))
+})
+
+test_that("a jump of the density in theta shows in curves, maxima and averages", {
+  jumpy <- model_continuous(~ dnorm(x, theta, if (theta > 0.3 && theta < 0.31) 2 else 1), c(-Inf, Inf), space = c(-2, 2))
+  theta <- seq(-2, 2, length.out = 1000)
+  expect_close(risk_at(jumpy, ~x, theta), ifelse(theta > 0.3 & theta < 0.31, 4, 1))
+  expect_close(max_risk(jumpy, ~x)$max_risk, 4)
+  expect_close(average_risk(jumpy, ~x, prior_flat()), 1 + 3 * 0.01 / 4)
+})

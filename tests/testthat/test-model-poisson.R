@@ -58,3 +58,9 @@ test_that("data must be counts", {
     risk_curve(model_poisson(), est_mle(), loss_absolute(), 1e15)
   })
 })
+
+test_that("suprema at infinity keep their digits in a large sample", {
+  expect_supremum(expect_silent(max_risk(model_poisson(100), est_mle(), loss_deviation(0.4))), 1, FALSE)
+  damped <- loss_weighted(loss_squared(), ~ 1 / (1 + theta^2))
+  expect_supremum(expect_silent(max_risk(model_poisson(2e4), est_constant(0.2), damped)), 1, FALSE)
+})

@@ -33,3 +33,18 @@ test_that("what is not a density is refused", {
 test_that("a density whose integral diverges more slowly than a logarithm is refused", {
   expect_error(glance(prior_density(~ 1 / (theta * log(theta)), c(2, Inf))), "proper")
 })
+
+test_that("a spike that only a probe finds is fitted in full", {
+  spiked <- on_line(~ 0.99 * dnorm(theta, 1.2) + 0.01 * dnorm(theta - 1.2, 1.3, 0.005))
+  expect_close(glance(spiked)$mean, 0.99 * 1.2 + 0.01 * 2.5)
+})
+
+test_that("a spiked density keeps its digits at a tiny scale and far from 0", {
+  tail_of <- function(shift, scale) {
+    at <- shift + c(0, -scale)
+    prior_probability(on_line(eval(bquote(
+      ~ dnorm(theta, .(at[1]), .(scale)) + dnorm(theta, .(at[2]), .(scale / 64)) / 8
+    ))), shift + scale, Inf)
+  }
+  expect_close(c(tail_of(0, 2^-20), tail_of(2^17, 2^-15)), pnorm(-1) * 8 / 9, 1e-10)
+})

@@ -59,3 +59,18 @@ test_that("a long curve keeps detail that is narrower than the standard error", 
   exception <- risk_curve(model_normal(estimand = ~ theta + (theta == 0.5)), ~x, loss_power(4), theta)
   expect_close(exception$risk, ifelse(theta == 0.5, 10, 3))
 })
+
+test_that("a bias within its own rounding is 0, and a tiny real one is kept", {
+  theta <- seq(0, 1, 0.01)
+  expect_identical(unique(risk_curve(model_binomial(10), ~ x / n, theta = theta)$bias), 0)
+  expect_identical(unique(risk_curve(model_poisson(7), mean, loss_absolute(), 9 * theta)$bias), 0)
+  expect_identical(unique(risk_curve(model_normal(), ~x, loss_absolute(), theta)$bias), 0)
+  expect_identical(unique(risk_curve(model_uniform(6), ~ max(x) * 7 / 6, theta = 1 + theta)$bias), 0)
+  expect_close(risk_curve(model_binomial(10), ~ 2 * x / n, theta = 1e-40)$bias, 1e-40)
+})
+
+test_that("a long curve keeps its digits where it dips to 0", {
+  theta <- seq(-3, 1, length.out = 401) + 1e-5
+  found <- expect_silent(risk_at(model_normal(), est_constant(-1.5), theta, loss_linex(0.5)))
+  expect_close(found, exp_remainder((-1.5 - theta) / 2))
+})

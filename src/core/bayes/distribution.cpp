@@ -59,6 +59,8 @@ Distribution::Distribution(const Measure& measure) : atoms_(measure.atoms) {
           "The density cannot be normalised: its integral diverges, or converges too slowly to tell.",
           "Use a proper prior with lighter tails.");
     }
+    // Every later integral is divided by this one, whose error estimate is a loose bound.
+    if (mass.value < kInf) part.rounding += std::min(2e-12, mass.error / mass.value / 16);
     const double shift = first.value / mass.value;
     const double spread =
         std::isfinite(second.value) ? std::max(0.0, second.value / mass.value - square(shift)) : kInf;

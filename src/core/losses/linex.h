@@ -35,7 +35,8 @@ class LinexLoss final : public Loss {
       const double risk = belief.risk(*this, trial).value;
       const double excess = risk + a_ * (trial - mean);
       if (risk < kInf && (drop == 0 || excess > drop))
-        return Action{trial - std::log1p(excess) / a_, true, std::isfinite(sd) ? 1e-12 * (sd + drop / std::abs(a_)) : 0};
+        return Action{trial - std::log1p(excess) / a_, true,
+                      std::isfinite(sd) ? 1e-12 * (sd + drop / std::abs(a_)) : 0};
       if (belief.of_theta()) {
         const double shift = belief.distribution().log_expectation(std::make_shared<Tilt>(a_, mean)) / a_;
         return std::isfinite(shift) ? Action{mean - shift, true, 1e-12 * std::abs(shift)} : Action{kNaN};

@@ -216,6 +216,23 @@ void Piece::solve(const double origin, const double level, const Point& from, co
     if ((a.y < 0) != (b.y < 0) && !std::isnan(a.y + b.y))
       roots.push_back(start.moved(find_root(miss, a, b, kEpsilon * length)));
   }
+  // Where the function turns close to the level, two roots may lie between the same two samples.
+  for (std::size_t i = 0; i <= kDegree; ++i) {
+    const std::size_t before = std::max<std::size_t>(i, 1) - 1;
+    const std::size_t after = std::min(i + 1, kDegree);
+    const double sign = y[i] < level ? -1 : 1;
+    const double left = sign * (y[before] - y[i]);
+    const double right = sign * (y[after] - y[i]);
+    if (!(left >= 0 && right >= 0 && left + right > std::abs(y[i] - level) + 8 * error) || y[i] == level)
+      continue;
+    const Evaluated turn =
+        find_minimum([&](const double step) { return sign * miss(step); }, {steps[before], steps[after]});
+    if (!(turn.y < 0)) continue;
+    for (const std::size_t j : {before, after}) {
+      roots.push_back(
+          start.moved(find_root(miss, {steps[j], y[j] - level}, {turn.x, sign * turn.y}, kEpsilon * length)));
+    }
+  }
 }
 
 }  // namespace minimaxr

@@ -32,6 +32,12 @@ double local_size(const Block& y) {
   return least;
 }
 
+// Whether the last coefficients of a fit are well below those in the middle, as those of noise are not.
+bool still_falling(const Piece& piece) {
+  const auto* const middle = piece.coefficients.begin() + kBlock / 3;
+  return std::any_of(middle, middle + 4, [&](const double c) { return std::abs(c) > 10 * piece.error; });
+}
+
 }  // namespace
 
 Piecewise::Piecewise(const std::vector<Piece>& pieces) {
@@ -161,8 +167,16 @@ void Piecewise::improve(Entry& entry) {
   const Interval span = piece.span;
   if (piece.error <= entry.tolerance) {
     if (const auto misfit = find_misfit(entry)) return split(entry, *misfit);
+    // The tolerance allows for rounding that a density far from 0 need not have. Its coefficients then go on
+    // falling, and each digit of a logarithm counts.
+    const bool fine = sampling_.logarithmic && entry.swing < 1e3 && entry.tolerance > 1e3 * kFitTolerance;
+    if (fine && piece.error > 100 * kFitTolerance && still_falling(piece)) {
+      fit({span.lower, span.middle()});
+      fit({span.middle(), span.upper});
+      return;
+    }
     // What a computation leaves unresolved is at least as large as its last coefficients.
-    piece.trim(std::max(2 * piece.error, entry.tolerance / 8));
+    piece.trim(std::max(2 * piece.error, fine ? kFitTolerance : entry.tolerance / 8));
     entry.settled = true;
     return;
   }
@@ -194,16 +208,16 @@ void Piecewise::split(const Entry& entry, const double at) {
   const auto smooth_on = [&](const Interval& stretch) {
     const Block x = fitting_nodes(stretch);
     const std::vector<double> y = f_({x.begin(), x.end()}).values;
-    return Piece::fit(stretch, x, tabulate([&](const std::size_t i) { return y[i]; })).error < error / 100;
+    return Piece::fit(stretch, x, tabulate([&](const std::size_t i) { return y[i]; })).error < error / 30;
   };
-  const double step = std::min(kFinestDetail * sampling_.resolution_at(at), span.width() / 8);
-  if (error > 1e3 * parent.tolerance && entries_.size() < kMaxPieces / 2 &&
+  const double step = std::min(kFinestDetail * sampling_.resolution_at(at), span.width() / 128);
+  if (error > 100 * parent.tolerance && entries_.size() < kMaxPieces / 2 &&
       step > 1e3 * kEpsilon * std::abs(at) &&
       (smooth_on(span.meet({at - step, at})) || smooth_on(span.meet({at, at + step}))))
     return;
   for (Entry* const part : parts) {
     // An error that has grown is detail which the wider fit did not see.
-    if (part->piece.error > 1e3 * std::max(error, parent.tolerance)) continue;
+    if (part->tolerance < 0 || part->piece.error > 1e3 * std::max(error, parent.tolerance)) continue;
     part->featureless = true;
     part->settled = std::isfinite(part->piece.error);
     part->piece.error *= 4;

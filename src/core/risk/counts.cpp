@@ -183,7 +183,8 @@ class CountSum {
     const double step = step_at_mode();
     if (table_.refined() || loss_.jumps() || !(step > 0 && step < kInf)) return 0;
     const double counts = model_.statistic(std::sqrt(model_.mle_error(theta_).variance));
-    return kEpsilon * std::abs(center_) / (step * std::max(1.0, counts) + std::abs(error_of(truth_[0], center_)));
+    return kEpsilon * std::abs(center_) /
+           (step * std::max(1.0, counts) + std::abs(error_of(truth_[0], center_)));
   }
 
   void add(const CountTable::Row& row, const std::size_t index, const double mass) {
@@ -200,7 +201,8 @@ class CountSum {
 #pragma GCC unroll 12
     for (std::size_t i = 0; i < kBlock; i += 2) {
       const Pair weight = Pair{row.ratio[i], row.ratio[i + 1]} * Pair{powers_[i], powers_[i + 1]};
-      const Pair deviation = (Pair{row.estimate[i], row.estimate[i + 1]} - center_) + Pair{row.residue[i], row.residue[i + 1]};
+      const Pair deviation =
+          (Pair{row.estimate[i], row.estimate[i + 1]} - center_) + Pair{row.residue[i], row.residue[i + 1]};
       sums[0] += weight;
       sums[1] += weight * deviation;
       sums[2] += weight * deviation * deviation;

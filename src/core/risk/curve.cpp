@@ -108,20 +108,23 @@ class Tracer {
     return true;
   }
 
-  // So may a user's density. The likelihood of one observation stands for it: one from below the stretch where
-  // that can be, since a density may break where the data meet theta.
-  bool follows_model(const Interval& span, const Block& x, const std::size_t first, const std::size_t end) const {
+  // So may a user's density. The likelihood of one observation stands for it: one from below the stretch
+  // where that can be, since a density may break where the data meet theta.
+  bool follows_model(const Interval& span, const Block& x, const std::size_t first,
+                     const std::size_t end) const {
     const auto* const model = dynamic_cast<const ContinuousModel*>(problem_.model.get());
     if (model == nullptr || !model->opaque()) return true;
     for (const double z : {-0.6173, 0.3119}) {
-      const double observation = model->typical(z < 0 ? span.lower : span.upper).value() + z * model->resolution();
+      const double observation =
+          model->typical(z < 0 ? span.lower : span.upper).value() + z * model->resolution();
       const FactorPtr likelihood = model->likelihood(observation);
       const std::vector<double> nodes = likelihood->log_values({x.begin(), x.end()});
       const Piece fit = Piece::fit(span, x, tabulate([&](const std::size_t i) { return nodes[i]; }));
       if (!(fit.error < 1e-5 && std::isfinite(nodes[0]))) continue;
       const std::vector<double> logs = likelihood->log_values(stretch(first, end));
       for (std::size_t i = first; i < end; ++i) {
-        if (!(std::abs(fit.minus(Point{theta_[i], 0}, logs[i - first])) < 1e-10 + 10 * fit.error)) return false;
+        if (!(std::abs(fit.minus(Point{theta_[i], 0}, logs[i - first])) < 1e-10 + 10 * fit.error))
+          return false;
       }
       return true;
     }
@@ -134,7 +137,9 @@ class Tracer {
     const Block x = fitting_nodes(span);
     const std::vector<double> truths = problem_.estimand->at({x.begin(), x.end()});
     const Block truth = tabulate([&](const std::size_t i) { return truths[i]; });
-    if (!resolves(span, x, truth) || !follows_estimand(Piece::fit(span, x, truth), first, end) || !follows_model(span, x, first, end)) return false;
+    if (!resolves(span, x, truth) || !follows_estimand(Piece::fit(span, x, truth), first, end) ||
+        !follows_model(span, x, first, end))
+      return false;
 
     Block risks;
     Block biases;
@@ -160,8 +165,11 @@ class Tracer {
       const std::array<Block, 3> values{risk->at(theta), bias->at(theta), variance->at(theta)};
       for (std::size_t i = 0; i < count; ++i) {
         const double value = values[0][i];
-        const double error = doubt * value + 4 * risk->piece.error * (risk->logged ? value : 1);
-        result_.push_back({{value, error}, values[1][i], values[2][i]});
+        const double misfit = 4 * risk->piece.error * (risk->logged ? value : 1);
+        // Between two nodes the risk may dip so close to 0 that the fit has too few digits.
+        result_.push_back(misfit < 1e-10 * value
+                              ? Moments{{value, doubt * value + misfit}, values[1][i], values[2][i]}
+                              : expectation_.at(theta[i], truth_[result_.size()], true));
       }
     });
     return true;

@@ -20,7 +20,9 @@ class StraightQuadratic final : public Expectation {
     const double risk = problem_.loss->traits().quadratic * (square(bias) + spread);
     const double doubt = problem_.loss->traits().quadratic * line_.error * (2 * std::abs(bias) + line_.error);
     const double rounding = kTie * std::abs(line_.slope() * mle.bias);
-    return {{risk, std::isfinite(risk) ? 16 * kEpsilon * risk + doubt : 0}, beyond_rounding(bias, rounding), spread};
+    return {{risk, std::isfinite(risk) ? 16 * kEpsilon * risk + doubt : 0},
+            beyond_rounding(bias, rounding),
+            spread};
   }
   bool exact() const override { return true; }
   double smoothness(const Interval&) override { return kInf; }

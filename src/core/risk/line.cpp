@@ -68,6 +68,16 @@ class LineExpectation final : public Expectation {
           piece.span.width() > 1e-9 * model_.resolution_at(near.clamp(piece.span.lower))) {
         found.push_back({piece.coefficients[0], around(piece.span)});
       }
+      if (loss_.jumps() && rule_.source != Rule::Source::computed) {
+        for (const double x : turns_of(piece, near)) {
+          // Just past a turn, so that rounding leaves no sliver of the data on the other side of the jump.
+          const double value = piece.minus(Point{x, 0}, 0);
+          const double past = piece.span.surrounds(x) ? 30 * piece.error + 8 * kTie * std::abs(value) : 0;
+          const double estimate =
+              value - std::copysign(past, piece.derivative().derivative().minus(Point{x, 0}, 0));
+          if (estimates.contains(estimate)) found.push_back({estimate, around({x, x})});
+        }
+      }
       return ++pieces < kMostPieces;
     });
     if (pieces >= kMostPieces) return std::nullopt;
@@ -75,6 +85,23 @@ class LineExpectation final : public Expectation {
   }
 
  private:
+  // Where a sloping piece turns, starts at a break or ends at one. The estimate's density breaks at its
+  // values there, so a loss with a jump gives the risk a corner, much as at an atom.
+  std::vector<double> turns_of(const Piece& piece, const Interval& near) const {
+    if (piece.flat() || piece.singular()) return {};
+    const Interval span = piece.span;
+    std::vector<Point> roots;
+    if (!piece.straight()) piece.derivative().solve(0, 0, {span.lower, 0}, {span.upper, 0}, roots);
+    std::vector<double> places;
+    for (const Point& root : roots) places.push_back(root.value());
+    for (const double end : {span.lower, span.upper}) {
+      if (near.surrounds(end) && model_.statistic_range().surrounds(end) &&
+          rule_.outline->breaks_at_start(rule_.outline->piece_at({end, 0})))
+        places.push_back(end);
+    }
+    return places;
+  }
+
   void set_moments(const Integrals& integrals, Moments& result) const {
     const double rounding = std::min(integrals[1].error, 1e-13 * std::sqrt(integrals[2].value));
     result.bias = beyond_rounding(error_of(truth_[0], center_) + integrals[1].value, rounding);

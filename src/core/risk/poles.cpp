@@ -8,8 +8,8 @@ namespace {
 
 class WithPoles final : public Expectation {
  public:
-  WithPoles(std::unique_ptr<Expectation> near, const Loss& loss, const ContinuousModel& model, Piecewise& curve,
-            const std::vector<double>& places)
+  WithPoles(std::unique_ptr<Expectation> near, const Loss& loss, const ContinuousModel& model,
+            Piecewise& curve, const std::vector<double>& places)
       : near_(std::move(near)), loss_(loss), model_(model), curve_(curve) {
     for (const double place : places) poles_.push_back({place});
   }
@@ -17,7 +17,8 @@ class WithPoles final : public Expectation {
   Moments at(const double theta, const double truth, const bool with_moments) override {
     Moments moments = near_->at(theta, truth, with_moments);
     for (Pole& pole : poles_) {
-      if (!std::isfinite(truth) || !std::isfinite(model_.log_density(Nodes::at(Point{pole.place, 0}), theta)[0]))
+      if (!std::isfinite(truth) ||
+          !std::isfinite(model_.log_density(Nodes::at(Point{pole.place, 0}), theta)[0]))
         continue;
       if (!pole.integrals) pole.integrals = integrate_around(pole.place, truth);
       const auto& [loss, first, second] = *pole.integrals;
@@ -46,7 +47,8 @@ class WithPoles final : public Expectation {
     integrand.sample = [&](const Nodes& x, const bool rough, Sample& sample) {
       const Block estimate = curve_.minus(x, 0, rough).values;
       sample.log_weight = filled(0);
-      store_loss(loss_, {filled(truth), estimate, each(estimate, [=](const double a) { return a - truth; })}, sample);
+      store_loss(loss_, {filled(truth), estimate, each(estimate, [=](const double a) { return a - truth; })},
+                 sample);
       sample.value[1] = estimate;
       sample.value[2] = each(estimate, square);
     };
@@ -67,7 +69,7 @@ class WithPoles final : public Expectation {
 }  // namespace
 
 std::unique_ptr<Expectation> mind_poles(std::unique_ptr<Expectation> near, const Problem& problem,
-    const ContinuousModel& model, const Rule& rule) {
+                                        const ContinuousModel& model, const Rule& rule) {
   if (rule.source != Rule::Source::user) return near;
   std::vector<double> places = rule.hints;
   places.push_back(0);
