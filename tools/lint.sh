@@ -8,14 +8,14 @@ cpp_files() {
   find . -type f \( -name '*.cpp' -o -name '*.h' -o -name '*.hpp' \) ! -name RcppExports.cpp ! -path './units/*' | sort
 }
 
-# Runs a command on each translation unit, which stands in for {}, with the compiler flags appended.
+# Runs a command on each file named on the input, which stands in for {}, with the compiler flags appended.
 # Other projects' headers are system headers, so that only this project's code is judged.
-each_unit() {
+each_file() {
   local includes
   mapfile -t includes < <(Rscript -e '
     linked <- vapply(c("BH", "Rcpp", "RcppEigen"), function(name) system.file("include", package = name), "")
-    writeLines(paste0("-isystem", c(R.home("include"), linked[nzchar(linked)])))')
-  cpp_files | grep '\.cpp$' | xargs -P 2 -I {} "$@" -std=c++17 -I. "${includes[@]}"
+    writeLines(paste0("-isystem", c(R.home("include"), linked[nzchar(linked)])))' </dev/null)
+  xargs -P 2 -I {} "$@" -std=c++17 -I. "${includes[@]}"
 }
 
 lint_r() {
@@ -32,13 +32,18 @@ lint_format() {
 }
 
 lint_warnings() {
-  each_unit g++ -fsyntax-only -Wall -Wextra -Werror {}
+  cpp_files | grep '\.cpp$' | each_file g++ -fsyntax-only -Wall -Wextra -Werror {}
 }
 
-lint_tidy() {
+# By units, which takes half the time. The analyser looks at included sources only under this file name.
+lint_tidy() (
+  copies=$(mktemp -d)
+  trap 'rm -r "$copies"' EXIT
+  for unit in units/*.cpp; do grep -v RcppExports "$unit" >"$copies/UnifiedSource-${unit#units/}"; done
   # The count of warnings suppressed in system headers is noise.
-  each_unit clang-tidy --quiet {} -- 2>&1 | sed '/^[0-9]* warnings\? generated\.$/d'
-}
+  ls "$copies"/* | each_file clang-tidy --quiet --config-file=../.clang-tidy {} -- 2>&1 |
+    sed '/^[0-9]* warnings\? generated\.$/d'
+)
 
 (($# > 0)) || set -- r format warnings tidy
 status=0
