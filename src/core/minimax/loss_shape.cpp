@@ -8,9 +8,7 @@ void check_convex(const Loss& loss, const Interval& truths, const Interval& acti
   std::vector<double> estimate(kActions);
   for (std::size_t j = 0; j < kActions; ++j)
     estimate[j] = actions.lower + actions.width() * (static_cast<double>(j) + 0.5) / kActions;
-  const std::vector<Kink>& kinks = loss.traits().kinks;
-  const bool jumps =
-      std::any_of(kinks.begin(), kinks.end(), [](const Kink& kink) { return kink.kind == Kink::Kind::jump; });
+  const bool jumps = loss.jumps();
   for (int i = 0; i <= kTruths; ++i) {
     const double truth = truths.clamp(truths.lower + truths.width() * i / kTruths);
     const std::vector<double> y = loss.values_at(std::vector<double>(kActions, truth), estimate);

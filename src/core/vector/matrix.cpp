@@ -1,4 +1,4 @@
-// The only file that includes Eigen, which is slow to compile.
+// Eigen is slow to compile, so no header includes it.
 #include "core/vector/matrix.h"
 
 #include <Eigen/Cholesky>

@@ -120,14 +120,6 @@ Radial radial_at(const Dimension& dimension, const Nodes& length, const double n
   return out;
 }
 
-double log_length_density(const Dimension& dimension, const double length, const double norm) {
-  return radial_at(dimension, Nodes::at(Point{length, 0}), norm).log_density[0];
-}
-
-double mean_cosine(const Dimension& dimension, const double length, const double norm) {
-  return radial_at(dimension, Nodes::at(Point{length, 0}), norm).cosine[0];
-}
-
 // A length is a 1-Lipschitz function of m, so its tails are no heavier than a standard normal's.
 std::vector<Point> length_landmarks(const Dimension& dimension, const double norm) {
   if (norm > kLongest) {

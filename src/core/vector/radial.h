@@ -32,9 +32,6 @@ struct Radial {
 // at `norm` keep their digits however far out that is.
 Radial radial_at(const Dimension& dimension, const Nodes& length, double norm);
 
-double log_length_density(const Dimension& dimension, double length, double norm);
-double mean_cosine(const Dimension& dimension, double length, double norm);
-
 // Lengths for integrate(), from tail to tail of the density of |m|.
 std::vector<Point> length_landmarks(const Dimension& dimension, double norm);
 
