@@ -37,24 +37,20 @@ core_posterior_risk <- function(spec, prior, statistic, estimate) {
     .Call(`_minimaxr_core_posterior_risk`, spec, prior, statistic, estimate)
 }
 
-core_actions <- function(spec) {
-    .Call(`_minimaxr_core_actions`, spec)
-}
-
-core_risk_set <- function(spec, risks, solve_program) {
-    .Call(`_minimaxr_core_risk_set`, spec, risks, solve_program)
-}
-
-core_tune <- function(risk, grid) {
-    .Call(`_minimaxr_core_tune`, risk, grid)
-}
-
 core_minimax <- function(spec, tolerance, solve_program) {
     .Call(`_minimaxr_core_minimax`, spec, tolerance, solve_program)
 }
 
 core_minimax_ball <- function(spec, d, radius, tolerance) {
     .Call(`_minimaxr_core_minimax_ball`, spec, d, radius, tolerance)
+}
+
+core_actions <- function(spec) {
+    .Call(`_minimaxr_core_actions`, spec)
+}
+
+core_risk_set <- function(spec, risks, solve_program) {
+    .Call(`_minimaxr_core_risk_set`, spec, risks, solve_program)
 }
 
 core_risk_curve <- function(spec, rules, theta) {
@@ -83,6 +79,10 @@ core_estimates <- function(spec, rule, statistic) {
 
 core_loss_value <- function(spec, truth, estimate) {
     .Call(`_minimaxr_core_loss_value`, spec, truth, estimate)
+}
+
+core_tune <- function(risk, grid) {
+    .Call(`_minimaxr_core_tune`, risk, grid)
 }
 
 core_normals <- function(rows, columns, sd, seed) {

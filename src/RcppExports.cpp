@@ -114,39 +114,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_actions
-std::vector<double> core_actions(const Rcpp::List& spec);
-RcppExport SEXP _minimaxr_core_actions(SEXP specSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_actions(spec));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_risk_set
-Rcpp::List core_risk_set(const Rcpp::List& spec, const Rcpp::List& risks, const Rcpp::Function& solve_program);
-RcppExport SEXP _minimaxr_core_risk_set(SEXP specSEXP, SEXP risksSEXP, SEXP solve_programSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type risks(risksSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::Function& >::type solve_program(solve_programSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_risk_set(spec, risks, solve_program));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_tune
-Rcpp::List core_tune(const Rcpp::Function& risk, const std::vector<double>& grid);
-RcppExport SEXP _minimaxr_core_tune(SEXP riskSEXP, SEXP gridSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::Function& >::type risk(riskSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type grid(gridSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_tune(risk, grid));
-    return rcpp_result_gen;
-END_RCPP
-}
 // core_minimax
 Rcpp::List core_minimax(const Rcpp::List& spec, const double tolerance, const Rcpp::Function& solve_program);
 RcppExport SEXP _minimaxr_core_minimax(SEXP specSEXP, SEXP toleranceSEXP, SEXP solve_programSEXP) {
@@ -169,6 +136,28 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const double >::type radius(radiusSEXP);
     Rcpp::traits::input_parameter< const double >::type tolerance(toleranceSEXP);
     rcpp_result_gen = Rcpp::wrap(core_minimax_ball(spec, d, radius, tolerance));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_actions
+std::vector<double> core_actions(const Rcpp::List& spec);
+RcppExport SEXP _minimaxr_core_actions(SEXP specSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_actions(spec));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_risk_set
+Rcpp::List core_risk_set(const Rcpp::List& spec, const Rcpp::List& risks, const Rcpp::Function& solve_program);
+RcppExport SEXP _minimaxr_core_risk_set(SEXP specSEXP, SEXP risksSEXP, SEXP solve_programSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type risks(risksSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type solve_program(solve_programSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_risk_set(spec, risks, solve_program));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -252,6 +241,17 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const std::vector<double>& >::type truth(truthSEXP);
     Rcpp::traits::input_parameter< const std::vector<double>& >::type estimate(estimateSEXP);
     rcpp_result_gen = Rcpp::wrap(core_loss_value(spec, truth, estimate));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_tune
+Rcpp::List core_tune(const Rcpp::Function& risk, const std::vector<double>& grid);
+RcppExport SEXP _minimaxr_core_tune(SEXP riskSEXP, SEXP gridSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type risk(riskSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type grid(gridSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_tune(risk, grid));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -367,13 +367,13 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_density_draws
-std::vector<double> core_density_draws(const Rcpp::List& model, const std::vector<double>& theta, std::vector<double> uniforms);
+std::vector<double> core_density_draws(const Rcpp::List& model, const std::vector<double>& theta, const std::vector<double>& uniforms);
 RcppExport SEXP _minimaxr_core_density_draws(SEXP modelSEXP, SEXP thetaSEXP, SEXP uniformsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
     Rcpp::traits::input_parameter< const std::vector<double>& >::type theta(thetaSEXP);
-    Rcpp::traits::input_parameter< std::vector<double> >::type uniforms(uniformsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type uniforms(uniformsSEXP);
     rcpp_result_gen = Rcpp::wrap(core_density_draws(model, theta, uniforms));
     return rcpp_result_gen;
 END_RCPP
@@ -519,11 +519,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_minimaxr_core_check_posterior", (DL_FUNC) &_minimaxr_core_check_posterior, 3},
     {"_minimaxr_core_log_marginal", (DL_FUNC) &_minimaxr_core_log_marginal, 4},
     {"_minimaxr_core_posterior_risk", (DL_FUNC) &_minimaxr_core_posterior_risk, 4},
-    {"_minimaxr_core_actions", (DL_FUNC) &_minimaxr_core_actions, 1},
-    {"_minimaxr_core_risk_set", (DL_FUNC) &_minimaxr_core_risk_set, 3},
-    {"_minimaxr_core_tune", (DL_FUNC) &_minimaxr_core_tune, 2},
     {"_minimaxr_core_minimax", (DL_FUNC) &_minimaxr_core_minimax, 3},
     {"_minimaxr_core_minimax_ball", (DL_FUNC) &_minimaxr_core_minimax_ball, 4},
+    {"_minimaxr_core_actions", (DL_FUNC) &_minimaxr_core_actions, 1},
+    {"_minimaxr_core_risk_set", (DL_FUNC) &_minimaxr_core_risk_set, 3},
     {"_minimaxr_core_risk_curve", (DL_FUNC) &_minimaxr_core_risk_curve, 3},
     {"_minimaxr_core_display_grid", (DL_FUNC) &_minimaxr_core_display_grid, 4},
     {"_minimaxr_core_max_risk", (DL_FUNC) &_minimaxr_core_max_risk, 2},
@@ -531,6 +530,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_minimaxr_core_bayes_risk", (DL_FUNC) &_minimaxr_core_bayes_risk, 3},
     {"_minimaxr_core_estimates", (DL_FUNC) &_minimaxr_core_estimates, 3},
     {"_minimaxr_core_loss_value", (DL_FUNC) &_minimaxr_core_loss_value, 3},
+    {"_minimaxr_core_tune", (DL_FUNC) &_minimaxr_core_tune, 2},
     {"_minimaxr_core_normals", (DL_FUNC) &_minimaxr_core_normals, 4},
     {"_minimaxr_core_prior_draws", (DL_FUNC) &_minimaxr_core_prior_draws, 3},
     {"_minimaxr_core_resolution", (DL_FUNC) &_minimaxr_core_resolution, 1},

@@ -2,6 +2,8 @@
 
 #include <chrono>
 
+#include "nouns_vector.h"
+
 namespace minimaxr {
 namespace {
 
@@ -19,6 +21,15 @@ std::optional<Formula::Term> read_term(const SEXP expr, Formula& formula) {
 
 }  // namespace
 
+// Rcpp::checkUserInterrupt() would hide the caller's handlers, and turn a time limit's error into an
+// interrupt.
+void check_interrupt() {
+  Rcpp::unwindProtect([] {
+    R_CheckUserInterrupt();
+    return R_NilValue;
+  });
+}
+
 Progress read_progress(const Rcpp::Function& report) {
   using Clock = std::chrono::steady_clock;
   struct State {
@@ -31,10 +42,7 @@ Progress read_progress(const Rcpp::Function& report) {
     const Clock::time_point now = Clock::now();
     if (now - state->last < std::chrono::milliseconds(100)) return;
     state->last = now;
-    Rcpp::unwindProtect([] {
-      R_CheckUserInterrupt();
-      return R_NilValue;
-    });
+    check_interrupt();
     if (now - state->start > std::chrono::seconds(2)) report(state->share);
   };
 }
@@ -131,8 +139,9 @@ Rcpp::List wrap_moments(const std::vector<Moments>& rows) {
 }
 
 Rcpp::List wrap_estimates(const std::vector<Estimate>& estimates) {
-  return Rcpp::List::create(Rcpp::_["value"] = column(estimates, [](const Estimate& e) { return e.value; }),
-                            Rcpp::_["error"] = column(estimates, [](const Estimate& e) { return e.error; }));
+  using Rcpp::Named;
+  return Rcpp::List::create(Named("value") = column(estimates, [](const Estimate& e) { return e.value; }),
+                            Named("error") = column(estimates, [](const Estimate& e) { return e.error; }));
 }
 
 }  // namespace minimaxr

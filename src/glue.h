@@ -17,6 +17,8 @@ Interval interval(const Rcpp::List& spec, const char* name);
 BatchFunction batch_function(const Rcpp::List& spec, const char* name);
 // Nothing if `expr` is NULL, or calls a function that the core does not know.
 std::optional<Formula> read_formula(SEXP expr);
+// Throws if the user has interrupted.
+void check_interrupt();
 // Lets the user interrupt, and after two seconds hands R the share that is done.
 Progress read_progress(const Rcpp::Function& report);
 ProgramSolver read_solver(const Rcpp::Function& solve_program);
@@ -29,7 +31,6 @@ Measure read_prior_on_space(const Rcpp::List& prior, const Rcpp::List& spec);
 Problem read_problem(const Rcpp::List& spec);
 BayesRule read_bayes_rule(const Rcpp::List& spec, const Problem& problem);
 Rule read_rule(const Rcpp::List& spec, const Problem& problem);
-std::unique_ptr<Expectation> read_ray_risk(const Rcpp::List& spec);
 std::vector<RiskFunction> read_risks(const Rcpp::List& rules, const Problem& problem);
 
 // One field of each row, as an R vector.

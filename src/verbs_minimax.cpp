@@ -1,5 +1,6 @@
-// Entry points of the minimax solver.
+// Entry points for games: minimax rules and risk sets.
 #include "core/minimax/minimax.h"
+#include "core/minimax/risk_set.h"
 #include "glue.h"
 
 using namespace minimaxr;
@@ -41,4 +42,19 @@ Rcpp::List core_minimax(const Rcpp::List& spec, const double tolerance, const Rc
 Rcpp::List core_minimax_ball(const Rcpp::List& spec, const double d, const double radius,
                              const double tolerance) {
   return wrap_solution(solve_ball(d, radius, read_tolerance(tolerance), read_progress(spec["progress"])));
+}
+
+// The loss's actions; none unless they are finitely many.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> core_actions(const Rcpp::List& spec) { return read_problem(spec).loss->finite_actions(); }
+
+// `risks` has a vector for each rule.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_risk_set(const Rcpp::List& spec, const Rcpp::List& risks,
+                         const Rcpp::Function& solve_program) {
+  const auto points = Rcpp::as<RiskPoints>(risks);
+  const ProgramSolver solver = read_solver(solve_program);
+  const std::vector<bool> admissible = admissible_points(points, solver, read_progress(spec["progress"]));
+  return Rcpp::List::create(Named("admissible") = admissible,
+                            Named("chance") = minimax_mixture(points, admissible, solver));
 }

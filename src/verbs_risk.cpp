@@ -1,5 +1,6 @@
 // Entry points for risks and the searches over them.
 #include "core/bayes/bayes_risk.h"
+#include "core/bayes/minimise.h"
 #include "core/search/comparison.h"
 #include "core/search/display.h"
 #include "core/search/maximum.h"
@@ -117,4 +118,12 @@ std::vector<double> core_loss_value(const Rcpp::List& spec, const std::vector<do
   Problem problem;
   if (const SEXP model = spec["model"]; !Rf_isNull(model)) problem.model = read_model(model);
   return read_loss(spec["core_loss"], problem)->values_at(truth, estimate);
+}
+
+// The global minimum of `risk` between the ends of `grid`, which has a point in each valley.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_tune(const Rcpp::Function& risk, const std::vector<double>& grid) {
+  const Function objective = [&](const double value) { return Rcpp::as<double>(risk(value)); };
+  const Minimum best = minimise({objective}, grid, {grid.front(), grid.back()});
+  return Rcpp::List::create(Named("value") = best.range.middle(), Named("unique") = best.unique);
 }

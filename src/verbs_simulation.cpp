@@ -1,6 +1,6 @@
 // Entry points for simulations. Each works on one batch of replicates.
-#include "core/models/density.h"
 #include "core/simulation/draws.h"
+#include "core/simulation/estimates.h"
 #include "core/simulation/statistics.h"
 #include "core/simulation/tally.h"
 #include "glue.h"
@@ -82,20 +82,11 @@ Rcpp::NumericVector core_statistic(const Rcpp::NumericMatrix& samples, const std
   return values;
 }
 
-// A rule of the sufficient statistic, at more values than it could be solved for one by one.
 // [[Rcpp::export(rng = false)]]
 std::vector<double> core_rule_values(const Rcpp::List& spec, const Rcpp::List& rule,
                                      const std::vector<double>& statistic) {
   const Problem problem = read_problem(spec);
-  const Rule read = read_rule(rule, problem);
-  const bool continuous = dynamic_cast<const ContinuousModel*>(problem.model.get()) != nullptr;
-  if (!continuous || read.source != Rule::Source::computed) return read.at(statistic).values;
-  std::vector<double> values;
-  for_each_block(statistic, [&](const Block& block, std::size_t, const std::size_t count) {
-    const Block mle = each(block, [&](const double value) { return problem.model->mle(value); });
-    std::copy_n(read.curve->at(mle).begin(), count, std::back_inserter(values));
-  });
-  return values;
+  return estimates_in_bulk(*problem.model, read_rule(rule, problem), statistic);
 }
 
 // A tally for each run of `count` values in each of the `series`.
@@ -129,20 +120,9 @@ Rcpp::List core_read_tallies(const Rcpp::RawVector& bytes) {
       Named("largest") = column(tallies, [](const Tally& t) { return t.largest; }));
 }
 
-// Draws from a user's density, by inverting `uniforms`. `theta` has one value, or one for each.
 // [[Rcpp::export(rng = false)]]
 std::vector<double> core_density_draws(const Rcpp::List& model, const std::vector<double>& theta,
-                                       std::vector<double> uniforms) {
-  const auto own = std::dynamic_pointer_cast<const DensityModel>(read_model(model));
-  if (theta.size() == 1) return own->quantiles(theta[0], uniforms);
-  std::map<double, std::vector<std::size_t>> groups;
-  for (std::size_t i = 0; i < theta.size(); ++i) groups[theta[i]].push_back(i);
-  for (const auto& [at, members] : groups) {
-    Rcpp::checkUserInterrupt();
-    std::vector<double> chances;
-    for (const std::size_t i : members) chances.push_back(uniforms[i]);
-    const std::vector<double> drawn = own->quantiles(at, chances);
-    for (std::size_t k = 0; k < members.size(); ++k) uniforms[members[k]] = drawn[k];
-  }
-  return uniforms;
+                                       const std::vector<double>& uniforms) {
+  return invert(dynamic_cast<const DensityModel&>(*read_model(model)), theta, uniforms,
+                [](double) { check_interrupt(); });
 }

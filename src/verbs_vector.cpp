@@ -1,17 +1,12 @@
 // Entry points for mean vectors. Several vectors are the columns of a matrix, and a covariance is a matrix or
 // a number.
 #include "core/vector/coordinates.h"
-#include "core/vector/linear_rule.h"
 #include "core/vector/ray.h"
-#include "glue.h"
+#include "nouns_vector.h"
 
 using namespace minimaxr;
 
 namespace {
-
-Matrix read_matrix(const SEXP value) {
-  return Rf_isMatrix(value) ? Matrix{0, Rcpp::as<Vectors>(value)} : Matrix{Rcpp::as<double>(value)};
-}
 
 Rcpp::NumericVector wrap_columns(const Vectors& x, const std::size_t d) {
   return Rcpp::NumericMatrix(static_cast<int>(d), static_cast<int>(x.size() / d), x.begin());
@@ -24,41 +19,7 @@ Rcpp::NumericVector wrap_matrix(const Matrix& a) {
 
 std::size_t dimension_of(const Rcpp::List& spec) { return static_cast<std::size_t>(number(spec, "d")); }
 
-VectorLoss read_vector_loss(const Rcpp::List& spec) {
-  using Kind = VectorLoss::Kind;
-  const auto kind = Rcpp::as<std::string>(spec["kind"]);
-  if (kind == "divergence") return {Kind::divergence, 2, read_matrix(spec["root"])};
-  return {kind == "norm" ? Kind::norm : Kind::power, number(spec, "p"), {}};
-}
-
-LinearRule read_linear_rule(const Rcpp::List& spec, const std::size_t d) {
-  // One number stands for d copies of it.
-  const auto point = [&](const char* const name) {
-    Vectors values = numbers(spec, name);
-    values.resize(d, values.at(0));
-    return values;
-  };
-  return {point("pivot"), point("value"), read_matrix(spec["slope"]), read_matrix(spec["excess"])};
-}
-
-RadialRule read_radial_rule(const Rcpp::List& spec, const Dimension& dimension, const double se) {
-  const auto shape = Rcpp::as<std::string>(spec["shape"]);
-  if (shape == "james_stein") return james_stein_rule(dimension.d, flag(spec, "positive"));
-  const std::vector<double> radius = whiten({se}, numbers(spec, "radius"));
-  return shape == "spheres" ? spheres_rule(dimension, radius, numbers(spec, "weights"))
-                            : projection_rule(radius[0]);
-}
-
 }  // namespace
-
-std::unique_ptr<Expectation> minimaxr::read_ray_risk(const Rcpp::List& spec) {
-  const Ray ray{Dimension(number(spec, "d")), number(spec, "se"), number(spec, "weight")};
-  if (Rcpp::as<std::string>(spec["shape"]) == "multiple")
-    return multiple_along(ray, number(spec, "slope"), number(spec, "excess"), number(spec, "power"));
-  RadialRule rule = read_radial_rule(spec, ray.dimension, ray.se);
-  if (!flag(spec, "shortcuts")) rule.shortcut = nullptr;
-  return radial_along(ray, rule);
-}
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_ray_average(const Rcpp::List& spec, const Rcpp::List& rule, const double norm,
@@ -92,7 +53,7 @@ Rcpp::List core_linear_moments(const Rcpp::List& model, const Rcpp::List& rule, 
                                       read_matrix(model["noise"]), read_matrix(spread));
   std::vector<Moments> rows;
   for (const SEXP point : theta) {
-    Rcpp::checkUserInterrupt();
+    check_interrupt();
     rows.push_back(moments(Rcpp::as<Vectors>(point)));
   }
   return wrap_moments(rows);

@@ -2,6 +2,7 @@
 
 #include <boost/random/mersenne_twister.hpp>
 #include <boost/random/normal_distribution.hpp>
+#include <map>
 
 #include "core/bayes/summary.h"
 
@@ -18,6 +19,21 @@ std::vector<double> invert(const Distribution& distribution, const std::vector<d
   draws.reserve(uniforms.size());
   for (const double u : uniforms) draws.push_back(quantile(distribution, u, 1 - u).lower);
   return draws;
+}
+
+std::vector<double> invert(const DensityModel& model, const std::vector<double>& theta,
+                           std::vector<double> uniforms, const Progress& progress) {
+  if (theta.size() == 1) return model.quantiles(theta[0], uniforms);
+  std::map<double, std::vector<std::size_t>> groups;
+  for (std::size_t i = 0; i < theta.size(); ++i) groups[theta[i]].push_back(i);
+  for (const auto& [at, members] : groups) {
+    progress(kNaN);
+    std::vector<double> chances;
+    for (const std::size_t i : members) chances.push_back(uniforms[i]);
+    const std::vector<double> drawn = model.quantiles(at, chances);
+    for (std::size_t k = 0; k < members.size(); ++k) uniforms[members[k]] = drawn[k];
+  }
+  return uniforms;
 }
 
 }  // namespace minimaxr

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "core/bayes/distribution.h"
+#include "core/models/density.h"
 
 namespace minimaxr {
 
@@ -12,5 +12,8 @@ void fill_normal(double* values, std::size_t count, double sd, std::uint64_t see
 
 // Turns uniform values into draws from a distribution.
 std::vector<double> invert(const Distribution& distribution, const std::vector<double>& uniforms);
+// The same for a user's density. `theta` has one value, or one for each.
+std::vector<double> invert(const DensityModel& model, const std::vector<double>& theta,
+                           std::vector<double> uniforms, const Progress& progress);
 
 }  // namespace minimaxr
