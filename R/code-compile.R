@@ -24,6 +24,8 @@ code_constants <- function(code) {
 # By eval(), because R would spend longer compiling a new closure than running it.
 batch_function <- function(expr, variables) {
   namespace <- topenv()
+  # Both branches of an `if` are computed, and the one that is not taken may warn.
+  if (any(c("choose_each", "&", "|") %in% all.names(expr))) expr <- call("suppressWarnings", expr)
   function(...) {
     values <- list(...)
     names(values) <- variables

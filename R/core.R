@@ -39,13 +39,15 @@ progress_bar <- function(frame) {
   }
 }
 
-# Calls an entry point with a progress bar, and reports its failures as errors of the user's call.
+# Calls an entry point with a progress bar, and reports its failures as errors of the user's call. Any entry point that
+# can reach users' code must go through here: Rmath warns from inside C++, and unless that is muffled, `warn = 2` or a
+# caller's tryCatch() would jump over the core's destructors.
 run_core <- function(entry, spec, ..., call) {
   spec$progress <- progress_bar(environment())
   withCallingHandlers(
     entry(spec, ...),
     # The core tries users' code at values that may never matter. A NaN that does matter becomes an error.
-    simpleWarning = function(w) invokeRestart("muffleWarning"),
+    simpleWarning = function(w) tryInvokeRestart("muffleWarning"),
     `minimaxr::Failure` = function(e) {
       # The last line is the advice.
       message <- gsub("([{}])", "\\1\\1", conditionMessage(e))

@@ -76,7 +76,7 @@ coded_log_density <- function(compiled, variables, support) {
 }
 
 density_draws <- function(model, theta, uniforms, call = NULL) {
-  run_core(function(spec, ...) core_density_draws(spec$model, ...), list(model = model), theta, uniforms, call = call)
+  run_core(core_density_draws, model, theta, uniforms, call = call)
 }
 
 #' @export

@@ -21,7 +21,8 @@ prior_discrete <- function(points, weights = NULL) {
 
 #' @export
 update_prior.minimaxr_prior_discrete <- function(prior, problem, statistic) {
-  shape <- core_prior_shape(core_prior(updated_prior(prior, problem$model, statistic), problem$call), numeric())
+  updated <- updated_prior(prior, problem$model, statistic)
+  shape <- summarise_prior(updated, core_prior_shape, numeric(), call = problem$call)
   # A weight that underflows could not be revived by later data, so it stays on the log scale.
   if (min(shape$weights) > 1e-290) prior_discrete(shape$points, shape$weights)
 }

@@ -54,7 +54,9 @@ batch_losses.default <- function(model, problem, theta, estimates) {
 search_ray <- function(model) UseMethod("search_ray")
 
 #' @export
-search_ray.default <- function(model) list(space = model$space, scale = core_resolution(model), theta = identity)
+search_ray.default <- function(model) {
+  list(space = model$space, scale = run_core(core_resolution, model, call = NULL), theta = identity)
+}
 
 # Refuses rules whose risk a search along that line could misjudge.
 check_searchable <- function(model, problem, rules) UseMethod("check_searchable")

@@ -22,8 +22,7 @@ rule_of_statistics <- function(code, expr, what, call) {
 
 finish_all <- function(expr, variables) {
   fn <- batch_function(expr, variables)
-  # Both branches of an `if` are computed, and the one that is not taken may warn.
-  function(values, batch) suppressWarnings(do.call(fn, values))
+  function(values, batch) do.call(fn, values)
 }
 
 finish_each <- function(code, what, call) {

@@ -80,3 +80,15 @@ test_that("a failure in the core is an error of the user's call", {
   error <- expect_error(bayes_risk(model_normal(), est_mle(), prior_flat()), class = "minimaxr_problem")
   expect_identical(error$call[[1]], quote(bayes_risk))
 })
+
+test_that("a branch that is not taken raises no warning, in the core or in R", {
+  rooted <- ~ if (theta > 0) sqrt(theta) else 1
+  expect_no_warning(expect_equal(loss_value(loss_weighted(loss_squared(), rooted), c(-1, 4), 0), c(1, 32)))
+  # Rmath warns of a count that is not whole.
+  expect_no_warning({
+    coin <- model_discrete(~ if (theta > 2) dpois(x + 0.5, 1) else dbinom(x, 2, theta), 0:2, space = c(0, 1))
+    after <- posterior_dist(coin, prior_discrete(c(0.2, 0.5)), x = 2)
+    autoplot(after)
+  })
+  expect_close(after$weights, c(4, 25) / 29)
+})
