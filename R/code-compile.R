@@ -2,11 +2,11 @@
 
 # Returns that function as `fn`, its `hints`, and the vectorised `expr` if there is one. `what` names the code in
 # messages.
-compile_code <- function(code, what, call, advice = NULL) {
+compile_code <- function(code, what, call) {
   expr <- vectorise(code)
   if (is.null(expr)) {
     each <- code_function(code)
-    batch <- function(...) one_number_each(.mapply(each, list(...), NULL), what, call, advice)
+    batch <- function(...) one_number_each(.mapply(each, list(...), NULL), what, call)
     hints <- code_constants(code)
   } else {
     batch <- batch_function(expr, code$variables)

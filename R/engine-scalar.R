@@ -38,18 +38,3 @@ engine_comparison.minimaxr_engine_scalar <- function(engine, problem, rules) {
   found$beats <- do.call(rbind, found$beats)
   found
 }
-
-# The thetas of a curve when the user names none; only their range, unless `detailed`.
-default_theta <- function(problem, rules, detailed = TRUE) UseMethod("default_theta", problem$model)
-
-#' @export
-default_theta.default <- function(problem, rules, detailed = TRUE) {
-  model <- problem$model
-  if (!has_likelihood(model)) {
-    return(sparse_theta(model))
-  }
-  shown <- unlist(lapply(rules, `[[`, "shown")) %||% numeric()
-  simulated <- is_simulated(rules)
-  theta <- solve_problem(problem, core_display_grid, core_rules(rules[!simulated]), shown, detailed)
-  if (all_quick(model, rules[simulated])) theta else sparse_theta(model, range(theta))
-}

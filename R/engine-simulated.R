@@ -4,7 +4,7 @@
 engine_curves.minimaxr_engine_simulated <- function(engine, problem, rules, theta) {
   found <- run_study(problem, rules, theta_list(theta), function(losses, estimates) c(losses, estimates))
   risks <- read_risks(found, rules, problem)
-  truth <- t(truth_at(problem$model, problem, theta))
+  truth <- t(spec_truth(problem$spec, theta, problem$call))
   moments <- lapply(seq_along(rules), function(i) {
     coordinates <- length(rules) + (i - 1) * nrow(truth) + seq_len(nrow(truth))
     bias <- found$mean[coordinates, , drop = FALSE] - truth
@@ -39,9 +39,8 @@ engine_estimates.minimaxr_engine_simulated <- function(engine, problem, rules, s
   }
   samples <- if (is.null(x)) theta_list(statistic) else list(check_data(model, x, problem$call))
   batch <- new_batch(model, samples, length(samples))
-  width <- NCOL(search_ray(model)$theta(0))
   estimate <- unlist(lapply(names(rules), function(name) {
-    t(batch_estimates(rules[[name]], name, batch, width, problem$call))
+    t(batch_estimates(rules[[name]], name, batch, problem$call))
   }))
   list(estimate = estimate, unique = rep(TRUE, length(estimate)), error = numeric(length(estimate)))
 }

@@ -35,7 +35,8 @@ as_rule.minimaxr_estimator_bayes <- function(estimator, problem, name) {
   own <- if (!is.null(estimator$loss)) core_problem(model, loss, problem$call)
   prior <- prior_in(estimator$prior, model)
   summary <- summary_in(loss, model)
-  renamed <- summary != loss$summary
+  # An action is searched for under a custom loss, or where the loss's usual summary does not hold in this model.
+  searched <- is.na(loss$convex) || summary != loss$summary
   loss$summary <- summary
   unnamed <- if (startsWith(loss$summary, "Bayes")) paste0(" for ", loss$label, " loss")
   text <- paste0(loss$summary, unnamed, ", ", conditioned_label(prior, model))
@@ -45,6 +46,6 @@ as_rule.minimaxr_estimator_bayes <- function(estimator, problem, name) {
     return(straight_rule(text, line, shown = prior_landmarks(prior)))
   }
   new_rule(text, list(kind = "bayes", prior = core_prior(prior, problem$call), problem = own),
-    shown = prior_landmarks(prior), tolerance = if (is.na(loss$convex) || renamed) 1e-5 else 1e-9
+    shown = prior_landmarks(prior), tolerance = if (searched) 1e-5 else 1e-9
   )
 }

@@ -3,9 +3,8 @@
 #' @export
 as_rule.default <- function(estimator, problem, name) {
   model <- problem$model
-  code <- read_code(estimator, "x", "estimators", problem$call, model)
   what <- rule_name(name)
-  check_rule_code(estimator, code, what, problem$call)
+  code <- read_rule_code(estimator, problem, what)
   text <- code_text(code$body)
   reduced <- if (has_likelihood(model)) reduce_to_statistic(code, sufficiency(model), what, problem$call)
   compiled <- if (!is.null(reduced)) compile_code(reduced, what, problem$call)
@@ -34,7 +33,9 @@ code_line <- function(expr, variable, model) {
   }
 }
 
-check_rule_code <- function(estimator, code, what, call) {
+read_rule_code <- function(estimator, problem, what) {
+  call <- problem$call
+  code <- read_code(estimator, "x", "estimators", call, problem$model)
   if (typeof(estimator) == "closure" && identical(environment(estimator), topenv())) {
     refuse("{what} is a constructor that was not called: add the parentheses.", call = call)
   }
@@ -44,6 +45,7 @@ check_rule_code <- function(estimator, code, what, call) {
       i = "Write it in terms of the data {.var x}. If {.var theta} is a constant of yours, rename it."
     ), "code", call)
   }
+  code
 }
 
 # These can reach the data without naming them.

@@ -44,11 +44,11 @@ lottery_on_batch <- function(parts, chances, problem) {
   force(problem)
   function(batch) {
     drawn <- sample.int(length(parts), batch$size, replace = TRUE, prob = chances)
-    width <- NCOL(search_ray(problem$model)$theta(0))
+    width <- parameter_count(problem$model)
     estimates <- matrix(0, batch$size, width)
     for (i in unique(drawn)) {
       part <- engine_on_batch(parts[[i]]$engine, problem, parts[[i]])
-      all <- batch_estimates(part, names(parts)[i], batch, width, problem$call)
+      all <- batch_estimates(part, names(parts)[i], batch, problem$call)
       estimates[drawn == i, ] <- as.matrix(all)[drawn == i, ]
     }
     if (width == 1) c(estimates) else estimates

@@ -60,9 +60,8 @@ as_vector_rule.minimaxr_estimator_bayes <- function(estimator, problem, name) {
 #' @export
 as_vector_rule.default <- function(estimator, problem, name) {
   model <- problem$model
-  code <- read_code(estimator, "x", "estimators", problem$call, model)
   what <- rule_name(name)
-  check_rule_code(estimator, code, what, problem$call)
+  code <- read_rule_code(estimator, problem, what)
   reduced <- reduce_to_statistic(code, sufficiency(model), what, problem$call)
   line <- if (!is.null(reduced)) read_linear(reduced$body, reduced)
   # A number alone is no estimate of a vector, which the simulation will say.

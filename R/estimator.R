@@ -13,6 +13,9 @@
 #' guessed from trial values. Any other rule is simulated, as is one that draws random numbers, and the `method`
 #' column says so. See [simulation].
 #'
+#' An exact computation also tries your code on data that may never matter, so it hides the code's warnings. To see
+#' them, call the function yourself.
+#'
 #' @section What is refused:
 #' * `mean()`, `median()`, `var()`, `sd()` or `length()` of a binomial count. Write `x / n`.
 #' * A result that is not one number (or one for each of several means), such as `~ x / n` on Bernoulli data.
@@ -43,6 +46,10 @@ as_rule <- function(estimator, problem, name) {
 # `text` says what the rule is, and `engine` how its numbers are got. `core` is the rule as the core reads it, and `fn`
 # the rule as a function of one sample. `shown` are thetas that a default plot should cover. `tolerance` is the
 # promised accuracy.
+#
+# Some rules have more fields: `on_batch(batch)` gives the estimates of a whole batch, and is `quick` if no R code runs
+# for each sample; `form` reduces a vector problem; `unsimulated` gives exact estimates although the risk is simulated;
+# `parts` and `chances` make a lottery; `code` and `estimator` are what the rule was made from.
 new_rule <- function(text, core = NULL, fn = NULL, shown = NULL, tolerance = 1e-9,
                      engine = if (is.null(core)) "simulated" else "scalar") {
   list(text = text, engine = new_engine(engine), core = core, fn = fn, shown = shown, tolerance = tolerance)

@@ -3,7 +3,7 @@
 # `values` holds the `given` and the `exact` ones, with a row for each point, and the points' places `at`, in order,
 # along the axis called `name`. Tolerances are relative to the distance from its `origin`, which is 0 unless given.
 # `slips` are the values of known mistakes, named by what to say about them.
-grade_values <- function(values, key, constants, slips = NULL) {
+grade_values <- function(values, key, constants, slips) {
   given <- values$given
   if (anyNA(given)) {
     i <- which.min(stats::complete.cases(given))

@@ -76,7 +76,7 @@ key_rule <- function(model, estimator, loss = loss_squared(), ..., digits = 3) {
   check_named(...)
   key <- estimator_key("rule", "an estimator, or a formula or function of x", "x", model, estimator, loss, digits)
   need_likelihood(model, "A key for a rule", environment())
-  size <- (if (sufficiency(model)$single) 1 else model$n) * (model[["d"]] %||% 1)
+  size <- (if (sufficiency(model)$single) 1 else model$n) * parameter_count(model)
   if (size > 1e4) refuse("A sample of {.arg model} must hold at most 10000 values, not {number(size)}.", "limit")
   # A rule that fails must do so here, where the lecturer sees it, and not in a student's grade.
   rule_values(key$estimator, key, rule_points(key), environment())

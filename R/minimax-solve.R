@@ -26,32 +26,6 @@ refuse_unbounded <- function(problem, example) {
   ), "problem", problem$call)
 }
 
-# Maximises the last variable, subject to x >= 0 and A x <= bounds. Rows and columns count from 0.
-solve_program <- function(row, column, entry, bounds) {
-  solved <- lpSolve::lp("max", c(numeric(max(column)), 1),
-    const.dir = rep("<=", length(bounds)), const.rhs = bounds, dense.const = cbind(row + 1, column + 1, entry),
-    compute.sens = 1, scale = 0
-  )
-  if (solved$status == 0) list(x = solved$solution, duals = solved$duals) else list(x = NULL, duals = NULL)
-}
-
-# Each branch is a step function, with the chance that the rule follows it.
-branches_estimator <- function(branches) {
-  steps <- lapply(branches, function(branch) steps_estimator(branch$from, branch$value))
-  if (length(steps) == 1) {
-    return(steps[[1]])
-  }
-  replace(est_random(steps, vapply(branches, `[[`, 0, "chance")), "label", steps[[1]]$label)
-}
-
-# A step function of the unrestricted MLE, for a minimax rule that is not the only Bayes rule of its prior.
-steps_estimator <- function(from, value) new_estimator("steps", "step function", from = from, value = value)
-
-#' @export
-as_rule.minimaxr_estimator_steps <- function(estimator, problem, name) {
-  straight_rule("step function", segment(estimator$from, value = estimator$value))
-}
-
 #' @export
 solve_game.minimaxr_model_mvnormal <- function(model, problem, tol) {
   if (is.null(model$space$radius)) refuse_unbounded(problem, "space_ball(3)")

@@ -38,7 +38,7 @@ new_trials <- function(class, label, n, space, estimand, call = caller_env()) {
 data_text.minimaxr_model_binomial <- function(model) sprintf("X ~ Binomial(%.0f, theta)", model$n)
 
 #' @export
-data_text.minimaxr_model_bernoulli <- function(model) sample_text(model$n, model$label)
+data_text.minimaxr_model_bernoulli <- function(model) data_text.default(model)
 
 #' @export
 check_data.minimaxr_model_binomial <- function(model, x, call) {

@@ -34,7 +34,7 @@
 #' @export
 model_continuous <- function(density, support, ..., n = 1, space, estimand = ~theta) {
   check_named(...)
-  n <- check_count(n, most_sample_size, "`n` is the sample size.")
+  n <- check_sample_size(n, most_sample_size)
   code <- read_own_code(density, "density", n)
   support <- check_interval(support)
   space <- own_space(space)

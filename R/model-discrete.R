@@ -35,7 +35,7 @@
 #' @export
 model_discrete <- function(pmf, support, ..., n = 1, space, estimand = ~theta) {
   check_named(...)
-  n <- check_count(n, most_sample_size, "`n` is the sample size.")
+  n <- check_sample_size(n, most_sample_size)
   code <- read_own_code(pmf, "pmf", n)
   support <- check_numbers(support)
   check_each(support, !duplicated(support), "free of repeats", "List each value once.")

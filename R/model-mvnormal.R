@@ -62,9 +62,6 @@ model_mvnormal <- function(d, ..., n = 1, cov = diag(d), space = NULL, estimand 
 }
 
 #' @export
-data_text.minimaxr_model_mvnormal <- function(model) sample_text(model$n, model$label)
-
-#' @export
 check_data.minimaxr_model_mvnormal <- function(model, x, call) {
   if (model$d == 1 && is.atomic(x) && is.vector(x)) x <- matrix(x)
   x <- check_points(model, x, "x", call)

@@ -26,9 +26,6 @@ model_normal <- function(n = 1, ..., sd = 1, space = NULL, estimand = ~theta) {
 variance_text <- function(sd) if (sd == 1) "1" else paste0(number(sd), "^2")
 
 #' @export
-data_text.minimaxr_model_normal <- function(model) sample_text(model$n, model$label)
-
-#' @export
 check_data.minimaxr_model_normal <- function(model, x, call) check_sample(x, model$n, call)
 
 #' @export

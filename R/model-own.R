@@ -82,9 +82,6 @@ sufficiency.minimaxr_model_own <- function(model) {
 }
 
 #' @export
-data_text.minimaxr_model_own <- function(model) sample_text(1, model$label)
-
-#' @export
 check_data.minimaxr_model_own <- function(model, x, call) check_statistic(model, check_sample(x, 1, call), "x", call)
 
 #' @export

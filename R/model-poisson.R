@@ -27,9 +27,6 @@ model_poisson <- function(n = 1, ..., space = NULL, estimand = ~theta) {
 }
 
 #' @export
-data_text.minimaxr_model_poisson <- function(model) sample_text(model$n, model$label)
-
-#' @export
 check_data.minimaxr_model_poisson <- function(model, x, call) {
   check_statistic(model, check_sample(x, model$n, call), "x", call)
 }

@@ -8,9 +8,6 @@ given_sample.minimaxr_model_sample <- function(model, x, call = caller_env()) {
 }
 
 #' @export
-data_text.minimaxr_model_sample <- function(model) sample_text(model$n, model$label)
-
-#' @export
 check_data.minimaxr_model_sample <- function(model, x, call) {
   check_statistic(model$observation, check_sample(x, model$n, call), "x", call)
 }
@@ -61,8 +58,7 @@ draw_samples.minimaxr_model_sample <- function(model, theta, reps) {
 #' @export
 model_rule.minimaxr_model_sample <- function(model, estimator, problem, name) {
   if (!inherits(estimator, "minimaxr_estimator")) {
-    code <- read_code(estimator, "x", "estimators", problem$call, model)
-    check_rule_code(estimator, code, rule_name(name), problem$call)
+    code <- read_rule_code(estimator, problem, rule_name(name))
     return(simulated_rule(code_text(code$body), code, rule_name(name), problem$call))
   }
   if (inherits(estimator, "minimaxr_estimator_minimax")) solve_game(model, problem)

@@ -25,7 +25,7 @@ model_sampler <- function(sampler, ..., space, n = NULL, estimand = ~theta) {
   check_named(...)
   code <- read_code(sampler, "theta", "sampler")
   space <- own_space(space)
-  if (!is.null(n)) n <- check_count(n, most_sample_size, "`n` is the sample size.")
+  if (!is.null(n)) n <- check_sample_size(n, most_sample_size)
   label <- own_label(substitute(sampler), code)
   new_model("sampler", "sampler", label, n, c(-Inf, Inf), space, estimand, sampler = sampler)
 }

@@ -8,13 +8,6 @@ new_scale_model <- function(kind, label, n, space, estimand, ..., call = caller_
   model
 }
 
-check_sample_size <- function(n, least = 1, call = caller_env()) {
-  check_count(n, 1e10, "`n` is the sample size.", least, arg = "n", call = call)
-}
-
-#' @export
-data_text.minimaxr_model_scale <- function(model) sample_text(model$n, model$label)
-
 #' @export
 check_data.minimaxr_model_scale <- function(model, x, call) {
   x <- check_sample(x, model$n, call)

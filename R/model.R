@@ -23,7 +23,13 @@ new_model <- function(class, kind, label, n, natural, space, estimand, ..., call
 
 check_model <- function(model, call = caller_env()) check_noun(model, "model", "model_binomial(10)", "model", call)
 
+check_sample_size <- function(n, most = 1e10, least = 1, call = caller_env()) {
+  check_count(n, most, "`n` is the sample size.", least, arg = "n", call = call)
+}
+
 is_restricted <- function(model) !is.null(model$space$points) || !identical(model$space$range, model$natural)
+
+parameter_count <- function(model) model[["d"]] %||% 1
 
 estimand_text <- function(model) {
   if (!is.null(model$estimand)) paste0(", estimating ", code_text(read_code(model$estimand, "theta")$body))
@@ -41,37 +47,9 @@ labels_vectors <- function(label) any(grepl("^N[0-9]+[(]", label))
 #' @export
 format.minimaxr_model <- function(x, ...) paste0(data_text(x), ", theta in ", format(x$space), estimand_text(x))
 
-sample_text <- function(n, distribution) paste(if (n == 1) "X ~" else sprintf("X1, ..., X%.0f ~", n), distribution)
-
 # For a sample whose total is sufficient.
 total_sufficiency <- function(n) {
   list(single = n == 1, calls = list(sum = quote(.statistic), mean = call("/", quote(.statistic), n), length = n))
-}
-
-check_sample <- function(x, n, call) {
-  x <- check_numbers(x, arg = "x", call = call)
-  if (length(x) != n) {
-    refuse(c(
-      "{.arg x} must have the model's length n = {number(n)}, not {length(x)}.",
-      i = "Give the whole sample as {.arg x}, or its sufficient statistic as {.arg statistic}."
-    ), call = call)
-  }
-  x
-}
-
-# The statistics that a verb was given, as data or directly; NULL if neither.
-given_statistic <- function(model, x, statistic, call = caller_env()) {
-  if (!is.null(x) && !is.null(statistic)) refuse("Give {.arg x} or {.arg statistic}, not both.", call = call)
-  if (!is.null(x)) {
-    statistic_of(model, check_data(model, x, call))
-  } else if (!is.null(statistic)) {
-    check_statistic(model, check_points(model, statistic, "statistic", call), "statistic", call)
-  }
-}
-
-need_statistic <- function(model, x, statistic, call = caller_env()) {
-  given_statistic(model, x, statistic, call) %||%
-    refuse("Give the data as {.arg x}, or their sufficient statistic as {.arg statistic}.", call = call)
 }
 
 has_likelihood <- function(model) UseMethod("has_likelihood")
@@ -91,9 +69,6 @@ need_likelihood <- function(model, what, call) {
 
 # What a model must define, with `draw_samples()` ----
 
-# How the data are distributed, in textbook notation.
-data_text <- function(model) UseMethod("data_text")
-
 # The data in plain form, or an error.
 check_data <- function(model, x, call) UseMethod("check_data")
 
@@ -110,6 +85,16 @@ sufficiency <- function(model) UseMethod("sufficiency")
 
 jeffreys_prior <- function(model) UseMethod("jeffreys_prior")
 
+# What a model may define, where the default does not fit it. ----
+
+# How the data are distributed, in textbook notation.
+data_text <- function(model) UseMethod("data_text")
+
+#' @export
+data_text.default <- function(model) {
+  paste(if (model$n == 1) "X ~" else sprintf("X1, ..., X%.0f ~", model$n), model$label)
+}
+
 # The values of the statistic, if they are finitely many.
 finite_outcomes <- function(model) UseMethod("finite_outcomes")
 
@@ -121,25 +106,6 @@ given_sample <- function(model, x, call = caller_env()) UseMethod("given_sample"
 
 #' @export
 given_sample.default <- function(model, x, call = caller_env()) model
-
-# The data that a posterior rests on.
-seen_text <- function(model, statistic) {
-  sample <- model[["sample"]]
-  if (is.null(sample)) paste(model$statistic, "=", number(statistic)) else paste("x =", vector_text(sample))
-}
-
-# What a model of several parameters defines besides. Its thetas and statistics are matrices with a row for each. ----
-
-# Values of the statistic, or estimates, in plain form.
-check_points <- function(model, points, arg, call, finite = TRUE) UseMethod("check_points")
-
-#' @export
-check_points.default <- function(model, points, arg, call, finite = TRUE) check_numbers(points, finite, arg, call)
-
-check_parameter <- function(model, theta, call) UseMethod("check_parameter")
-
-#' @export
-check_parameter.default <- function(model, theta, call) check_theta(theta, model$space, call)
 
 # What an estimator becomes in this model, where that is not what as_rule() makes of it.
 model_rule <- function(model, estimator, problem, name) UseMethod("model_rule")
@@ -164,6 +130,19 @@ theta_is_mean <- function(model, of) UseMethod("theta_is_mean")
 
 #' @export
 theta_is_mean.default <- function(model, of) TRUE
+
+# What a model of several parameters defines besides. Its thetas and statistics are matrices with a row for each. ----
+
+# Values of the statistic, or estimates, in plain form.
+check_points <- function(model, points, arg, call, finite = TRUE) UseMethod("check_points")
+
+#' @export
+check_points.default <- function(model, points, arg, call, finite = TRUE) check_numbers(points, finite, arg, call)
+
+check_parameter <- function(model, theta, call) UseMethod("check_parameter")
+
+#' @export
+check_parameter.default <- function(model, theta, call) check_theta(theta, model$space, call)
 
 # Short cuts that a model may define. Each returns NULL where it knows none. ----
 

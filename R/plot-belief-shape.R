@@ -18,7 +18,7 @@ widen_window <- function(bulk, limits) {
     return(limits)
   }
   window <- bulk + c(-1, 1) * if (diff(bulk) > 0) diff(bulk) / 12 else 1
-  if (diff(limits) > 0) pmin(pmax(window, limits[1]), limits[2]) else window
+  if (diff(limits) > 0) nearest_in(limits, window) else window
 }
 
 # The belief within `window`, conditioned on `space`: its density `curve`, its `atoms`, the thetas where the density is
@@ -32,7 +32,7 @@ belief_shape <- function(prior, window, space = NULL, call = caller_env()) {
   atoms <- tibble::tibble(theta = shape$points %||% numeric(), weight = shape$weights %||% numeric())
   mass <- 1
   if (!is.null(space$points)) {
-    atoms <- atoms[signif(atoms$theta, 14) %in% signif(space$points, 14), ]
+    atoms <- atoms[is_among(atoms$theta, space$points), ]
     density[] <- 0
     mass <- sum(atoms$weight)
   } else if (proper && !is.null(space)) {

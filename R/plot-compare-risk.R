@@ -27,7 +27,7 @@ autoplot.minimaxr_compare_risk <- function(object, ...) {
 # The outer stretches need some room too.
 around_crossings <- function(crossings, space) {
   ends <- range(crossings) + c(-1, 1) * diff(range(crossings)) / 10
-  c(crossings, pmin(pmax(ends, space$range[1]), space$range[2]))
+  c(crossings, nearest_in(space$range, ends))
 }
 
 # A tie has no one colour, so it stays white.

@@ -22,7 +22,7 @@ autoplot.minimaxr_prior <- function(object, ...) {
     return(posterior_plot(object))
   }
   support <- object$support
-  bulk <- belief_bulk(object) %||% pmin(pmax(min(max(0, support[1]), support[2]) + c(-5, 5), support[1]), support[2])
+  bulk <- belief_bulk(object) %||% nearest_in(support, nearest_in(support, 0) + c(-5, 5))
   shapes <- list(prior = belief_shape(object, widen_window(bulk, support)))
   caption <- if (!shapes$prior$proper) "The prior is improper, so its scale is arbitrary."
   belief_plot(shapes, format(object), caption) + no_legend()

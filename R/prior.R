@@ -16,7 +16,7 @@ conditioned_label <- function(prior, model) {
   inside <- if (is.null(space$points)) {
     prior$support[1] >= space$range[1] && prior$support[2] <= space$range[2]
   } else {
-    prior$kind == "discrete" && all(signif(prior$points, 14) %in% signif(space$points, 14))
+    prior$kind == "discrete" && all(is_among(prior$points, space$points))
   }
   if (inside) prior$label else paste(prior$label, "conditioned on", format(space))
 }

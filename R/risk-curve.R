@@ -41,3 +41,18 @@ risk_curve <- function(model, estimators, loss = loss_squared(), theta = NULL, .
   )
   new_result(columns, "risk_curve", problem)
 }
+
+# The thetas of a curve when the user names none; only their range, unless `detailed`.
+default_theta <- function(problem, rules, detailed = TRUE) UseMethod("default_theta", problem$model)
+
+#' @export
+default_theta.default <- function(problem, rules, detailed = TRUE) {
+  model <- problem$model
+  if (!has_likelihood(model)) {
+    return(sparse_theta(model))
+  }
+  shown <- unlist(lapply(rules, `[[`, "shown")) %||% numeric()
+  simulated <- is_simulated(rules)
+  theta <- solve_problem(problem, core_display_grid, core_rules(rules[!simulated]), shown, detailed)
+  if (all_quick(model, rules[simulated])) theta else sparse_theta(model, range(theta))
+}

@@ -60,14 +60,3 @@ mixture_risks <- function(x) {
     vapply(as.list(x)[risk_columns(x)], function(risk) sum(risk[used] * x$minimax_weight[used]), 0)
   }
 }
-
-#' @export
-result_notes.minimaxr_risk_set <- function(x) {
-  risks <- mixture_risks(x)
-  if (is.null(risks) || !has_columns(x, "estimator")) {
-    return(NULL)
-  }
-  used <- x$minimax_weight > 0
-  mixed <- listing(sprintf("%s with chance %.3g", quoted(x$estimator[used]), x$minimax_weight[used]))
-  sprintf("The least maximum risk of any mixture is %s: follow %s.", short_number(max(risks)), mixed)
-}

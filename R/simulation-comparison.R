@@ -5,25 +5,25 @@
 
 simulated_comparison <- function(problem, rules) {
   check_searchable(problem$model, problem, rules)
-  ray <- search_path(problem$model)
+  path <- search_path(problem$model)
   seed <- draw_seeds(1)
   count <- length(rules)
   # Sites that are added later lie between ones that have been tested, and share their noise.
-  span <- noise_span(problem$reps, choose(count, 2) * length(search_sites(ray, rules)))
-  look <- function(sites) list(wins = find_wins(problem, rules, ray$theta(sites), span, seed))
+  span <- noise_span(problem$reps, choose(count, 2) * length(search_sites(path, rules)))
+  look <- function(sites) list(wins = find_wins(problem, rules, path$theta(sites), span, seed))
   leaders <- function(found) apply(found$wins, 2, unbeaten, count, simplify = FALSE)
   at_changes <- function(sites, found) sites_between(sites, changes(leaders(found)), 3)
-  found <- refine_search(ray, rules, look, at_changes, rounds = 3)
+  found <- refine_search(path, rules, look, at_changes, rounds = 3)
 
   best <- leaders(found)
   last <- changes(best)
   before <- found$sites[last]
   after <- found$sites[last + 1]
-  if (is.null(ray$space$points)) before <- after <- (before + after) / 2
+  if (is.null(path$space$points)) before <- after <- (before + after) / 2
   list(
-    from = ray$place(c(ray$space$range[1], after)), to = ray$place(c(before, ray$space$range[2])),
+    from = path$place(c(path$space$range[1], after)), to = path$place(c(before, path$space$range[2])),
     best = best[c(1, last + 1)],
-    searched = is.null(ray$space$points), method = "simulation", beats = matrix(rowSums(found$wins) > 0, count)
+    searched = is.null(path$space$points), method = "simulation", beats = matrix(rowSums(found$wins) > 0, count)
   )
 }
 

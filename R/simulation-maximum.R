@@ -5,20 +5,20 @@
 
 simulated_maxima <- function(problem, rules) {
   check_searchable(problem$model, problem, rules)
-  ray <- search_path(problem$model)
+  path <- search_path(problem$model)
   seeds <- draw_seeds(2)
-  stack_columns(lapply(seq_along(rules), function(i) simulated_maximum(problem, rules[i], ray, seeds)))
+  stack_columns(lapply(seq_along(rules), function(i) simulated_maximum(problem, rules[i], path, seeds)))
 }
 
 # `rule` is a list of one rule, with its name.
-simulated_maximum <- function(problem, rule, ray, seeds) {
-  look <- function(sites, seed = seeds[1]) run_study(problem, rule, theta_list(ray$theta(sites)), seed = seed)
+simulated_maximum <- function(problem, rule, path, seeds) {
+  look <- function(sites, seed = seeds[1]) run_study(problem, rule, theta_list(path$theta(sites)), seed = seed)
   beside_top <- function(sites, found) {
-    top <- choose_top(sites, drop(found$mean), drop(found$error), ray$space$range)
+    top <- choose_top(sites, drop(found$mean), drop(found$error), path$space$range)
     if (top$refine) sites_between(sites, top$index - 0:1, 2)
   }
-  found <- refine_search(ray, rule, look, beside_top, rounds = 2)
-  top <- choose_top(found$sites, drop(found$mean), drop(found$error), ray$space$range)
+  found <- refine_search(path, rule, look, beside_top, rounds = 2)
+  top <- choose_top(found$sites, drop(found$mean), drop(found$error), path$space$range)
   measured <- if (top$infinite) {
     list(risk = Inf, error = 0, method = "simulation")
   } else {
@@ -26,7 +26,7 @@ simulated_maximum <- function(problem, rule, ray, seeds) {
   }
   # The least risk is raised by its noise, so that a risk is never taken to vary when it does not.
   least <- min(found$mean + noise_span(problem$reps, length(found$sites)) * found$error)
-  theta <- theta_column(ray$theta(top$place))
+  theta <- theta_column(path$theta(top$place))
   c(measured, list(theta = theta, attained = is.finite(top$place), searched = TRUE, least = least))
 }
 

@@ -35,12 +35,6 @@ batch_sufficient.default <- function(model, batch) {
   batch_statistic(new_statistic(names(which(is_statistic))[1]), batch)
 }
 
-# The value of the estimand.
-truth_at <- function(model, problem, theta) UseMethod("truth_at")
-
-#' @export
-truth_at.default <- function(model, problem, theta) spec_truth(problem$spec, theta, problem$call)
-
 # The loss of each estimate.
 batch_losses <- function(model, problem, theta, estimates) UseMethod("batch_losses")
 

@@ -36,9 +36,6 @@ split_samples.minimaxr_model_mvnormal <- function(model, samples) {
 }
 
 #' @export
-truth_at.minimaxr_model_mvnormal <- function(model, problem, theta) theta
-
-#' @export
 batch_losses.minimaxr_model_mvnormal <- function(model, problem, theta, estimates) {
   vector_losses(problem$spec$vector_loss, theta, matrix(estimates, ncol = model$d))
 }

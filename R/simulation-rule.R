@@ -3,7 +3,7 @@
 # A rule from a user's code. If that reads only the usual statistics, the core computes those, and `on_batch` adds the
 # rest. The rule is `quick` if no R code runs for each sample.
 simulated_rule <- function(text, code, what, call) {
-  reduced <- reduce_to_statistics(code)
+  reduced <- with_batch_statistics(code)
   expr <- if (!is.null(reduced)) vectorise(reduced)
   rule <- new_rule(text, fn = code_function(code))
   rule$on_batch <- if (!is.null(reduced)) rule_of_statistics(reduced, expr, what, call)
@@ -53,8 +53,9 @@ engine_on_batch.minimaxr_engine_scalar <- function(engine, problem, rule) {
   rule
 }
 
-# The estimates, each of `width` numbers: a vector if that is 1, else a matrix with a row for each sample.
-batch_estimates <- function(rule, name, batch, width, call) {
+# The estimates: a vector for one parameter, else a matrix with a row for each sample.
+batch_estimates <- function(rule, name, batch, call) {
+  width <- parameter_count(batch$model)
   delayedAssign("what", rule_name(name))
   estimates <- (if (!is.null(rule$on_batch)) rule$on_batch(batch)) %||%
     map_replicates(batch_samples(batch), rule$fn, what, batch$theta, call)

@@ -1,20 +1,21 @@
 # Where to look at a simulated risk. Each site costs a whole simulation, so they are few: close together where the
 # rules give cause, and ever wider apart elsewhere.
 
-# Positions on a ray, ascending. The last three towards an infinite end are each 16 times as far out as the one before.
-search_sites <- function(ray, rules) {
-  if (!is.null(ray$space$points)) {
-    return(ray$space$points)
+# Positions on a `search_path()`, ascending. Towards an infinite end, each of the last two is 16 times as far out as the
+# one before.
+search_sites <- function(path, rules) {
+  if (!is.null(path$space$points)) {
+    return(path$space$points)
   }
-  range <- ray$space$range
+  range <- path$space$range
   centre <- nearest_in(range, 0)
-  steps <- ray$scale * c(0, 0.5, 1, 1.5, 2, 3, 4, 8)
-  near <- c(centre + c(-steps, steps), outer(ray$scale * c(-2, 0, 2), rule_landmarks(rules), `+`))
+  steps <- path$scale * c(0, 0.5, 1, 1.5, 2, 3, 4, 8)
+  near <- c(centre + c(-steps, steps), outer(path$scale * c(-2, 0, 2), rule_landmarks(rules), `+`))
   near <- centre + round((near - centre) / steps[2]) * steps[2]
   reach <- max(abs(nearest_in(range, near) - centre))
   far <- centre + outer(c(-reach, reach), c(2, 4, 64, 1024))
   even <- if (all(is.finite(range))) even_sites(range) else range[is.finite(range)]
-  uneven <- if (diff(range) > 20 * ray$scale) c(near, far)
+  uneven <- if (diff(range) > 20 * path$scale) c(near, far)
   sort(unique(c(even, uneven[uneven > range[1] & uneven < range[2]])))
 }
 
@@ -38,10 +39,10 @@ sites_between <- function(sites, after, count) {
 
 # Looks at the first sites, and then for some rounds at those that `choose(sites, found)` adds. `look(sites)` returns a
 # list of matrices with a column for each site. So does this, with the `sites` among them.
-refine_search <- function(ray, rules, look, choose, rounds) {
-  sites <- search_sites(ray, rules)
+refine_search <- function(path, rules, look, choose, rounds) {
+  sites <- search_sites(path, rules)
   found <- look(sites)
-  for (round in seq_len(if (is.null(ray$space$points)) rounds else 0)) {
+  for (round in seq_len(if (is.null(path$space$points)) rounds else 0)) {
     added <- choose(sites, found)
     if (length(added) == 0) break
     position <- order(c(sites, added))

@@ -18,7 +18,7 @@ new_statistic <- function(name, parameter = 0) {
 shift_gain <- function(name, size) switch(name, sum = size, var = , sd = , length = 0, 1)
 
 # The code as a function of such `statistics`, or NULL if it reads the data in any other way.
-reduce_to_statistics <- function(code) {
+with_batch_statistics <- function(code) {
   statistics <- list()
   variable_for <- function(parameter, name) {
     statistic <- new_statistic(name, parameter)

@@ -9,7 +9,7 @@ most_sample_size <- 1e7
 most_values <- 1e11
 batch_values <- 2^17
 
-check_reps <- function(reps, call = caller_env()) {
+check_reps <- function(reps, call) {
   check_count(reps, most_reps, "`reps` counts the simulated samples.", 2, call = call)
 }
 
@@ -87,10 +87,9 @@ run_batch <- function(study, size, seeds, report) {
     if (is.function(theta)) start_stream(seeds[["theta"]])
     theta <- thetas_for(theta, size)
     batch <- batch_at(theta)
-    width <- NCOL(truth_at(model, problem, theta))
     estimates <- lapply(names(study$rules), function(name) {
       start_stream(seeds[["rule"]])
-      batch_estimates(study$rules[[name]], name, batch, width, problem$call)
+      batch_estimates(study$rules[[name]], name, batch, problem$call)
     })
     losses <- lapply(estimates, function(each) batch_losses(model, problem, theta, each))
     report(size)

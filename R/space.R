@@ -48,10 +48,13 @@ check_space <- function(space, natural, call = caller_env()) {
   space
 }
 
+# Whether each is one of the points, up to rounding.
+is_among <- function(x, points) signif(x, 14) %in% signif(points, 14)
+
 nearest_in <- function(range, x) pmin.int(pmax.int(x, range[1]), range[2])
 
 # A theta that misses the space only by rounding, as seq() can make it, is moved onto it.
-check_theta <- function(theta, space, call = caller_env()) {
+check_theta <- function(theta, space, call) {
   theta <- check_numbers(theta, arg = "theta", call = call)
   if (excludes_zero(space)) {
     check_each(theta, theta > 0, paste("in the model's space", format(space)), "Start above 0.", "theta", call)

@@ -20,6 +20,9 @@ Your rule is computed exactly if \code{x} is one value, or if each \code{x} in i
 function that the model declares sufficient, such as \code{sum()} and \code{mean()}. That is read from the code and never
 guessed from trial values. Any other rule is simulated, as is one that draws random numbers, and the \code{method}
 column says so. See \link{simulation}.
+
+An exact computation also tries your code on data that may never matter, so it hides the code's warnings. To see
+them, call the function yourself.
 }
 
 \section{What is refused}{

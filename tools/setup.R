@@ -39,7 +39,7 @@ install_checkout <- function(suggests = FALSE) {
   # knitr and rmarkdown only build the vignettes. The rest are slow to install, and their tests skip without them.
   install_unmet(bounds[!names(bounds) %in% c("R", "knitr", "rmarkdown", "chromote", "learnr", "shiny")], ".lib")
 
-  # R's make rules do not track headers, so every object is rebuilt.
+  # Objects that pkgload::load_all() left behind are not optimised, so all are rebuilt.
   status <- tools::Rcmd(c("INSTALL", "--preclean", shQuote(paste0("--library=", .libPaths()[1])), "."))
   if (status != 0) {
     stop("Could not install minimaxr; see the output above.", call. = FALSE)

@@ -2,7 +2,7 @@ test_that("a maximum may be approached at 0", {
   found <- max_risk(model_uniform(3, space = c(0, 1)), est_constant(0.8))
   expect_supremum(found, 0.64, FALSE)
   expect_identical(found$theta, 0)
-  expect_s3_class(autoplot(found), "ggplot")
+  expect_identical(drawn_diamonds(autoplot(found))$x, 0)
 })
 
 test_that("an equivariant rule has one risk under a loss of the ratio", {

@@ -11,7 +11,7 @@ test_that("the kind of generator is left alone, even by an error", {
   withr::local_seed(1, .rng_kind = "L'Ecuyer-CMRG", .rng_normal_kind = "Ahrens-Dieter")
   kind <- RNGkind()
   median_risk()
-  expect_error(risk_curve(model_normal(5), ~ stop(x[1]), theta = 0))
+  expect_error(risk_curve(model_normal(5), ~ stop(x[1]), theta = 0), class = "minimaxr_code")
   expect_identical(RNGkind(), kind)
 })
 

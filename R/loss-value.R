@@ -1,0 +1,50 @@
+#' The value of a loss
+#'
+#' What does it cost to report `estimate` when the parameter is `theta`?
+#'
+#' @param loss A loss, such as [loss_squared()].
+#' @param theta,estimate Numeric vectors of the same length, or one of them a single number. With
+#'   [model_mvnormal()], each is one vector or a matrix with a row for each.
+#' @param model A model. It supplies the estimand, and the distributions for [loss_kl()] and [loss_predictive()].
+#' @return A numeric vector with one loss for each pair.
+#' @examples
+#' loss_value(loss_linear(under = 10, over = 1), theta = 1, estimate = c(0, 1, 2))
+#' loss_value(loss_kl(), 0.3, 0.6, model_bernoulli(1))
+#' @export
+loss_value <- function(loss, theta, estimate, model = NULL) {
+  check_loss(loss)
+  if (!is.null(model)) check_model(model)
+  pair_losses(model, loss, theta, estimate, environment())
+}
+
+pair_losses <- function(model, loss, theta, estimate, call) UseMethod("pair_losses")
+
+#' @export
+pair_losses.default <- function(model, loss, theta, estimate, call) {
+  theta <- if (is.null(model)) check_numbers(theta, call = call) else check_parameter(model, theta, call)
+  estimate <- check_numbers(estimate, finite = FALSE, call = call)
+  pairs <- check_paired(theta = theta, estimate = estimate, call = call)
+  spec_losses(core_problem(model, loss, call), pairs$theta, pairs$estimate, call)
+}
+
+spec_truth <- function(spec, theta, call) {
+  if (is.null(spec$estimand)) {
+    return(theta)
+  }
+  truth <- spec$estimand$fn(theta)
+  check_each(theta, !is.na(truth), "where the estimand is defined", call = call)
+  truth
+}
+
+# `theta` has one value, or one for each estimate.
+spec_losses <- function(spec, theta, estimate, call) {
+  truth <- rep_len(spec_truth(spec, theta, call), length(estimate))
+  value <- run_core(core_loss_value, spec, truth, estimate, call = call)
+  if (is.null(spec$weight)) {
+    return(value)
+  }
+  weight <- spec$weight$fn(theta)
+  value <- replace(value * weight, value == 0 | weight %in% 0, 0)
+  check_each(rep_len(theta, length(value)), !is.na(value), "where the weight is defined", arg = "theta", call = call)
+  value
+}

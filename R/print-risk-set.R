@@ -1,0 +1,10 @@
+#' @export
+result_notes.minimaxr_risk_set <- function(x) {
+  risks <- mixture_risks(x)
+  if (is.null(risks) || !has_columns(x, "estimator")) {
+    return(NULL)
+  }
+  used <- x$minimax_weight > 0
+  mixed <- listing(sprintf("%s with chance %.3g", quoted(x$estimator[used]), x$minimax_weight[used]))
+  sprintf("The least maximum risk of any mixture is %s: follow %s.", short_number(max(risks)), mixed)
+}
