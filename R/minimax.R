@@ -87,8 +87,15 @@ fit_minimax <- function(model, loss, method = "auto", tol = NULL, call) {
 }
 
 closed_form_game <- function(known, problem) {
+  rules <- resolve_rules(known$estimator, problem)
+  if (is_simulated(rules)) {
+    refuse(c(
+      "The minimax risk under {problem$loss$label} loss can only be simulated here, so it has no certain bounds.",
+      i = "The minimax rule is the {known$estimator$label}. {.fn risk_curve} simulates its risk, which is constant."
+    ), "problem", problem$call)
+  }
   lower <- least_bayes_risk(known$prior, problem)$value
-  upper <- by_engine(engine_maxima, problem, resolve_rules(known$estimator, problem))$risk
+  upper <- by_engine(engine_maxima, problem, rules)$risk
   prior <- if (known$prior$kind != "flat") known$prior
   list(lower = lower, upper = upper, estimator = known$estimator, prior = prior, tol = 1e-8)
 }

@@ -39,3 +39,8 @@ test_that("bad losses are refused", {
   each <- loss_custom(function(theta, estimate) estimate - theta)
   expect_error(loss_value(each, 1:2, 3:4, model_mvnormal(2)), "single number")
 })
+
+test_that("minimax() refuses a norm whose risk can only be simulated", {
+  expect_error(minimax(model_mvnormal(3), loss_norm(3)), "only be simulated", class = "minimaxr_problem")
+  expect_close(minimax(model_mvnormal(3), loss_norm(2))$upper, sqrt(8 / pi))
+})
