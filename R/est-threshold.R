@@ -1,9 +1,10 @@
 #' Thresholding
 #'
 #' Both rules report 0 when the sample mean is within `lambda` of 0. Beyond that, hard thresholding reports the mean
-#' itself and soft thresholding moves it `lambda` towards 0.
+#' itself and soft thresholding moves it `lambda` towards 0. For a rate, a variance or the end of a uniform
+#' distribution, the unrestricted maximum likelihood estimate takes the place of the mean.
 #'
-#' @param lambda The threshold, at least 0, in the units of the data. It is not a number of standard errors.
+#' @param lambda The threshold, at least 0, in the units of that estimate. It is not a number of standard errors.
 #' @inherit est_mle return
 #' @family estimators
 #' @examples

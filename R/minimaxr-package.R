@@ -22,7 +22,7 @@
 #' | counts at which your own rule is always evaluated | all up to n = 1e6; past that, those near `theta` and a spread |
 #' | smooth pieces of your own rule on continuous data | 200,000 |
 #' | space of [minimax()] | 128 standard errors wide, a ball of radius 64, or 1,500 points |
-#' | possible counts in [minimax()] under a loss with a kink | 450 |
+#' | possible counts in [minimax()] under a loss with a kink | 450; 1,700 under absolute or linear loss on an interval |
 #' | `n` of a Poisson, exponential, variance or uniform model | 1e10 |
 #' | expected total of Poisson counts | 1e14; a search of an unbounded space goes to about 1e8 |
 #' | search of an unbounded rate, variance or upper end | a factor of 1e10 beyond the constants in the problem |

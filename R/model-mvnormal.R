@@ -26,7 +26,9 @@
 #' weighted losses.
 #'
 #' [max_risk()] and [compare_risk()] search along one ray only if the rule, the loss and the covariance are the same in
-#' every direction. The maxima of linear rules and thresholds are found without that. Other searches are refused.
+#' every direction. Exact maxima are found without that for linear rules and thresholds on the whole space, and on a
+#' ball for linear rules under a loss of the error's length. Other searches are refused, as are [posterior_risk()] and
+#' [marginal_density()].
 #'
 #' @param d The number of means, up to 1e7.
 #' @param n The number of vectors observed, up to 1e15.

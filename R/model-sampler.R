@@ -3,8 +3,8 @@
 #' How do estimators fare on data of any kind, given code that generates them?
 #'
 #' Every risk is simulated: see [simulation]. There is no likelihood, so the estimators are your own formulas and
-#' functions, or [est_constant()]. The MLE, Bayes and minimax rules, posteriors, [loss_kl()] and [loss_predictive()] are
-#' refused.
+#' functions, [est_constant()], or [est_random()] among those. The other built-in estimators, posteriors, [loss_kl()]
+#' and [loss_predictive()] are refused.
 #'
 #' The generator starts from the same state at each theta. Curves are smoothest if the sampler transforms a fixed
 #' number of draws, as `theta + rt(n, 3)` does.

@@ -1,7 +1,7 @@
 #' Summaries of a prior or posterior
 #'
-#' Where does a belief about theta lie, and how sure is it? These work on any proper prior, and so on the result of
-#' [posterior_dist()].
+#' Where does a belief about theta lie, and how sure is it? These work on any proper prior on one number, and so
+#' on the result of [posterior_dist()]. A prior on a vector has only `glance()`.
 #'
 #' @param x,prior A proper prior.
 #' @param probs Probabilities. The quantile is the smallest theta with at least that much probability at or below it.

@@ -10,14 +10,15 @@ est_soft_threshold(lambda)
 est_hard_threshold(lambda)
 }
 \arguments{
-\item{lambda}{The threshold, at least 0, in the units of the data. It is not a number of standard errors.}
+\item{lambda}{The threshold, at least 0, in the units of that estimate. It is not a number of standard errors.}
 }
 \value{
 An estimator. See \link{estimators}.
 }
 \description{
 Both rules report 0 when the sample mean is within \code{lambda} of 0. Beyond that, hard thresholding reports the mean
-itself and soft thresholding moves it \code{lambda} towards 0.
+itself and soft thresholding moves it \code{lambda} towards 0. For a rate, a variance or the end of a uniform
+distribution, the unrestricted maximum likelihood estimate takes the place of the mean.
 }
 \examples{
 max_risk(model_normal(), list(est_soft_threshold(1.5), est_hard_threshold(2)))

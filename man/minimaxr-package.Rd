@@ -35,7 +35,7 @@ or a crossing that rests on such samples has \code{searched = TRUE}.
    counts at which your own rule is always evaluated \tab all up to n = 1e6; past that, those near \code{theta} and a spread \cr
    smooth pieces of your own rule on continuous data \tab 200,000 \cr
    space of \code{\link[=minimax]{minimax()}} \tab 128 standard errors wide, a ball of radius 64, or 1,500 points \cr
-   possible counts in \code{\link[=minimax]{minimax()}} under a loss with a kink \tab 450 \cr
+   possible counts in \code{\link[=minimax]{minimax()}} under a loss with a kink \tab 450; 1,700 under absolute or linear loss on an interval \cr
    \code{n} of a Poisson, exponential, variance or uniform model \tab 1e10 \cr
    expected total of Poisson counts \tab 1e14; a search of an unbounded space goes to about 1e8 \cr
    search of an unbounded rate, variance or upper end \tab a factor of 1e10 beyond the constants in the problem \cr

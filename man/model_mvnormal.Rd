@@ -55,7 +55,9 @@ single numbers. When \code{n = 1}, \code{x} itself may stand there. All else is 
 weighted losses.
 
 \code{\link[=max_risk]{max_risk()}} and \code{\link[=compare_risk]{compare_risk()}} search along one ray only if the rule, the loss and the covariance are the same in
-every direction. The maxima of linear rules and thresholds are found without that. Other searches are refused.
+every direction. Exact maxima are found without that for linear rules and thresholds on the whole space, and on a
+ball for linear rules under a loss of the error's length. Other searches are refused, as are \code{\link[=posterior_risk]{posterior_risk()}} and
+\code{\link[=marginal_density]{marginal_density()}}.
 }
 
 \examples{

@@ -28,8 +28,8 @@ How do estimators fare on data of any kind, given code that generates them?
 }
 \details{
 Every risk is simulated: see \link{simulation}. There is no likelihood, so the estimators are your own formulas and
-functions, or \code{\link[=est_constant]{est_constant()}}. The MLE, Bayes and minimax rules, posteriors, \code{\link[=loss_kl]{loss_kl()}} and \code{\link[=loss_predictive]{loss_predictive()}} are
-refused.
+functions, \code{\link[=est_constant]{est_constant()}}, or \code{\link[=est_random]{est_random()}} among those. The other built-in estimators, posteriors, \code{\link[=loss_kl]{loss_kl()}}
+and \code{\link[=loss_predictive]{loss_predictive()}} are refused.
 
 The generator starts from the same state at each theta. Curves are smoothest if the sampler transforms a fixed
 number of draws, as \code{theta + rt(n, 3)} does.

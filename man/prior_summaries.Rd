@@ -28,8 +28,8 @@ there is one, else the highest point of the density; of several, it is the small
 is \code{NA}. \code{quantile()} and \code{prior_probability()} give numeric vectors. Tiny probabilities keep their digits.
 }
 \description{
-Where does a belief about theta lie, and how sure is it? These work on any proper prior, and so on the result of
-\code{\link[=posterior_dist]{posterior_dist()}}.
+Where does a belief about theta lie, and how sure is it? These work on any proper prior on one number, and so
+on the result of \code{\link[=posterior_dist]{posterior_dist()}}. A prior on a vector has only \code{glance()}.
 }
 \examples{
 after <- posterior_dist(model_binomial(10), prior_beta(2, 3), x = 4)
