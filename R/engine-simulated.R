@@ -39,10 +39,8 @@ engine_estimates.minimaxr_engine_simulated <- function(engine, problem, rules, s
   }
   samples <- if (is.null(x)) theta_list(statistic) else list(check_data(model, x, problem$call))
   batch <- new_batch(model, samples, length(samples))
-  estimate <- unlist(lapply(names(rules), function(name) {
-    t(batch_estimates(rules[[name]], name, batch, problem$call))
-  }))
-  list(estimate = estimate, unique = rep(TRUE, length(estimate)), error = numeric(length(estimate)))
+  estimate <- lapply(names(rules), function(name) t(batch_estimates(rules[[name]], name, batch, problem$call)))
+  applied_estimates(unlist(estimate))
 }
 
 # The columns of a study whose first series are the rules' losses, rule by rule.

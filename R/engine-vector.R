@@ -49,8 +49,7 @@ engine_averages.minimaxr_engine_vector <- function(engine, problem, rules, prior
 #' @export
 engine_estimates.minimaxr_engine_vector <- function(engine, problem, rules, statistic, x) {
   estimate <- lapply(rules, function(rule) form_estimates(rule$form, problem$model, t(statistic)))
-  estimate <- unlist(estimate, use.names = FALSE)
-  list(estimate = estimate, unique = rep(TRUE, length(estimate)), error = numeric(length(estimate)))
+  applied_estimates(unlist(estimate, use.names = FALSE))
 }
 
 #' @export

@@ -17,6 +17,11 @@ engine_averages <- function(engine, problem, rules, prior) UseMethod("engine_ave
 # `estimate`, `unique` and `error` at each statistic. `x` is the data, if they were given.
 engine_estimates <- function(engine, problem, rules, statistic, x) UseMethod("engine_estimates")
 
+# Those columns for rules that are only applied, so that nothing is solved for.
+applied_estimates <- function(estimate) {
+  list(estimate = estimate, unique = rep(TRUE, length(estimate)), error = numeric(length(estimate)))
+}
+
 # `from`, `to`, `best` (a list of positions in `rules`), `searched`, `method`, and the matrix `beats`, in which
 # [a, b] says that somewhere a has a lower risk than b. The engine must serve all the rules.
 engine_comparison <- function(engine, problem, rules) UseMethod("engine_comparison")

@@ -24,6 +24,9 @@ summary_in <- function(loss, model) UseMethod("summary_in")
 #' @export
 summary_in.minimaxr_loss <- function(loss, model) loss$summary
 
+# For a normal mean, Kullback-Leibler loss is a quadratic form in the error.
+is_bowl_shaped <- function(loss) loss$symmetric || loss$kind == "kl"
+
 # The formulas of all the weights in a loss.
 loss_weights <- function(loss) c(if (!is.null(loss[["loss"]])) loss_weights(loss[["loss"]]), loss[["weight"]])
 

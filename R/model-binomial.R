@@ -103,14 +103,6 @@ draw_samples.minimaxr_model_bernoulli <- function(model, theta, reps) {
 #' @export
 jeffreys_prior.minimaxr_model_binomial <- function(model) prior_beta(0.5, 0.5)
 
-beta_shapes <- function(prior) {
-  if (prior$kind == "beta") {
-    c(prior$shape1, prior$shape2)
-  } else if (prior$kind == "flat" && prior$support[1] <= 0 && prior$support[2] >= 1) {
-    c(1, 1)
-  }
-}
-
 #' @export
 conjugate_posterior.minimaxr_model_binomial <- function(model, prior, statistic) {
   shapes <- beta_shapes(prior)

@@ -40,15 +40,3 @@ table_lookup <- function(prob) {
   force(prob)
   function(x, theta) prob[cbind(theta, x)]
 }
-
-# A plain numeric matrix with a row for each state.
-check_table <- function(x, column, arg = caller_arg(x), call = caller_env()) {
-  values <- if (is.data.frame(x)) as.matrix(x) else x
-  if (!is.matrix(values) || !(is.numeric(values) || is.logical(values)) || length(values) == 0) {
-    refuse(c(
-      "{.arg {arg}} must be a matrix of numbers, not {describe(x)}.",
-      i = "Give a row for each state and a column for each {column}, as {.fn rbind} does."
-    ), call = call)
-  }
-  matrix(check_numbers(c(values), arg = arg, call = call), nrow(values))
-}

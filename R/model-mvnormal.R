@@ -146,8 +146,6 @@ known_minimax.minimaxr_model_mvnormal <- function(model, loss) {
   if (is_bowl_shaped(loss) && !is_restricted(model)) list(estimator = est_mle(), prior = prior_flat())
 }
 
-is_bowl_shaped <- function(loss) loss$symmetric || loss$kind == "kl"
-
 # Of a coordinate of the mean; the root mean square, if they differ.
 standard_error <- function(model) sqrt(mean(variances(model$noise)))
 

@@ -23,8 +23,6 @@ model_normal <- function(n = 1, ..., sd = 1, space = NULL, estimand = ~theta) {
   new_model("normal", "normal", label, n, c(-Inf, Inf), space, estimand, statistic = "mean", sd = sd)
 }
 
-variance_text <- function(sd) if (sd == 1) "1" else paste0(number(sd), "^2")
-
 #' @export
 check_data.minimaxr_model_normal <- function(model, x, call) check_sample(x, model$n, call)
 
@@ -93,7 +91,7 @@ conjugate_rule.minimaxr_model_normal <- function(model, prior, loss) {
 #' @export
 known_minimax.minimaxr_model_normal <- function(model, loss) {
   unbounded <- is.infinite(model$space$range)
-  if ((loss$symmetric || loss$kind == "kl") && any(unbounded)) {
+  if (is_bowl_shaped(loss) && any(unbounded)) {
     list(estimator = est_mle(), prior = prior_flat())
   } else if (loss$of_error && all(unbounded)) {
     list(estimator = est_bayes(prior_flat(), loss), prior = prior_flat())

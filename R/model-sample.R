@@ -61,6 +61,7 @@ model_rule.minimaxr_model_sample <- function(model, estimator, problem, name) {
     code <- read_rule_code(estimator, problem, rule_name(name))
     return(simulated_rule(code_text(code$body), code, rule_name(name), problem$call))
   }
+  # This refuses, where the rule below would be minimax for one observation.
   if (inherits(estimator, "minimaxr_estimator_minimax")) solve_game(model, problem)
   if (!inherits(estimator, "minimaxr_estimator_random")) {
     sample_rule(as_rule(estimator, replace(problem, "model", list(model$observation)), name), problem, name)
@@ -72,8 +73,8 @@ sample_rule <- function(single, problem, name) {
   core <- c(single$core, name = name)
   if (core$kind %in% c("straight", "linear")) {
     problem$spec$model <- problem$model$observation
-    on_batch <- function(batch) solve_problem(problem, core_rule_values, core, batch_statistic(mean_of, batch))
     mean_of <- new_statistic("mean")
+    on_batch <- function(batch) solve_problem(problem, core_rule_values, core, batch_statistic(mean_of, batch))
     return(c(new_rule(single$text, shown = single$shown), on_batch = on_batch, quick = TRUE))
   }
   estimate <- function(x) {
@@ -87,6 +88,7 @@ sample_rule <- function(single, problem, name) {
   rule
 }
 
+# This engine only gives estimates, as the `unsimulated` form of such a rule.
 #' @export
 engine_estimates.minimaxr_engine_sample <- function(engine, problem, rules, statistic, x) {
   x <- check_data(problem$model, x, problem$call)

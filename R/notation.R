@@ -11,6 +11,8 @@ distinct_numbers <- function(x, least = 7L) {
 
 term <- function(name, ...) paste0(name, "(", paste(number(c(...)), collapse = ", "), ")")
 
+variance_text <- function(sd) if (sd == 1) "1" else paste0(number(sd), "^2")
+
 interval_text <- function(range, open_below = FALSE) {
   opening <- if (open_below || range[1] == -Inf) "(" else "["
   paste0(opening, toString(distinct_numbers(range)), if (range[2] < Inf) "]" else ")")

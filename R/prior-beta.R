@@ -15,3 +15,12 @@ prior_beta <- function(shape1, shape2) {
   shape2 <- check_positive(shape2, hint)
   new_prior("beta", term("Beta", shape1, shape2), c(0, 1), shape1 = shape1, shape2 = shape2)
 }
+
+# The two shapes, which a flat prior on all chances has too; NULL for a prior of another family.
+beta_shapes <- function(prior) {
+  if (prior$kind == "beta") {
+    c(prior$shape1, prior$shape2)
+  } else if (prior$kind == "flat" && prior$support[1] <= 0 && prior$support[2] >= 1) {
+    c(1, 1)
+  }
+}

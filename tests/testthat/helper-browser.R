@@ -88,7 +88,3 @@ page_click <- function(page, selector) {
   page_wait(page, js_element(selector))
   invisible(page_run(page, paste0(js_element(selector), ".click()")))
 }
-
-page_screenshot <- function(page, file) {
-  writeBin(jsonlite::base64_dec(page$Page$captureScreenshot()$data), file)
-}

@@ -38,7 +38,7 @@ priors_to_average <- function(model, loss, turn) {
 # On a user's density, these losses are integrals that call R, and a kink needs one for each step of a minimax rule.
 is_quick <- function(model, loss) !(model$kind == "density" && loss$kind %in% c("kl", "predictive", "linear"))
 
-plain_rules <- function(model) {
+simple_rules <- function(model) {
   list(constant = est_constant(0.8), varying = if (is_own(model)) ~ pmin(pmax(x, 0.3), 0.8) else est_mle())
 }
 
@@ -79,7 +79,7 @@ for (index in seq_along(models)) {
       info <- paste(loss$label, "loss")
       if (loss$kind != "zero_one") expect_short_cuts_agree(model, loss, bayes_rules(priors), info)
       averaged <- priors_to_average(model, loss, turn + index)
-      rules <- c(plain_rules(model), bayes_rules(averaged))
+      rules <- c(simple_rules(model), bayes_rules(averaged))
       if (!is_own(model) || length(averaged) > 0) expect_simulation_agrees(model, loss, rules, info)
       expect_risks_in_order(model, loss, averaged, rules, info)
     }
