@@ -44,7 +44,7 @@ model_continuous <- function(density, support, ..., n = 1, space, estimand = ~th
     estimand,
     statistic = "observation", support = support, hints = compiled$hints, log_density = log_density,
     log_likelihood = sample_log_likelihood(log_density), formula = core_formula(compiled$expr, code$variables),
-    far_formula = core_formula(log_of(compiled$expr), code$variables)
+    far_formula = core_formula(log_of(compiled$expr), code$variables), written = density
   )
   inside <- Filter(function(theta) theta > space$range[1] && theta < space$range[2], trial_thetas(space$range))
   for (theta in space$points %||% inside[c(TRUE, FALSE, FALSE)]) density_draws(model, theta, 0.5, environment())

@@ -42,6 +42,7 @@ model_discrete <- function(pmf, support, ..., n = 1, space, estimand = ~theta) {
   compiled <- compile_code(code, "`pmf`", NULL)
   compiled$formula <- core_formula(compiled$expr, code$variables)
   model <- new_listed(compiled, sort(support), own_label(substitute(pmf), code), own_space(space), estimand, "support")
+  model$written <- pmf
   model$masses(model$space$points %||% trial_thetas(model$space$range), environment())
   repeated_model(model, n)
 }

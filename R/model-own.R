@@ -1,5 +1,7 @@
 # What the models that a user writes have in common. One observation is a model in its own right, with the field
 # `log_likelihood`. Several have no known sufficient statistic, so the whole sample is carried along.
+#
+# The field `written` keeps the code as it was given, which is where worker_needs() looks for the globals that it uses.
 
 own_space <- function(space, call = caller_env()) {
   if (missing(space)) {

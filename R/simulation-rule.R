@@ -22,7 +22,8 @@ rule_of_statistics <- function(code, expr, what, call) {
 
 finish_all <- function(expr, variables) {
   fn <- batch_function(expr, variables)
-  function(values, batch) do.call(fn, values)
+  # A NaN is refused in the rule's name, so R's warning of it adds nothing.
+  function(values, batch) suppressWarnings(do.call(fn, values))
 }
 
 finish_each <- function(code, what, call) {

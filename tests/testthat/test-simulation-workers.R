@@ -24,6 +24,8 @@ test_that("a seed gives the same numbers on two workers, where globals and helpe
     my_model <- model_sampler(function(theta) theta + rt(3, my_df), space = c(-1, 1))
     my_cost <- 2
     my_loss <- loss_custom(function(theta, estimate) sum(my_cost * abs(theta - estimate)))
+    my_shape <- function(x, theta) dnorm(x, theta)
+    my_density <- model_continuous(~ my_shape(x, theta), c(-Inf, Inf), n = 2, space = c(0, 1))
     my_power <- 2
     my_prior <- prior_density(function(theta) prod(theta^my_power), c(-1, 1))
   })
@@ -32,6 +34,7 @@ test_that("a seed gives the same numbers on two workers, where globals and helpe
       risk_curve(model_normal(3), user$my_rules, theta = 0:1, reps = 101),
       bayes_risk(user$my_model, user$my_rules, user$my_prior, user$my_loss, reps = 101)$bayes_risk,
       compare_risk(model_normal(3, space = space_points(0:1)), c(mean, user$my_rules), reps = 101)$best,
+      risk_curve(user$my_density, user$my_rules[[2]], theta = 0.5, reps = 8)$risk,
       runif(1)
     ))
   }
