@@ -20,8 +20,8 @@
 #' * In closed form: coin tosses under squared loss, where the rule is
 #'   \eqn{(T + \sqrt{n} / 2) / (n + \sqrt{n})}{(T + sqrt(n) / 2) / (n + sqrt(n))} for the total \eqn{T}; and an
 #'   unbounded normal mean or mean vector under a symmetric or Kullback-Leibler loss, where it is the MLE. For a vector
-#'   the MLE's risk must be exact: see [model_mvnormal()]. For one mean on the whole line, any built-in loss of the error
-#'   will do, and the rule is the sample mean plus a constant.
+#'   the MLE's risk must be exact: see [model_mvnormal()]. For one mean on the whole line, any built-in loss of the
+#'   error will do, and the rule is the sample mean plus a constant.
 #'
 #' A space may be up to 128 standard errors wide, which is `n` = 1,600 for coin tosses. A ball's radius may be up to
 #' 64, and a finite space may have 1,500 points. Under a loss with a kink, up to 450 counts may be possible,
