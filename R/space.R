@@ -20,7 +20,10 @@ space_interval <- function(range) new_noun(list(range = range, points = NULL), "
 
 #' @export
 format.minimaxr_space <- function(x, ...) {
-  if (is.null(x$points)) interval_text(x$range, excludes_zero(x)) else paste0("{", listing(distinct_numbers(x$points)), "}")
+  if (is.null(x$points)) {
+    return(interval_text(x$range, excludes_zero(x)))
+  }
+  paste0("{", listing(distinct_numbers(x$points)), "}")
 }
 
 check_space <- function(space, natural, call = caller_env()) {

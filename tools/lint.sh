@@ -5,12 +5,12 @@ set -euo pipefail
 cd "$(dirname "$0")/../src"
 
 cpp_files() {
-  find . -type f \( -name '*.cpp' -o -name '*.h' \) ! -name RcppExports.cpp ! -path './units/*' | sort
+  find . -type f \( -name '*.cpp' -o -name '*.h' -o -name '*.hpp' \) ! -name RcppExports.cpp ! -path './units/*' | sort
 }
 
-# Runs a command on each .cpp file alone, which stands in for {}, with the compiler flags appended.
+# Runs a command on each translation unit, which stands in for {}, with the compiler flags appended.
 # Other projects' headers are system headers, so that only this project's code is judged.
-each_source() {
+each_unit() {
   local includes
   mapfile -t includes < <(Rscript -e '
     linked <- vapply(c("BH", "Rcpp", "RcppEigen"), function(name) system.file("include", package = name), "")
@@ -32,12 +32,12 @@ lint_format() {
 }
 
 lint_warnings() {
-  each_source g++ -fsyntax-only -Wall -Wextra -Werror {}
+  each_unit g++ -fsyntax-only -Wall -Wextra -Werror {}
 }
 
 lint_tidy() {
   # The count of warnings suppressed in system headers is noise.
-  each_source clang-tidy --quiet {} -- 2>&1 | sed '/^[0-9]* warnings\? generated\.$/d'
+  each_unit clang-tidy --quiet {} -- 2>&1 | sed '/^[0-9]* warnings\? generated\.$/d'
 }
 
 (($# > 0)) || set -- r format warnings tidy

@@ -70,7 +70,8 @@ test_that("every short cut agrees with the general path", {
   for (name in names(shortcuts)) {
     general <- withr::with_options(list(minimaxr.shortcuts = FALSE), shortcuts[[name]]())
     # The general path finds an action by minimising, which fixes a location less closely than a value.
-    expect_close(shortcuts[[name]](), general, absolute = if (grepl("_line|_moments", name)) 1e-12 else 1e-7, info = name)
+    absolute <- if (grepl("_line|_moments", name)) 1e-12 else 1e-7
+    expect_close(shortcuts[[name]](), general, absolute = absolute, info = name)
   }
 })
 
