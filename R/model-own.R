@@ -1,5 +1,7 @@
 # What the models that a user writes have in common. One observation is a model in its own right, with the field
 # `log_likelihood`. Several have no known sufficient statistic, so the whole sample is carried along.
+#
+# The field `written` keeps the code as it was given, which is where worker_needs() looks for the globals that it uses.
 
 own_space <- function(space, call = caller_env()) {
   if (missing(space)) {
@@ -80,9 +82,6 @@ jeffreys_prior.minimaxr_model_own <- function(model) {
 sufficiency.minimaxr_model_own <- function(model) {
   list(single = TRUE, calls = list(sum = quote(.statistic), mean = quote(.statistic)))
 }
-
-#' @export
-data_text.minimaxr_model_own <- function(model) sample_text(1, model$label)
 
 #' @export
 check_data.minimaxr_model_own <- function(model, x, call) check_statistic(model, check_sample(x, 1, call), "x", call)

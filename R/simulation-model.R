@@ -35,12 +35,6 @@ batch_sufficient.default <- function(model, batch) {
   batch_statistic(new_statistic(names(which(is_statistic))[1]), batch)
 }
 
-# The value of the estimand.
-truth_at <- function(model, problem, theta) UseMethod("truth_at")
-
-#' @export
-truth_at.default <- function(model, problem, theta) spec_truth(problem$spec, theta, problem$call)
-
 # The loss of each estimate.
 batch_losses <- function(model, problem, theta, estimates) UseMethod("batch_losses")
 
@@ -54,7 +48,9 @@ batch_losses.default <- function(model, problem, theta, estimates) {
 search_ray <- function(model) UseMethod("search_ray")
 
 #' @export
-search_ray.default <- function(model) list(space = model$space, scale = core_resolution(model), theta = identity)
+search_ray.default <- function(model) {
+  list(space = model$space, scale = run_core(core_resolution, model, call = NULL), theta = identity)
+}
 
 # Refuses rules whose risk a search along that line could misjudge.
 check_searchable <- function(model, problem, rules) UseMethod("check_searchable")
