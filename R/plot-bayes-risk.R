@@ -21,24 +21,3 @@ autoplot.minimaxr_bayes_risk <- function(object, ..., along = c("theta", "n")) {
     caption = "Thin lines are the Bayes risks. The grey shape is the prior, not to scale."
   )
 }
-
-# `place` may put the rows in a panel.
-prior_shadow <- function(prior, space, window, height, place = identity) {
-  shape <- belief_shape(prior, window, space)
-  curve <- place(shape$curve)
-  atoms <- place(shape$atoms)
-  list(
-    if (shape$peak > 0) {
-      curve$height <- height * pmin(curve$density / shape$peak, 1)
-      ggplot2::geom_ribbon(ggplot2::aes(.data$theta, ymin = 0, ymax = .data$height), curve,
-        fill = "grey86", inherit.aes = FALSE
-      )
-    },
-    if (nrow(atoms) > 0) {
-      atoms$height <- height * atoms$weight / max(atoms$weight)
-      ggplot2::geom_linerange(ggplot2::aes(.data$theta, ymin = 0, ymax = .data$height), atoms,
-        colour = "grey70", linewidth = 2, inherit.aes = FALSE
-      )
-    }
-  )
-}

@@ -73,3 +73,24 @@ rescale_shape <- function(shape, height) {
   }
   shape
 }
+
+# `place` may put the rows in a panel.
+prior_shadow <- function(prior, space, window, height, place = identity) {
+  shape <- belief_shape(prior, window, space)
+  curve <- place(shape$curve)
+  atoms <- place(shape$atoms)
+  list(
+    if (shape$peak > 0) {
+      curve$height <- height * pmin(curve$density / shape$peak, 1)
+      ggplot2::geom_ribbon(ggplot2::aes(.data$theta, ymin = 0, ymax = .data$height), curve,
+        fill = "grey86", inherit.aes = FALSE
+      )
+    },
+    if (nrow(atoms) > 0) {
+      atoms$height <- height * atoms$weight / max(atoms$weight)
+      ggplot2::geom_linerange(ggplot2::aes(.data$theta, ymin = 0, ymax = .data$height), atoms,
+        colour = "grey70", linewidth = 2, inherit.aes = FALSE
+      )
+    }
+  )
+}

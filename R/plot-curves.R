@@ -115,3 +115,26 @@ sample_size_plot <- function(rows, value, label, ...) {
   }
   plot
 }
+
+# The one place that decides how the parameter becomes a horizontal axis.
+theta_plot <- function(rows, value = "risk", label = risk_label, ...) {
+  finite <- labels_finite_space(rows[["model"]])
+  if (any(finite)) rows$apart <- finite
+  draw <- function(...) curve_plot(rows, "theta", value, list(theta_label(rows), label), ...)
+  states <- unique(rows$theta)
+  # A few states are named on the axis, and nothing between them.
+  if (all(finite) && length(states) <= 8 && !"x_scale" %in% ...names()) {
+    draw(..., x_scale = x_axis(place_number, breaks = states, expand = ggplot2::expansion(0.15)))
+  } else {
+    draw(...)
+  }
+}
+
+# A thin line across the plot at each estimator's finite value.
+level_layer <- function(rows, value) {
+  rows <- rows[is.finite(rows[[value]]), ]
+  if (nrow(rows) > 0) {
+    mapping <- ggplot2::aes(yintercept = .data[[value]], colour = .data$estimator, linetype = .data$estimator)
+    ggplot2::geom_hline(mapping, rows, linewidth = 0.35, show.legend = FALSE)
+  }
+}

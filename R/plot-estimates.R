@@ -40,9 +40,3 @@ autoplot.minimaxr_estimates <- function(object, ...) {
     caption = caption, zero = FALSE, coarse = TRUE, x_scale = statistic_axis(rows$statistic)
   )
 }
-
-# Whether each row's panel holds a handful of values, or counts few enough to be told apart.
-few_counts <- function(rows, most) {
-  few <- function(values) length(unique(values)) <= if (all(values == round(values))) most else 10
-  as.logical(stats::ave(rows$statistic, rows$panel, FUN = few))
-}

@@ -21,12 +21,3 @@ autoplot.minimaxr_max_risk <- function(object, ..., along = c("theta", "n")) {
     )
   )
 }
-
-# A thin line across the plot at each estimator's finite value.
-level_layer <- function(rows, value) {
-  rows <- rows[is.finite(rows[[value]]), ]
-  if (nrow(rows) > 0) {
-    mapping <- ggplot2::aes(yintercept = .data[[value]], colour = .data$estimator, linetype = .data$estimator)
-    ggplot2::geom_hline(mapping, rows, linewidth = 0.35, show.legend = FALSE)
-  }
-}

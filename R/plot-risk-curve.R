@@ -64,20 +64,6 @@ split_plot <- function(rows, simulated, draw) {
   )
 }
 
-# The one place that decides how the parameter becomes a horizontal axis.
-theta_plot <- function(rows, value = "risk", label = risk_label, ...) {
-  finite <- labels_finite_space(rows[["model"]])
-  if (any(finite)) rows$apart <- finite
-  draw <- function(...) curve_plot(rows, "theta", value, list(theta_label(rows), label), ...)
-  states <- unique(rows$theta)
-  # A few states are named on the axis, and nothing between them.
-  if (all(finite) && length(states) <= 8 && !"x_scale" %in% ...names()) {
-    draw(..., x_scale = x_axis(place_number, breaks = states, expand = ggplot2::expansion(0.15)))
-  } else {
-    draw(...)
-  }
-}
-
 with_theta_panels <- function(object, call = caller_env()) {
   count <- length(unique(object[["theta"]]))
   if (count > 12) {

@@ -86,3 +86,9 @@ source_curves <- function(source, rows, cover = NULL) {
   attr(curves, "subtitle") <- attr(rows, "subtitle")
   curves
 }
+
+# Whether each row's panel holds a handful of values, or counts few enough to be told apart.
+few_counts <- function(rows, most) {
+  few <- function(values) length(unique(values)) <= if (all(values == round(values))) most else 10
+  as.logical(stats::ave(rows$statistic, rows$panel, FUN = few))
+}

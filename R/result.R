@@ -33,18 +33,6 @@ repeat_each <- function(values, times) rep.int(values, rep.int(times, length(val
 # Lists with the same names, joined name by name.
 stack_columns <- function(parts) do.call(Map, c(list(c), unname(parts)))
 
-# Warns of numbers that fall short of the promised accuracy. Each label and tolerance covers an equal run of them.
-check_accuracy <- function(value, error, labels, problem, tolerance = 1e-9) {
-  run <- length(value) / max(1, length(labels))
-  rough <- error > (if (length(tolerance) > 1) repeat_each(tolerance, run) else tolerance) * abs(value) + 1e-300
-  if (any(rough)) {
-    cli::cli_warn(c(
-      "Some results for {.code {unique(repeat_each(labels, run)[rough])}} are less accurate than usual.",
-      i = "The relative error may reach {signif(max((error / abs(value))[rough]), 1)}. See the {.field error} column."
-    ), class = "minimaxr_accuracy", call = problem$call)
-  }
-}
-
 # The arguments that give a result's risk curves again.
 new_source <- function(problem, estimators, rules, ...) {
   estimators <- rlang::set_names(as_estimator_list(estimators, problem$call), names(rules))
