@@ -13,7 +13,8 @@ explorer_page <- function() {
     tags$div(
       class = "explorer",
       tags$aside(
-        menu_input("model", "Model", lapply(models, `[[`, "model")), group_panels(c("n", "model", "loss"), models, views)
+        menu_input("model", "Model", lapply(models, `[[`, "model")),
+        group_panels(c("n", "model", "loss"), models, views)
       ),
       tags$main(
         do.call(shiny::tabsetPanel, c(tabs, id = "view", type = "pills")),
@@ -24,7 +25,7 @@ explorer_page <- function() {
           tags$button(id = "copy", type = "button", class = "btn btn-default btn-sm", "Copy code")
         )
       ),
-      tags$aside(group_panels(c("rules", "prior", "seen"), models, views))
+      tags$aside(group_panels(c("rules", "prior", "observed"), models, views))
     )
   )
 }
@@ -65,12 +66,12 @@ control_ui.minimaxr_recipe <- function(control, id) {
 }
 
 #' @export
-control_ui.minimaxr_one_of <- function(control, id) {
+control_ui.minimaxr_pick_one <- function(control, id) {
   list(menu_input(id, control$label, control$options), lapply(names(control$options), option_panel, control, id))
 }
 
 #' @export
-control_ui.minimaxr_some_of <- function(control, id) {
+control_ui.minimaxr_pick_some <- function(control, id) {
   list(
     shiny::checkboxGroupInput(id, control$label, option_labels(control$options), control$value),
     lapply(names(control$options), option_panel, control, id)

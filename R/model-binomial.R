@@ -38,7 +38,7 @@ new_trials <- function(class, label, n, space, estimand, call = caller_env()) {
 data_text.minimaxr_model_binomial <- function(model) sprintf("X ~ Binomial(%.0f, theta)", model$n)
 
 #' @export
-data_text.minimaxr_model_bernoulli <- function(model) sample_text(model$n, model$label)
+data_text.minimaxr_model_bernoulli <- function(model) data_text.default(model)
 
 #' @export
 check_data.minimaxr_model_binomial <- function(model, x, call) {
@@ -106,14 +106,6 @@ draw_samples.minimaxr_model_bernoulli <- function(model, theta, reps) {
 
 #' @export
 jeffreys_prior.minimaxr_model_binomial <- function(model) prior_beta(0.5, 0.5)
-
-beta_shapes <- function(prior) {
-  if (prior$kind == "beta") {
-    c(prior$shape1, prior$shape2)
-  } else if (prior$kind == "flat" && prior$support[1] <= 0 && prior$support[2] >= 1) {
-    c(1, 1)
-  }
-}
 
 #' @export
 conjugate_posterior.minimaxr_model_binomial <- function(model, prior, statistic) {

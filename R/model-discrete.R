@@ -35,13 +35,14 @@
 #' @export
 model_discrete <- function(pmf, support, ..., n = 1, space, estimand = ~theta) {
   check_named(...)
-  n <- check_count(n, most_sample_size, "`n` is the sample size.")
+  n <- check_sample_size(n, most_sample_size)
   code <- read_own_code(pmf, "pmf", n)
   support <- check_numbers(support)
   check_each(support, !duplicated(support), "free of repeats", "List each value once.")
   compiled <- compile_code(code, "`pmf`", NULL)
   compiled$formula <- core_formula(compiled$expr, code$variables)
   model <- new_listed(compiled, sort(support), own_label(substitute(pmf), code), own_space(space), estimand, "support")
+  model$written <- pmf
   model$masses(model$space$points %||% trial_thetas(model$space$range), environment())
   repeated_model(model, n)
 }

@@ -22,3 +22,10 @@ test_that("a rule that barely crosses the limit is charged for the sliver", {
     risk_at(model_normal(), ~ sin(x), 0, loss_deviation(1 - 1e-6)), sum(pnorm(peaks + half) - pnorm(peaks - half)), 1e-7
   )
 })
+
+test_that("a window far narrower than the posterior sits on its mode", {
+  squares <- 10^c(10, 16, 40)
+  prior <- prior_inverse_gamma(2, 1)
+  expect_close(bayes_action(model_normal_variance(21), prior, squares, loss_deviation(3)), (2 + squares) / 26, 1e-7)
+  expect_close(bayes_action(model_uniform(20), prior_pareto(0.5, 6), squares, loss_deviation(3)), squares + 3)
+})
