@@ -40,7 +40,8 @@ sweep_risk_curve <- function(judge, count = 2) {
   theta <- if (count > 2) {
     sort(dyadic(seq(theta[1], theta[2], length.out = count), model$se / 2^8))
   } else {
-    c(theta, ends[sample.int(length(ends), min(1, length(ends)))], if (identical(model$range[1], 0)) log_uniform(1e-6, 0.1))
+    tiny <- if (model$range[1] == 0 && model$natural[1] == 0) min(log_uniform(1e-6, 0.1), model$range[2])
+    c(theta, ends[sample.int(length(ends), min(1, length(ends)))], tiny)
   }
   found <- judge$run(verb_call("risk_curve", problem, rule, theta = in_units(theta, problem$units)))
   scale <- problem$units$scale
@@ -149,7 +150,8 @@ sweep_bayes_action <- function(judge) {
   m <- random_data(model, prior)
   statistic <- model$statistic(m, units)
   other <- model$truth(random_places(model, 1))
-  found <- judge$run(verb_call("posterior_risk", problem, prior, estimate = in_units(other, units), statistic = statistic))
+  stated <- in_units(other, units)
+  found <- judge$run(verb_call("posterior_risk", problem, prior, estimate = stated, statistic = statistic))
   cost <- function(action) brute_posterior_risk(problem, prior, m, action)
   judge$equal("posterior risk", found$posterior_risk, problem$size * cost(other), found[["error"]])
   bayes <- list(call = function(units) call("est_bayes", prior$call(units)))
@@ -202,15 +204,17 @@ sweep_minimax <- function(judge) {
   judge$at_least("minimax above a Bayes risk", fit$upper, c(found$lower, 0))
   judge$at_least("minimax below a maximum", found$upper, c(fit$lower, 0))
   nouns <- lapply(list(model, problem$loss), function(noun) eval(noun$call(problem$units)))
-  risks <- risk_curve(nouns[[1]], fit$estimator, nouns[[2]], in_units(c(model$range, random_places(model, 9)), problem$units))
+  theta <- in_units(c(model$range, random_places(model, 9)), problem$units)
+  risks <- risk_curve(nouns[[1]], fit$estimator, nouns[[2]], theta)
   judge$at_least("minimax rule's risk", fit$upper, c(max(risks$risk), max(risks$error)))
 }
 
 sweep_loss_value <- function(judge) {
   problem <- random_problem(plain = TRUE)
   at <- random_places(problem$model, 2)
-  stated <- as.list(in_units(at, problem$units))
-  found <- judge$run(rlang::call2("loss_value", problem$loss$call(problem$units), !!!stated, problem$model$call(problem$units)))
+  units <- problem$units
+  stated <- in_units(at, units)
+  found <- judge$run(call("loss_value", problem$loss$call(units), stated[1], stated[2], problem$model$call(units)))
   judge$equal("loss", found, problem$size * c(problem$loss$value(at[1], at[2]), 1e-15))
 }
 

@@ -47,7 +47,8 @@ sweep_seed <- function(seed) {
   tryCatch(
     withCallingHandlers(get(check)(judge), minimaxr_accuracy = judge$warn),
     error = function(e) {
-      judge$note(if (inherits(e, "minimaxr_error")) "refusal" else "oracle failed", sub("\n.*", "", conditionMessage(e)))
+      verdict <- if (inherits(e, "minimaxr_error")) "refusal" else "oracle failed"
+      judge$note(verdict, sub("\n.*", "", conditionMessage(e)))
     }
   )
   do.call(rbind, c(list(matrix("", 0, 3)), judge$findings))

@@ -138,7 +138,8 @@ sweep_own_continuous <- function() {
       body <- do.call(substitute, list(shape, list(z = bquote((x - theta) / .(units$scale)))))
       rlang::call2("model_continuous", bquote(~ .(body) / .(units$scale)), c(-Inf, Inf), ...)
     },
-    statistic = in_units, jacobian = function(m, units) units$scale, knots = function(theta) theta + c(-far, 0, 1.25 + c(-0.2, 0, 0.2), far),
+    statistic = in_units, jacobian = function(m, units) units$scale,
+    knots = function(theta) theta + c(-far, 0, 1.25 + c(-0.2, 0, 0.2), far),
     log_density = function(m, theta) log(density(m - theta))
   )
 }
@@ -176,7 +177,8 @@ random_model <- function(bounded = with_chance(0.4), plain = with_chance(0.85)) 
   model$truth <- rlang::new_function(alist(theta = ), model$estimand %||% quote(theta))
   model$call <- function(units) {
     space <- if (bounded || isTRUE(model$needs_space)) list(space = in_units(model$range, units))
-    rlang::inject(model$state(units, !!!space, !!!if (!is.null(model$estimand)) list(estimand = call("~", model$estimand))))
+    estimand <- if (!is.null(model$estimand)) list(estimand = call("~", model$estimand))
+    do.call(model$state, c(list(units), space, estimand), quote = TRUE)
   }
   model
 }

@@ -41,7 +41,7 @@ random_sweep_loss <- function(model) {
       function(t, a) (a - t)^2 / (1 + t^2), 2
     )[if (plain) TRUE],
     if (model$family %in% c("normal", "binomial", "listed")) {
-      sweep_loss(function(units) call("loss_linex", a / units$scale), function(t, action) exp_remainder(a * (action - t)))
+      sweep_loss(function(units) call("loss_linex", a / units$scale), function(t, d) exp_remainder(a * (d - t)))
     },
     # The oracle's divergences cancel in a large sample.
     if (plain && !is.null(model$divergence) && (model$n < 200 || model$family == "normal")) {
@@ -89,8 +89,9 @@ random_sweep_prior <- function(model, kinds = sweep_priors) {
       list(
         call = function(units) {
           places <- in_units(at, units)
+          sds <- c(narrow, spread) * units$scale
           bquote(prior_density(
-            ~ dnorm(theta, .(places[2]), .(spread * units$scale)) + dnorm(theta, .(places[1]), .(narrow * units$scale)) / 8,
+            ~ dnorm(theta, .(places[2]), .(sds[2])) + dnorm(theta, .(places[1]), .(sds[1])) / 8,
             .(in_units(model$natural, units))
           ))
         },
@@ -206,7 +207,7 @@ random_sweep_rule <- function(model, inside = FALSE) {
     coded_rule(model, quote(m)),
     coded_rule(model, bquote(.(slope) * m + .(1 - slope) * a), list(a = at[1])),
     coded_rule(model, quote(pmax(m, a)), list(a = at[1]), knots = at[1], levels = truth(at[1])),
-    coded_rule(model, quote(ifelse(m > a, b, (m + b) / 2)), list(a = cut, b = at[2]), knots = cut, levels = truth(at[2])),
+    coded_rule(model, quote(ifelse(m > a, b, (m + b) / 2)), list(a = cut, b = at[2]), list(), cut, truth(at[2])),
     if (free) {
       coded_rule(
         model, quote(m + w * exp(-((m - a) / v)^2)), list(a = at[1]), list(w = width, v = narrow),

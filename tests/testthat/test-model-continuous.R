@@ -92,7 +92,9 @@ test_that("a narrow spike off the centre is part of the density", {
 })
 
 test_that("a jump of the density in theta shows in curves, maxima and averages", {
-  jumpy <- model_continuous(~ dnorm(x, theta, if (theta > 0.3 && theta < 0.31) 2 else 1), c(-Inf, Inf), space = c(-2, 2))
+  jumpy <- model_continuous(~ dnorm(x, theta, if (theta > 0.3 && theta < 0.31) 2 else 1), c(-Inf, Inf),
+    space = c(-2, 2)
+  )
   theta <- seq(-2, 2, length.out = 1000)
   expect_close(risk_at(jumpy, ~x, theta), ifelse(theta > 0.3 & theta < 0.31, 4, 1))
   expect_close(max_risk(jumpy, ~x)$max_risk, 4)

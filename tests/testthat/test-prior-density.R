@@ -48,3 +48,7 @@ test_that("a spiked density keeps its digits at a tiny scale and far from 0", {
   }
   expect_close(c(tail_of(0, 2^-20), tail_of(2^17, 2^-15)), pnorm(-1) * 8 / 9, 1e-10)
 })
+
+test_that("the rounding of a far tail does not reach a narrow peak", {
+  expect_close(prior_probability(on_line(~ exp(-abs(theta) / 1e-10)), 3e-10, Inf), exp(-3) / 2, 1e-11)
+})

@@ -116,7 +116,9 @@ Piecewise::Entry& Piecewise::fit(const Interval& span) {
   const auto [least, most] = std::minmax_element(y.begin(), y.end());
   entry.swing = *most - *least;
   const double largest = Interval{*least, *most}.magnitude();
-  const double local = std::max(local_size(y), sampling_.logarithmic ? 1.0 : 0.0);
+  // A logarithm must be right where it is nearest 0, even at a single node, as the mass may all be there.
+  const double local =
+      sampling_.logarithmic ? std::max(1.0, std::abs(Interval{*least, *most}.clamp(0))) : local_size(y);
   const bool narrow = !sampling_.logarithmic && span.width() <= sampling_.resolution_at(span.lower) / 2;
   // Rounding of the large values must not swamp the small ones.
   if (largest > 300 * local && !narrow && noise < kEpsilon * largest) {
