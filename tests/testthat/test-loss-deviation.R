@@ -29,3 +29,10 @@ test_that("a window far narrower than the posterior sits on its mode", {
   expect_close(bayes_action(model_normal_variance(21), prior, squares, loss_deviation(3)), (2 + squares) / 26, 1e-7)
   expect_close(bayes_action(model_uniform(20), prior_pareto(0.5, 6), squares, loss_deviation(3)), squares + 3)
 })
+
+test_that("the likeliest window may just take in a narrow spike", {
+  density <- function(theta) dnorm(theta, 6592, 1408) + dnorm(theta, 5632, 44) / 8
+  posterior <- function(theta) density(theta) * dnorm(8704, theta, 3000)
+  level <- root_of(function(a) posterior(a + 608) - posterior(a - 608), 5632 + 608 + c(-400, 0))
+  expect_close(bayes_action(model_normal(sd = 3000), on_line(density), 8704, loss_deviation(608)), level, 1e-7)
+})

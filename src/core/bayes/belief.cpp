@@ -223,6 +223,14 @@ std::vector<double> Belief::trial_actions(const Loss& loss) const {
   std::vector<double> candidates = estimand_.at(places);
   std::vector<double> corners = distribution_.edges();
   append(corners, thetas_of(distribution_.atoms()));
+  // A jump of the loss may do best just clear of a narrow peak, which then has a valley of its own.
+  if (const std::vector<Peak> peaks = distribution_.peaks(); peaks.size() > 1 && loss.jumps()) {
+    for (const auto& [at, scale] : peaks) {
+      for (const double truth : estimand_.at({at - 3 * scale, at, at + 3 * scale})) {
+        for (const Kink& kink : loss.traits().kinks) candidates.push_back(truth + kink.error_at(truth));
+      }
+    }
+  }
   std::vector<double> exact;
   for (const double truth : estimand_.at(corners)) {
     if (!std::isfinite(truth)) continue;

@@ -32,6 +32,28 @@ double local_size(const Block& y) {
   return least;
 }
 
+// Whether the error of a fit comes from detail. That leaves a short stretch beside `at` smooth, as noise does
+// not.
+bool has_detail(const BatchFunction& f, const Piece& piece, const double at, const double resolution) {
+  const double step =
+      std::max(std::min(kFinestDetail * resolution, piece.span.width() / 128), 512 * kEpsilon * std::abs(at));
+  const auto smooth_on = [&](const Interval& stretch) {
+    if (!piece.span.contains(stretch.lower) || !piece.span.contains(stretch.upper)) return false;
+    const Block x = fitting_nodes(stretch);
+    const std::vector<double> y = f({x.begin(), x.end()}).values;
+    return Piece::fit(stretch, x, tabulate([&](const std::size_t i) { return y[i]; })).error <
+           piece.error / 30;
+  };
+  return smooth_on({at - step, at}) || smooth_on({at, at + step});
+}
+
+// The tolerance allows for a rounding of x, which a density far from 0 need not have. Where it is high, each
+// digit of its logarithm counts.
+bool may_do_better(const Sampling& sampling, const Piece& piece) {
+  return sampling.logarithmic && piece.error > 100 * kFitTolerance &&
+         piece.error > 1e3 * kEpsilon * largest(piece.coefficients);
+}
+
 // Whether the last coefficients of a fit are well below those in the middle, as those of noise are not.
 bool still_falling(const Piece& piece) {
   const auto* const middle = piece.coefficients.begin() + kBlock / 3;
@@ -169,10 +191,10 @@ void Piecewise::improve(Entry& entry) {
   const Interval span = piece.span;
   if (piece.error <= entry.tolerance) {
     if (const auto misfit = find_misfit(entry)) return split(entry, *misfit);
-    // The tolerance allows for rounding that a density far from 0 need not have. Its coefficients then go on
-    // falling, and each digit of a logarithm counts.
     const bool fine = sampling_.logarithmic && entry.swing < 1e3 && entry.tolerance > 1e3 * kFitTolerance;
-    if (fine && piece.error > 100 * kFitTolerance && still_falling(piece)) {
+    const bool shifted = entry.tolerance < 4 * kEpsilon * span.magnitude() * entry.swing / span.width();
+    if (shifted && may_do_better(sampling_, piece) && entries_.size() < kMaxPieces / 2 &&
+        (still_falling(piece) || has_detail(f_, piece, span.middle(), sampling_.resolution))) {
       fit({span.lower, span.middle()});
       fit({span.middle(), span.upper});
       return;
@@ -206,20 +228,17 @@ void Piecewise::split(const Entry& entry, const double at) {
   const bool narrow =
       span.width() <= sampling_.resolution_at(span.lower) / 4 || error < 1e3 * parent.tolerance;
   if (!(small && stuck && narrow && error < 0.1 * parent.swing + 1e3 * parent.tolerance)) return;
-  // So it seems with detail on both sides too. But that leaves a short stretch smooth, which noise does not.
-  const auto smooth_on = [&](const Interval& stretch) {
-    const Block x = fitting_nodes(stretch);
-    const std::vector<double> y = f_({x.begin(), x.end()}).values;
-    return Piece::fit(stretch, x, tabulate([&](const std::size_t i) { return y[i]; })).error < error / 30;
-  };
-  const double step = std::min(kFinestDetail * sampling_.resolution_at(at), span.width() / 128);
-  if (error > 100 * parent.tolerance && entries_.size() < kMaxPieces / 2 &&
-      step > 1e3 * kEpsilon * std::abs(at) &&
-      (smooth_on(span.meet({at - step, at})) || smooth_on(span.meet({at, at + step}))))
+  // So it seems with detail on both sides too.
+  const bool doubtful =
+      error > 100 * parent.tolerance || (error > parent.tolerance && may_do_better(sampling_, parent.piece));
+  if (doubtful && entries_.size() < kMaxPieces / 2 &&
+      ((sampling_.logarithmic && still_falling(parent.piece)) ||
+       has_detail(f_, parent.piece, at, sampling_.resolution_at(at))))
     return;
   for (Entry* const part : parts) {
     // An error that has grown is detail which the wider fit did not see.
     if (part->tolerance < 0 || part->piece.error > 1e3 * std::max(error, parent.tolerance)) continue;
+    if (part->piece.error <= part->tolerance && may_do_better(sampling_, part->piece)) continue;
     part->featureless = true;
     part->settled = std::isfinite(part->piece.error);
     part->piece.error *= 4;
@@ -248,7 +267,13 @@ void Piecewise::approach(const Interval& span, const double end) {
     const bool logarithm = sampling_.logarithmic || misfit(true) < misfit(false) / 100;
     const auto power = [&](const std::size_t i, const std::size_t j) { return slope(i, j, logarithm); };
     const double drift = std::abs(power(0, 1) - power(1, 2));
-    if (width <= shortest || (drift < kFitTolerance && width < 1e-6 * span.width())) {
+    // Far from 0, rounding can make a narrow peak pass for a singularity. It follows no power law.
+    const bool lawless = width <= shortest && drift > 0.01 * std::abs(power(0, 2)) &&
+                         width > std::max(std::ldexp(std::abs(end), -43), std::ldexp(span.width(), -48));
+    if (lawless) {
+      const Entry& rest = fit(between(end, outer));
+      if (rest.piece.error <= std::min(rest.tolerance, 1e-5 * rest.swing)) return;
+    } else if (width <= shortest || (drift < kFitTolerance && width < 1e-6 * span.width())) {
       const Interval rest = between(end, outer);
       Piece last = Piece::constant(rest, y[1]);
       if (std::isfinite(drift) && std::abs(power(0, 2)) > 1e-6) {
