@@ -18,7 +18,7 @@ widen_window <- function(bulk, limits) {
     return(limits)
   }
   window <- bulk + c(-1, 1) * if (diff(bulk) > 0) diff(bulk) / 12 else 1
-  if (diff(limits) > 0) pmin(pmax(window, limits[1]), limits[2]) else window
+  if (diff(limits) > 0) nearest_in(limits, window) else window
 }
 
 # The belief within `window`, conditioned on `space`: its density `curve`, its `atoms`, the thetas where the density is
@@ -32,7 +32,7 @@ belief_shape <- function(prior, window, space = NULL, call = caller_env()) {
   atoms <- tibble::tibble(theta = shape$points %||% numeric(), weight = shape$weights %||% numeric())
   mass <- 1
   if (!is.null(space$points)) {
-    atoms <- atoms[signif(atoms$theta, 14) %in% signif(space$points, 14), ]
+    atoms <- atoms[is_among(atoms$theta, space$points), ]
     density[] <- 0
     mass <- sum(atoms$weight)
   } else if (proper && !is.null(space)) {
@@ -72,4 +72,25 @@ rescale_shape <- function(shape, height) {
     shape$peak <- height
   }
   shape
+}
+
+# `place` may put the rows in a panel.
+prior_shadow <- function(prior, space, window, height, place = identity) {
+  shape <- belief_shape(prior, window, space)
+  curve <- place(shape$curve)
+  atoms <- place(shape$atoms)
+  list(
+    if (shape$peak > 0) {
+      curve$height <- height * pmin(curve$density / shape$peak, 1)
+      ggplot2::geom_ribbon(ggplot2::aes(.data$theta, ymin = 0, ymax = .data$height), curve,
+        fill = "grey86", inherit.aes = FALSE
+      )
+    },
+    if (nrow(atoms) > 0) {
+      atoms$height <- height * atoms$weight / max(atoms$weight)
+      ggplot2::geom_linerange(ggplot2::aes(.data$theta, ymin = 0, ymax = .data$height), atoms,
+        colour = "grey70", linewidth = 2, inherit.aes = FALSE
+      )
+    }
+  )
 }

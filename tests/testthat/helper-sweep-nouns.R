@@ -41,7 +41,7 @@ random_sweep_loss <- function(model) {
       function(t, a) (a - t)^2 / (1 + t^2), 2
     )[if (plain) TRUE],
     if (model$family %in% c("normal", "binomial", "listed")) {
-      sweep_loss(function(units) call("loss_linex", a / units$scale), function(t, action) exp_remainder(a * (action - t)))
+      sweep_loss(function(units) call("loss_linex", a / units$scale), function(t, d) exp_remainder(a * (d - t)))
     },
     # The oracle's divergences cancel in a large sample.
     if (plain && !is.null(model$divergence) && (model$n < 200 || model$family == "normal")) {
@@ -89,8 +89,9 @@ random_sweep_prior <- function(model, kinds = sweep_priors) {
       list(
         call = function(units) {
           places <- in_units(at, units)
+          sds <- c(narrow, spread) * units$scale
           bquote(prior_density(
-            ~ dnorm(theta, .(places[2]), .(spread * units$scale)) + dnorm(theta, .(places[1]), .(narrow * units$scale)) / 8,
+            ~ dnorm(theta, .(places[2]), .(sds[2])) + dnorm(theta, .(places[1]), .(sds[1])) / 8,
             .(in_units(model$natural, units))
           ))
         },
@@ -178,6 +179,8 @@ random_sweep_rule <- function(model, inside = FALSE) {
   slope <- sample(15, 1) / 16
   width <- dyadic(model$se * log_uniform(0.3, 3))
   narrow <- width / 2^sample(1:8, 1)
+  # Where the rule with a narrow bump turns.
+  turns <- vapply(c(0, 7), function(end) root_of(function(z) 2 * z * exp(-z^2) - narrow / width, sort(c(end, 0.7))), 0)
   # No count ties with the cut.
   cut <- at[1] + if (is.null(model$outcomes)) 0 else width / pi / 64
   shrunk <- model$shrunk %||% 1
@@ -204,11 +207,11 @@ random_sweep_rule <- function(model, inside = FALSE) {
     coded_rule(model, quote(m)),
     coded_rule(model, bquote(.(slope) * m + .(1 - slope) * a), list(a = at[1])),
     coded_rule(model, quote(pmax(m, a)), list(a = at[1]), knots = at[1], levels = truth(at[1])),
-    coded_rule(model, quote(ifelse(m > a, b, (m + b) / 2)), list(a = cut, b = at[2]), knots = cut, levels = truth(at[2])),
+    coded_rule(model, quote(ifelse(m > a, b, (m + b) / 2)), list(a = cut, b = at[2]), list(), cut, truth(at[2])),
     if (free) {
       coded_rule(
         model, quote(m + w * exp(-((m - a) / v)^2)), list(a = at[1]), list(w = width, v = narrow),
-        at[1] + narrow * c(seq(-7, 7, 0.5), narrow / width / 2)
+        at[1] + narrow * c(-7, -3, 0, 7, turns)
       )
     },
     if (is.null(model$estimand) && identical(model$range, model$natural)) conjugate_rule(model, at[1], width),

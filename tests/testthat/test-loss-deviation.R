@@ -14,9 +14,25 @@ test_that("the Bayes action is the centre of the likeliest window", {
   expect_close(bayes_action(model_binomial(12), prior_flat(), c(0, 3), loss_deviation(0.05)), c(0.05, level))
 })
 
+test_that("a rule that barely crosses the limit is charged for the sliver", {
+  # sin(x) passes 1 - 1e-6 on a stretch of this half width around each of its peaks.
+  half <- acos(1 - 1e-6)
+  peaks <- pi / 2 + pi * (-6:5)
+  expect_close(
+    risk_at(model_normal(), ~ sin(x), 0, loss_deviation(1 - 1e-6)), sum(pnorm(peaks + half) - pnorm(peaks - half)), 1e-7
+  )
+})
+
 test_that("a window far narrower than the posterior sits on its mode", {
   squares <- 10^c(10, 16, 40)
   prior <- prior_inverse_gamma(2, 1)
   expect_close(bayes_action(model_normal_variance(21), prior, squares, loss_deviation(3)), (2 + squares) / 26, 1e-7)
   expect_close(bayes_action(model_uniform(20), prior_pareto(0.5, 6), squares, loss_deviation(3)), squares + 3)
+})
+
+test_that("the likeliest window may just take in a narrow spike", {
+  density <- function(theta) dnorm(theta, 6592, 1408) + dnorm(theta, 5632, 44) / 8
+  posterior <- function(theta) density(theta) * dnorm(8704, theta, 3000)
+  level <- root_of(function(a) posterior(a + 608) - posterior(a - 608), 5632 + 608 + c(-400, 0))
+  expect_close(bayes_action(model_normal(sd = 3000), on_line(density), 8704, loss_deviation(608)), level, 1e-7)
 })

@@ -275,6 +275,14 @@ std::vector<double> Belief::trial_actions(const Loss& loss) const {
   if (const double mean = distribution_.mean(); !places.empty() && mean > places.back() && mean < kInf)
     append(places, {(places.back() + mean) / 2, mean});
   std::vector<double> candidates = estimand_.at(places);
+  // A jump of the loss may do best just clear of a narrow peak, which then has a valley of its own.
+  if (const std::vector<Peak> peaks = distribution_.peaks(); peaks.size() > 1 && loss.jumps()) {
+    for (const auto& [at, scale] : peaks) {
+      for (const double truth : estimand_.at({at - 3 * scale, at, at + 3 * scale})) {
+        for (const Kink& kink : loss.traits().kinks) candidates.push_back(truth + kink.error_at(truth));
+      }
+    }
+  }
   const std::vector<double> exact = corners(loss);
   // Between two corners the risk may have a valley, or a level of its own.
   for (std::size_t i = 1; i < exact.size() && !distribution_.atoms().empty(); ++i)
@@ -291,10 +299,16 @@ std::vector<double> Belief::trial_actions(const Loss& loss) const {
 // corner or a second peak between the neighbours could draw the rule away and let it go again.
 std::optional<Action> Belief::confirm(const Guess& guess, const Loss& loss, const Interval& actions) const {
   Interval scales = Interval::none();
+  // A narrow peak acts as an atom does, at each kink of the loss.
+  Interval truths = guess.between;
+  for (const Kink& kink : loss.traits().kinks) {
+    for (const double end : {guess.between.lower, guess.between.upper})
+      truths.cover(end - kink.error_for(end));
+  }
   int peaks_between = 0;
   for (const Peak& peak : distribution_.peaks()) {
     scales.cover(peak.scale);
-    peaks_between += guess.between.contains(peak.location) ? 1 : 0;
+    peaks_between += truths.contains(peak.location) ? 1 : 0;
   }
   const double sd = std::sqrt(distribution_.variance());
   const double spread = distribution_.continuous() ? std::min(sd, scales.upper) : sd;

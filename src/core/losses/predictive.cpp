@@ -215,6 +215,7 @@ Action PredictiveLoss::balance(const Belief& belief) const {
   const auto [origin, unit] = frame_of(observation_->forecast(belief.typical()));
   const double start = belief.guess() ? belief.guess()->value : origin + unit / 2;
   if (!(belief.risk(*this, start).value < kInf)) return {kNaN};
+  const double rounding = 1e-13 * inner_->value(0, unit) / unit;
   const Function slope = [&](const double estimate) {
     return belief
         .expect(*this, estimate, 1,
