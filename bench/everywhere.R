@@ -1,6 +1,6 @@
 # Every verb on every built-in model, loss and kind of estimator, with constants drawn at random.
 # The goals: at classroom size, an exact call takes a tenth of the time that drawing a plot does, and a minimax fit no
-# longer than the plot. Ten times the data take no more than ten times as long.
+# longer than the plot. Ten times the data take no more than ten times as long. Set SEED to repeat a run.
 
 draw <- function(lower, upper) signif(runif(1, lower, upper), 3)
 
@@ -18,9 +18,11 @@ scalar_families <- function(n) {
     )
   }
   gamma <- bquote(prior_gamma(.(shape), rate = .(signif(shape / at, 3))))
+  inverse <- bquote(prior_inverse_gamma(.(shape), .(at)))
   list(
     binomial = list(
-      model = bquote(model_binomial(.(n))), mle = quote(x / n), at = at / 6, space = c(draw(0.01, 0.2), draw(0.7, 0.99)),
+      model = bquote(model_binomial(.(n))), mle = quote(x / n), at = at / 6,
+      space = c(draw(0.01, 0.2), draw(0.7, 0.99)),
       conjugate = bquote(prior_beta(.(draw(0.5, 3)), .(draw(0.5, 3)))),
       other = bquote(prior_normal(.(draw(0.3, 0.7)), .(draw(0.1, 0.3))))
     ),
@@ -31,7 +33,7 @@ scalar_families <- function(n) {
     ),
     poisson = positive(bquote(model_poisson(.(n))), quote(mean(x)), gamma),
     exponential = positive(bquote(model_exponential(.(n))), quote(1 / mean(x)), gamma),
-    variance = positive(bquote(model_normal_variance(.(n))), quote(var(x)), bquote(prior_inverse_gamma(.(shape), .(at)))),
+    variance = positive(bquote(model_normal_variance(.(n))), quote(var(x)), inverse),
     uniform = positive(bquote(model_uniform(.(n))), quote(max(x)), bquote(prior_pareto(.(shape), .(at / 2))))
   )
 }
@@ -132,7 +134,7 @@ scalar_jobs <- function(name, n) {
   model <- family$model
   losses <- scalar_losses(family$at)
   priors <- scalar_priors(family)
-  statistic <- if (name %in% c("normal", "uniform")) family$at else ceiling(n * family$at^(if (name == "exponential") -1 else 1))
+  statistic <- switch(name, normal = , uniform = family$at, exponential = n / family$at, ceiling(n * family$at))
   prior_jobs <- lapply(names(priors), function(kind) {
     prior <- priors[[kind]]
     loss <- sample(names(losses), 1)
@@ -186,7 +188,7 @@ classroom <- function() round(exp(runif(1, log(4), log(100))))
 cpu_seconds <- function(code) system.time(code, gcFirst = FALSE)[["user.self"]]
 
 # The CPU time of a call in a child process: Inf if it runs out of time, and NA if it is refused or simulated.
-time_forked <- function(call, timeout = 5) {
+time_forked <- function(call, timeout = 3) {
   child <- parallel::mcparallel(silent = TRUE, {
     seconds <- cpu_seconds(result <- suppressWarnings(suppressMessages(eval(call, globalenv()))))
     if ("simulation" %in% result[["method"]]) NA else seconds
@@ -232,7 +234,7 @@ run_everywhere <- function(seed) {
   report("Exact calls, n up to 100", jobs$call[!fit], time[!fit], plot / 10, " ms")
   report("Minimax fits, n up to 100", jobs$call[fit], time[fit], plot, " ms")
 
-  chosen <- sample(nrow(jobs), 80)
+  chosen <- sample(nrow(jobs), 60)
   large <- all_jobs(function() 1000, seed)[chosen, ]
   larger <- all_jobs(function() 10000, seed)[chosen, ]
   # Times of a few ticks of the clock have no ratio to speak of.

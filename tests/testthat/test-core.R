@@ -21,6 +21,7 @@ shortcuts <- local({
     loss_squared(), loss_absolute(), loss_linear(5, 2), loss_power(1.5), loss_power(3), loss_linex(-2), loss_kl(),
     loss_deviation(0.12), loss_predictive(loss_squared()), loss_weighted(loss_absolute(), ~ 1 + theta^2)
   )
+  jumpy <- list(loss_power(0.5), loss_actions(loss_squared(), -2:6))
   names(losses) <- vapply(losses, `[[`, "", "label")
   c(
     beta = lapply(losses, rule, model = coin, prior = skewed),
@@ -33,7 +34,7 @@ shortcuts <- local({
       list(loss_custom(~ log1p((estimate - theta)^2)), loss_predictive(loss_linear(3, 1))), rule,
       model = bell, prior = laplace_prior()
     ),
-    neighbours = lapply(c(losses[c(1, 3, 4, 8)], list(loss_power(0.5), loss_actions(loss_squared(), -2:6))), function(loss) {
+    neighbours = lapply(c(losses[c(1, 3, 4, 8)], jumpy), function(loss) {
       humps <- prior_mixture(list(wide, prior_normal(2, 0.2), prior_discrete(-1)))
       function() bayes_action(bell, humps, seq(-4, 6, length.out = 30), loss)
     }),

@@ -124,7 +124,15 @@ CustomLoss::CustomLoss(PairFunction f, const Interval& truths, const double reso
 Block CustomLoss::values(const Errors& errors) const {
   std::vector<double> truth(errors.truth.begin(), errors.truth.end());
   std::vector<double> estimate(errors.estimate.begin(), errors.estimate.end());
-  for (std::size_t i = 0; i < kBlock && errors.tie > 0; ++i) {
+  // Ties are rare, and one bound for the whole block rules out most of them.
+  const double slack = errors.tie * 2 * (largest(errors.truth) + largest(errors.estimate));
+  const auto meets = [&](const double constant) {
+    return sum([&](const std::size_t i) {
+             return std::abs(errors.error[i] - constant) > slack ? 0.0 : 1.0;
+           }) > 0;
+  };
+  const bool ties = errors.tie > 0 && (meets(0) || std::any_of(constants_.begin(), constants_.end(), meets));
+  for (std::size_t i = 0; i < kBlock && ties; ++i) {
     if (errors.tied(i)) estimate[i] = truth[i];
     // An error that equals a constant of the code on paper is handed over as that constant.
     for (const double constant : constants_) {

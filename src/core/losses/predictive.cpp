@@ -216,11 +216,14 @@ Action PredictiveLoss::balance(const Belief& belief) const {
   const double start = belief.guess() ? belief.guess()->value : origin + unit / 2;
   if (!(belief.risk(*this, start).value < kInf)) return {kNaN};
   const double rounding = 1e-13 * inner_->value(0, unit) / unit;
+  const Belief::Values slopes = [&](const Errors& errors, Sample& sample) {
+    sample.value[0] = rescaled(errors, true);
+    // By symmetry, they may all be 0 but for the rounding of their fit.
+    sample.noisy = true;
+    sample.noise = filled(rounding);
+  };
   const Function slope = [&](const double estimate) {
-    return belief
-        .expect(*this, estimate, 1,
-                [&](const Errors& errors, Sample& sample) { sample.value[0] = rescaled(errors, true); })[0]
-        .value;
+    return belief.expect(*this, estimate, 1, slopes)[0].value;
   };
   Evaluated near{start, slope(start)};
   for (double step = std::copysign(unit / 64, -near.y); std::isfinite(step + near.y); step *= 4) {
