@@ -27,3 +27,12 @@ test_that("a maximum sees a bump from where the loss tilts the data to", {
   extra <- integral(function(x) expm1(6 * bump(x)) * dnorm(x, 1e4, 10), 1e4 + c(-1, 0, 1))
   expect_close(c(found$max_risk, found$theta), c(1800 + extra, 9400), 1e-8)
 })
+
+test_that("a sum over very many counts keeps the far stretch that an exponential loss favours", {
+  theta <- c(2e4, 3e5)
+  for (a in c(-0.5, 0.5)) {
+    # From the moment generating function of a Poisson total.
+    exact <- expm1(100 * theta * (expm1(a / 100) - a / 100))
+    expect_close(risk_at(model_poisson(100), est_mle(), theta, loss_linex(a)), exact)
+  }
+})

@@ -20,6 +20,8 @@ class CountTable {
   CountTable(const LatticeModel& model, const Rule& rule, const Progress& progress, double last);
 
   double last() const { return last_; }
+  // Whether the rule is the core's own, so that no lone count has a wild estimate.
+  bool orderly() const { return rule_.source != Rule::Source::user; }
   bool cut_short() const { return last_ < model_.statistic_range().upper; }
 
   std::size_t rows() const { return rows_; }

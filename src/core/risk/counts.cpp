@@ -125,16 +125,41 @@ class CountSum {
       mass = mass > kTinyMass ? mass * (row.across * stride_) : 0;
       if (!unfinished_ && is_slight(mass) && finished(index, mass, row.across / row.ratio.back() * tilt_))
         return;
+      if (mass == 0 && !unfinished_) index += idle_rows(index, 1);
     }
   }
 
   void descend(std::size_t index, double mass) {
     while (index > 0) {
       if (is_slight(mass) && finished(index, mass, 1 / (table_.row(index).ratio[1] * tilt_))) return;
+      if (mass == 0) index -= idle_rows(index, -1);
       const CountTable::Row& row = table_.row(--index);
       mass = mass > kTinyMass ? mass / (row.across * stride_) : 0;
       add(row, index, mass);
     }
+  }
+
+  // How many rows on one side of a row's first count add nothing. Under an exponential loss the worst case is
+  // so far off that it would keep the sum going long after its terms have died away. A stretch is bounded by
+  // its first mass and the losses at its ends.
+  std::size_t idle_rows(const std::size_t index, const double side) {
+    constexpr std::size_t kFewest = 64;
+    if (steps_ % kFewest != 0 || !table_.orderly() || loss_.traits().opaque || !loss_.traits().wild) return 0;
+    const double decay = std::pow(table_.row(index).ratio[1] * tilt_, side);
+    const double log_left = model_.log_mass(static_cast<double>(index * kBlock), theta_) - std::log1p(-decay);
+    if (!(log_left + std::log(widest_) < kLogUnderflow)) return 0;
+    const auto negligible = [&](const std::size_t at) {
+      const CountTable::Row& row = table_.row(at);
+      const Block logs = loss_.log_values({truth_, row.estimate, distances(row, truth_[0]), kTie});
+      return log_left + *std::max_element(logs.begin(), logs.end()) < std::log(kEpsilon * risk_);
+    };
+    if (!negligible(index)) return 0;
+    std::size_t idle = 0;
+    const std::size_t room = side < 0 ? index : table_.rows() - index;
+    for (std::size_t rows = kFewest; rows < room && negligible(side < 0 ? index - rows : index + rows);
+         rows *= 4)
+      idle = rows;
+    return idle;
   }
 
   // The quick part of finished().
