@@ -16,11 +16,17 @@ as_rule.default <- function(estimator, problem, name) {
     return(straight_rule(text, line))
   }
   fn <- if (is.null(compiled$expr)) without_randomness(compiled$fn, what, problem$call) else compiled$fn
+  new_rule(text, list(kind = "code", fn = fn, hints = rule_hints(compiled$hints, code, model)))
+}
+
+# The MLEs at which something may happen, from the constants of the compiled code.
+rule_hints <- function(constants, code, model) {
+  called <- all.names(code$body)
   # A constant that is compared with the total is n times one for the mean.
-  hints <- c(compiled$hints, if ("sum" %in% all.names(code$body)) compiled$hints / model$n)
+  hints <- c(constants, if ("sum" %in% called) constants / model$n)
   # A mean brings in n as a divisor, and a search would take that for a place.
-  if ("mean" %in% all.names(code$body) && !model$n %in% code_constants(code)) hints <- hints[abs(hints) != model$n]
-  new_rule(text, list(kind = "code", fn = fn, hints = mle_hints(model, hints)))
+  if ("mean" %in% called && !model$n %in% code_constants(code)) hints <- hints[abs(hints) != model$n]
+  mle_hints(model, hints)
 }
 
 # Vectorised code as a `segment()`, if it is straight in the MLE. It then needs no sampling.
