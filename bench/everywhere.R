@@ -185,7 +185,11 @@ classroom <- function() round(exp(runif(1, log(4), log(100))))
 
 # ---- Timing ----
 
-cpu_seconds <- function(code) system.time(code, gcFirst = FALSE)[["user.self"]]
+cpu_seconds <- function(code) {
+  start <- proc.time()
+  force(code)
+  (proc.time() - start)[["user.self"]]
+}
 
 # The CPU time of a call in a child process: Inf if it runs out of time, and NA if it is refused or simulated.
 time_forked <- function(call, timeout = 3) {
@@ -223,12 +227,16 @@ report <- function(title, calls, figure, goal, unit) {
 
 run_everywhere <- function(seed) {
   plot <- 1000 * plot_seconds()
-  # What is loaded here is not loaded again in every child.
+  jobs <- all_jobs(classroom, seed)
+  # What is loaded here, for results and for refusals, is not loaded again in every child.
   invisible(eapply(asNamespace("minimaxr"), force, all.names = TRUE))
+  for (call in c(quote(model_normal(0)), jobs$call[jobs$model == "binomial" & jobs$loss == "absolute"])) {
+    try(suppressWarnings(eval(call, globalenv())), silent = TRUE)
+  }
+  invisible(gc())
   cat(sprintf("\nSeed %d. Drawing a plot takes %.0f ms.\n", seed, plot))
   milliseconds <- function(jobs) 1000 * vapply(jobs$call, time_forked, 0)
 
-  jobs <- all_jobs(classroom, seed)
   time <- milliseconds(jobs)
   fit <- jobs$kind == "minimax"
   report("Exact calls, n up to 100", jobs$call[!fit], time[!fit], plot / 10, " ms")

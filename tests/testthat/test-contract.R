@@ -45,7 +45,8 @@ simple_rules <- function(model) {
 expect_short_cuts_agree <- function(model, loss, rules, info) {
   statistics <- stats::quantile(typical_statistics(model, space), c(0.2, 0.7), type = 1, names = FALSE)
   actions <- function() estimates(model, rules, statistic = statistics, loss = loss)$estimate
-  expect_close(actions(), withr::with_options(list(minimaxr.shortcuts = FALSE), actions()), 1e-6, info = info)
+  general <- withr::with_options(list(minimaxr.shortcuts = FALSE), actions())
+  expect_close(actions(), general, relative = 1e-6, absolute = 1e-20, info = info)
 }
 
 expect_simulation_agrees <- function(model, loss, rules, info) {

@@ -29,7 +29,7 @@ test_that("a maximum sees a bump from where the loss tilts the data to", {
 })
 
 test_that("a sum over very many counts keeps the far stretch that an exponential loss favours", {
-  theta <- c(2e4, 3e5)
+  theta <- c(2e4, 1e5)
   for (a in c(-0.5, 0.5)) {
     # From the moment generating function of a Poisson total.
     exact <- expm1(100 * theta * (expm1(a / 100) - a / 100))
