@@ -71,7 +71,7 @@ BatchFunction ModelCode::log_density(const double theta, BatchFunction host) con
   };
 }
 
-BatchFunction ModelCode::log_likelihood(Column sample, BatchFunction host) const {
+BatchFunction ModelCode::log_likelihood(const Column& sample, BatchFunction host) const {
   if (!formulas_) return host;
   std::map<Column, double> counts;
   for (const double x : sample) ++counts[{x}];

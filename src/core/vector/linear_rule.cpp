@@ -26,6 +26,6 @@ std::function<Moments(Vectors)> linear_moments(const LinearRule& rule, const Vec
     const Vectors bias = moved(excess * moved(std::move(theta), pivot, -1), offset, 1);
     return Moments{mean_loss(bias), lengths_of(bias, d)[0], variance};
   };
-}
+}  // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks): it loses track of a std::function that is captured
 
 }  // namespace minimaxr
