@@ -50,6 +50,11 @@ check_count <- function(x, limit, hint = NULL, least = 1, arg = caller_arg(x), c
   count
 }
 
+# Comes before any work on the items: `1:1e9` takes no memory until it is read.
+check_size <- function(size, what, items, most = 1e8, call = caller_env()) {
+  if (size > most) refuse("{what} must have at most {number(most)} {items}, not {number(size)}.", "limit", call)
+}
+
 # Allows for the rounding in, say, 0.07 * 100.
 is_whole <- function(x) is.finite(x) & abs(x - round(x)) <= 4 * .Machine$double.eps * abs(x)
 
@@ -65,6 +70,7 @@ check_numbers <- function(x, finite = TRUE, arg = caller_arg(x), call = caller_e
   if (!is_number_vector(values)) {
     refuse("{.arg {arg}} must be a vector of numbers, not {describe(x)}.", call = call)
   }
+  check_size(length(values), paste0("`", arg, "`"), "values", call = call)
   if (anyNA(values)) {
     refuse(c(
       "{.arg {arg}} must have no missing values, but element {which(is.na(values))[1]} is NA.",

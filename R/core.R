@@ -34,8 +34,10 @@ progress_bar <- function(frame) {
   force(frame)
   bar <- NULL
   function(share) {
-    bar <<- bar %||% cli::cli_progress_bar("Computing", total = if (is.na(share)) NA else 1000, .envir = frame)
-    cli::cli_progress_update(id = bar, set = if (!is.na(share)) min(999, 1000 * share), .envir = frame)
+    total <- if (is.na(share)) NA else 1000
+    # A bar that is half made cannot be cleared away.
+    suspendInterrupts(bar <<- bar %||% cli::cli_progress_bar("Computing", total = total, .envir = frame))
+    cli::cli_progress_update(id = bar, set = if (!is.na(share)) min(999, total * share), total = total, .envir = frame)
   }
 }
 
@@ -46,6 +48,7 @@ run_core <- function(entry, spec, ..., call) {
     entry(spec, ...),
     # The core tries users' code at values that may never matter. A NaN that does matter becomes an error.
     simpleWarning = function(w) invokeRestart("muffleWarning"),
+    `std::bad_alloc` = function(e) refuse("This computation needs more memory than is available.", "limit", call),
     `minimaxr::Failure` = function(e) {
       # The last line is the advice.
       message <- gsub("([{}])", "\\1\\1", conditionMessage(e))

@@ -22,6 +22,7 @@ estimates <- function(model, estimators, x = NULL, loss = loss_squared(), ..., s
   problem <- new_problem(model, loss)
   rules <- plain_rules(resolve_rules(estimators, problem, substitute(estimators)))
   statistic <- given_statistic(model, x, statistic) %||% typical_statistics(model, default_theta(problem, rules, FALSE))
+  check_rows(length(rules), length(statistic))
   found <- rule_estimates(problem, rules, statistic, x)
   columns <- list(
     estimator = repeat_each(names(rules), length(statistic)), statistic = c(t(statistic)), estimate = found$estimate,

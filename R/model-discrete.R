@@ -37,22 +37,22 @@ model_discrete <- function(pmf, support, ..., n = 1, space, estimand = ~theta) {
   check_named(...)
   n <- check_count(n, most_sample_size, "`n` is the sample size.")
   code <- read_own_code(pmf, "pmf", n)
+  check_size(length(support), "`support`", "outcomes", most_outcomes)
   support <- check_numbers(support)
   check_each(support, !duplicated(support), "free of repeats", "List each value once.")
   compiled <- compile_code(code, "`pmf`", NULL)
   compiled$formula <- core_formula(compiled$expr, code$variables)
-  model <- new_listed(compiled, sort(support), own_label(substitute(pmf), code), own_space(space), estimand, "support")
-  model$masses(model$space$points %||% trial_thetas(model$space$range), environment())
+  model <- new_listed(compiled, sort(support), own_label(substitute(pmf), code), own_space(space), estimand)
+  thetas <- model$space$points %||% trial_thetas(model$space$range)
+  check_size(prod(length(thetas), length(support)), "The model", "pairs of a theta and an outcome")
+  model$masses(thetas, environment())
   repeated_model(model, n)
 }
 
 most_outcomes <- 10000
 
-# `pmf$fn(x, theta)` works pair by pair. `arg` is the argument that lists the outcomes.
-new_listed <- function(pmf, support, label, space, estimand, arg, call = caller_env()) {
-  if (length(support) > most_outcomes) {
-    refuse("{.arg {arg}} must have at most {most_outcomes} outcomes, not {length(support)}.", "limit", call)
-  }
+# `pmf$fn(x, theta)` works pair by pair.
+new_listed <- function(pmf, support, label, space, estimand, call = caller_env()) {
   new_model(c("listed", "own"), "listed", label, 1, space$range, space, estimand,
     statistic = "outcome", support = support, hints = pmf$hints, masses = all_masses(pmf$fn, support),
     log_likelihood = sample_log_likelihood(log_masses(pmf$fn)), formula = pmf$formula, call = call

@@ -18,6 +18,7 @@
 model_finite <- function(prob, ..., space = NULL, estimand = ~theta) {
   check_named(...)
   prob <- check_table(prob, "outcome")
+  check_size(ncol(prob), "`prob`", "outcomes", most_outcomes)
   check_each(prob, prob >= 0 & prob <= 1, "between 0 and 1", "Its entries are chances.")
   totals <- rowSums(prob)
   row <- which.max(abs(totals - 1))
@@ -33,7 +34,7 @@ model_finite <- function(prob, ..., space = NULL, estimand = ~theta) {
     refuse("{.arg space} must be {.fn space_points} of row numbers from 1 to {nrow(prob)}, not {shown}.")
   }
   label <- sprintf("Table(%d by %d)", nrow(prob), ncol(prob))
-  new_listed(list(fn = table_lookup(prob)), as.double(seq_len(ncol(prob))), label, space, estimand, "prob")
+  new_listed(list(fn = table_lookup(prob)), as.double(seq_len(ncol(prob))), label, space, estimand)
 }
 
 table_lookup <- function(prob) {

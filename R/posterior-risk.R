@@ -24,6 +24,7 @@ posterior_risk <- function(model, prior, x = NULL, estimate = NULL, loss = loss_
   prior <- prior_in(check_prior(prior), model)
   statistic <- need_statistic(model, x, statistic)
   estimate <- if (is.null(estimate)) numeric() else check_numbers(estimate)
+  check_rows(length(statistic), length(estimate))
   spec <- core_prior(prior, problem$call)
   curves <- lapply(statistic, function(value) solve_problem(problem, core_posterior_risk, spec, value, estimate))
   field <- function(name) unlist(lapply(curves, function(curve) rep_len(curve[[name]], length(curve$estimate))))

@@ -17,6 +17,8 @@ new_result <- function(columns, class, problem, loss = TRUE, source = NULL) {
   columns
 }
 
+check_rows <- function(..., call = caller_env()) check_size(prod(...), "The result", "rows", call = call)
+
 # Vectors come as the rows of a matrix. A result lists them, beside their norms.
 theta_column <- function(theta) if (is.matrix(theta)) core_rows(theta) else theta
 
@@ -47,6 +49,6 @@ check_accuracy <- function(value, error, labels, problem, tolerance = 1e-9) {
 
 # The arguments that give a result's risk curves again.
 new_source <- function(problem, estimators, rules, ...) {
-  estimators <- rlang::set_names(as_estimator_list(estimators, problem$call), names(rules))
+  estimators <- rlang::set_names(lapply(as_estimator_list(estimators, problem$call), keep_code, "x"), names(rules))
   list(model = problem$model, estimators = estimators, loss = problem$loss, reps = problem$reps, ...)
 }

@@ -33,6 +33,7 @@ risk_curve <- function(model, estimators, loss = loss_squared(), theta = NULL, .
   problem <- new_problem(model, loss, reps)
   rules <- resolve_rules(estimators, problem, substitute(estimators))
   theta <- if (is.null(theta)) default_theta(problem, rules) else check_parameter(model, theta, problem$call)
+  check_rows(length(rules), NROW(theta))
   curves <- by_engine(engine_curves, problem, rules, theta)
   columns <- c(
     list(estimator = repeat_each(names(rules), NROW(theta)), theta = theta_column(theta)),

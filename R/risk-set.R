@@ -35,6 +35,7 @@ risk_set <- function(model, estimators, loss = loss_squared(), ..., reps = 10000
     ))
   }
   rules <- resolve_rules(estimators, problem, substitute(estimators))
+  check_size(prod(length(rules), length(states)), "The result", "risks")
   curves <- by_engine(engine_curves, problem, rules, states)
   by_rule <- function(values) unname(split(values, repeat_each(seq_along(rules), length(states))))
   risks <- by_rule(curves$risk)

@@ -2,8 +2,13 @@
 
 #include <chrono>
 
+#include "core/numerics/interrupt.h"
+
 namespace minimaxr {
 namespace {
+
+using Clock = std::chrono::steady_clock;
+constexpr std::chrono::milliseconds kBetweenLooks(100);
 
 std::optional<Formula::Term> read_term(const SEXP expr, Formula& formula) {
   if (Rf_isSymbol(expr)) return expr == Rf_install("x") ? Formula::kX : Formula::kTheta;
@@ -19,8 +24,21 @@ std::optional<Formula::Term> read_term(const SEXP expr, Formula& formula) {
 
 }  // namespace
 
+void allow_interrupt(const std::size_t worked) {
+  static std::size_t total = 0;
+  static Clock::time_point last;
+  if ((total += worked) < kWorthAnInterrupt) return;
+  total = 0;
+  const Clock::time_point now = Clock::now();
+  if (now - last < kBetweenLooks) return;
+  last = now;
+  Rcpp::unwindProtect([] {
+    R_CheckUserInterrupt();
+    return R_NilValue;
+  });
+}
+
 Progress read_progress(const Rcpp::Function& report) {
-  using Clock = std::chrono::steady_clock;
   struct State {
     Clock::time_point start = Clock::now();
     Clock::time_point last = start;
@@ -29,12 +47,9 @@ Progress read_progress(const Rcpp::Function& report) {
   return [report, state = std::make_shared<State>()](const double share) {
     if (!std::isnan(share)) state->share = share;
     const Clock::time_point now = Clock::now();
-    if (now - state->last < std::chrono::milliseconds(100)) return;
+    if (now - state->last < kBetweenLooks) return;
     state->last = now;
-    Rcpp::unwindProtect([] {
-      R_CheckUserInterrupt();
-      return R_NilValue;
-    });
+    allow_interrupt();
     if (now - state->start > std::chrono::seconds(2)) report(state->share);
   };
 }

@@ -1,5 +1,6 @@
 // Entry points for simulations. Each works on one batch of replicates.
 #include "core/models/density.h"
+#include "core/numerics/interrupt.h"
 #include "core/simulation/draws.h"
 #include "core/simulation/statistics.h"
 #include "core/simulation/tally.h"
@@ -138,7 +139,7 @@ std::vector<double> core_density_draws(const Rcpp::List& model, const std::vecto
   std::map<double, std::vector<std::size_t>> groups;
   for (std::size_t i = 0; i < theta.size(); ++i) groups[theta[i]].push_back(i);
   for (const auto& [at, members] : groups) {
-    Rcpp::checkUserInterrupt();
+    allow_interrupt();
     std::vector<double> chances;
     for (const std::size_t i : members) chances.push_back(uniforms[i]);
     const std::vector<double> drawn = own->quantiles(at, chances);

@@ -1,5 +1,6 @@
 // Entry points for mean vectors. Several vectors are the columns of a matrix, and a covariance is a matrix or
 // a number.
+#include "core/numerics/interrupt.h"
 #include "core/vector/coordinates.h"
 #include "core/vector/linear_rule.h"
 #include "core/vector/ray.h"
@@ -92,7 +93,7 @@ Rcpp::List core_linear_moments(const Rcpp::List& model, const Rcpp::List& rule, 
                                       read_matrix(model["noise"]), read_matrix(spread));
   std::vector<Moments> rows;
   for (const SEXP point : theta) {
-    Rcpp::checkUserInterrupt();
+    allow_interrupt();
     rows.push_back(moments(Rcpp::as<Vectors>(point)));
   }
   return wrap_moments(rows);

@@ -10,7 +10,7 @@ skip_without_browser <- function() {
   # CI sets this, so that a missing browser or package fails there.
   if (Sys.getenv("MINIMAXR_BROWSER_TESTS") != "required") {
     skip_if(is.na(find_browser()), "Chromium is not on the path")
-    for (package in c("callr", "chromote", "shiny")) skip_if_not_installed(package)
+    for (package in c("chromote", "shiny")) skip_if_not_installed(package)
   }
 }
 

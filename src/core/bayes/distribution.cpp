@@ -2,6 +2,7 @@
 
 #include "core/bayes/peaks.h"
 #include "core/numerics/host.h"
+#include "core/numerics/interrupt.h"
 #include "core/numerics/special.h"
 
 namespace minimaxr {
@@ -134,6 +135,7 @@ Integrals Distribution::expect_continuous(const Observable& observable, const In
 }
 
 Integrals Distribution::expect(const Observable& observable, const Interval& range) const {
+  allow_interrupt(atoms_.size());
   Integrals total = expect_continuous(observable, range);
   for (std::size_t first = 0; first < atoms_.size(); first += kBlock) {
     const auto atom = [&](const std::size_t i) { return atoms_[std::min(first + i, atoms_.size() - 1)]; };
@@ -181,6 +183,7 @@ double Distribution::log_density(const Part& part, const double theta) {
 }
 
 double Distribution::log_density(const double theta) const {
+  allow_interrupt(parts_.size());
   double total = -kInf;
   for (const Part& part : parts_) total = log_sum(total, log_density(part, theta));
   return total;

@@ -4,9 +4,12 @@
 
 #include "core/minimax/mesh.h"
 #include "core/models/listed.h"
+#include "core/numerics/interrupt.h"
 
 namespace minimaxr {
 namespace {
+
+constexpr double kMostPlayedCounts = 1e6;
 
 // On an interval the risk is never tiny, so far tails can go. Between distant points it lies in the tails.
 bool keeps_tails(const Problem& problem) { return !problem.space.points.empty(); }
@@ -18,6 +21,7 @@ double origin_of(const Problem& problem, const Loss& loss) {
 
 // Adds the truth and the loss's weight to a state that has its masses.
 void finish(const Problem& problem, const double theta, const double origin, State& state) {
+  allow_interrupt(state.mass.size() * kBlock);
   const double truth = problem.estimand->at(theta);
   if (std::isnan(truth)) throw undefined_estimand(theta);
   state.truth.assign(state.mass.size(), filled(truth - origin));
@@ -40,6 +44,10 @@ class Counts final : public CountExperiment {
         least_(keeps_tails(problem) ? 1e-300 : 1e-24),
         first_(model_.last_count(problem.space.range.lower, -1, least_)) {
     const double last = model_.last_count(problem.space.range.upper, 1, least_);
+    if (last - first_ >= kMostPlayedCounts) {
+      throw Failure(shown(last - first_ + 1) + " possible counts are too many to solve for.",
+                    "Lower `n`, or narrow `space`.");
+    }
     for (std::size_t k = 0; statistic(k) <= last; ++k) ratios_.push_back(model_.ratio(statistic(k)));
     masses_.resize(ratios_.size());
   }

@@ -4,7 +4,9 @@
 
 #include "core/minimax/ascent.h"
 #include "core/minimax/experiment.h"
+#include "core/minimax/game.h"
 #include "core/minimax/soft_player.h"
+#include "core/numerics/interrupt.h"
 #include "core/search/sites.h"
 
 namespace minimaxr {
@@ -12,6 +14,8 @@ namespace {
 
 constexpr int kGameRounds = 300;
 constexpr std::size_t kMostOutcomes = 20000;
+// A mass for each outcome and a loss for each action, at each site.
+constexpr std::size_t kMostEntries = 50000000;
 // A smoothed game pays from this many states on, and up to this many costs.
 constexpr std::size_t kFewestScouted = 5;
 constexpr std::size_t kMostScouted = 1000000;
@@ -33,6 +37,7 @@ struct Row {
 using Strategy = std::vector<std::map<std::size_t, double>>;
 
 double risk_of(const Strategy& strategy, const Row& row) {
+  allow_interrupt(strategy.size());
   double risk = 0;
   for (std::size_t j = 0; j < strategy.size(); ++j) {
     for (const auto& [action, chance] : strategy[j]) risk += chance > 0 ? chance * row.cost(j, action) : 0;
@@ -99,6 +104,7 @@ class FiniteGame {
       std::vector<Break> breaks;
       Terrain terrain;
       for (const double action : actions_) {
+        allow_interrupt();
         RiskFunction constant(problem_, linear_rule(problem_, 0, action));
         constant.find_breaks(space.range, breaks);
         if (action == actions_.front()) terrain = constant.terrain(kInf);
@@ -112,6 +118,11 @@ class FiniteGame {
           end->theta += std::ldexp(space.range.middle() - end->theta, -40);
       }
     }
+    if (sites_.size() * (strategy_.size() + actions_.size()) > kMostEntries) {
+      throw Failure("The game is too large to solve: its table would have more than " + shown(kMostEntries) +
+                        " entries.",
+                    "Use fewer actions, fewer points in `space`, or a lower `n`.");
+    }
     for (const Site& site : sites_) site_rows_.push_back(row_at(site.theta));
   }
 
@@ -119,7 +130,9 @@ class FiniteGame {
   // the size of the risks.
   void scout(const double unit) {
     const std::size_t choices = strategy_.size() * actions_.size();
-    if (rows_.size() < kFewestScouted || choices * rows_.size() > kMostScouted || !(unit > 0)) return;
+    if (rows_.size() < kFewestScouted || rows_.size() > kMostAtoms || choices * rows_.size() > kMostScouted ||
+        !(unit > 0))
+      return;
     Arena arena{[](const double place) { return place; }, {}, false};
     arena.patience = 15;
     arena.progress = problem_.progress;
@@ -193,6 +206,7 @@ class FiniteGame {
     }
     std::vector<std::pair<double, std::size_t>> ranked(actions_.size());
     for (std::size_t j = 0; j < strategy_.size(); ++j) {
+      allow_interrupt();
       for (std::size_t action = 0; action < ranked.size(); ++action) {
         ranked[action] = {0, action};
         for (std::size_t i = 0; i < atoms.size(); ++i)
@@ -247,6 +261,7 @@ class FiniteGame {
 
     Program program;
     for (std::size_t i = 0; i < rows_.size(); ++i) {
+      allow_interrupt(moves.size());
       for (std::size_t k = 0; k < moves.size(); ++k) {
         const auto [j, from, to] = moves[k];
         const double change = (rows_[i].cost(j, to) - rows_[i].cost(j, from)) / unit;

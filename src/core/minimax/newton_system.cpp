@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "core/numerics/host.h"
+#include "core/numerics/interrupt.h"
 
 namespace minimaxr {
 namespace {
@@ -37,6 +38,7 @@ NewtonSystem::NewtonSystem(const std::vector<Pull>& pulls, const std::vector<dou
                    [&](const std::size_t a, const std::size_t b) { return pulls[a].end() < pulls[b].end(); });
   std::vector<Pull> below(order_.size());
   for (std::size_t i = 0; i < order_.size(); ++i) {
+    allow_interrupt(i);
     const Pull& own = pulls[order_[i]];
     scale_.push_back(1 / std::sqrt(overlap(own, own) + diagonal[order_[i]]));
     Pull& row = below[i];
@@ -57,6 +59,7 @@ bool NewtonSystem::factorise(const std::vector<Pull>& below, const double ridge)
   factor_.assign(below.size(), {});
   pivots_.clear();
   for (std::size_t i = 0; i < below.size(); ++i) {
+    allow_interrupt(i);
     Pull& row = factor_[i];
     row.first = below[i].first;
     row.values.reserve(below[i].values.size());

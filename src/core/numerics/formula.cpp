@@ -1,5 +1,6 @@
 #include "core/numerics/formula.h"
 
+#include "core/numerics/interrupt.h"
 #include "core/numerics/solve.h"
 
 namespace minimaxr {
@@ -34,6 +35,7 @@ void Formula::run(Step& step) {
 }
 
 Operand Formula::operator()(const Column& x, const Column& theta) {
+  allow_interrupt(x.size() + theta.size());
   unsigned changed = 0;
   for (const Term variable : {kX, kTheta}) {
     const Column& given = variable == kX ? x : theta;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/numerics/interrupt.h"
 #include "core/numerics/kronrod.h"
 
 namespace minimaxr {
@@ -398,6 +399,7 @@ double weighted(const double log_weight, const double value, const bool logged) 
 }
 
 Integrals integrate(const Integrand& integrand, const std::vector<Point>& landmarks) {
+  allow_interrupt(kBlock);
   return Integration(integrand).run(landmarks);
 }
 

@@ -3,6 +3,7 @@
 
 #include <Eigen/Cholesky>
 
+#include "core/numerics/interrupt.h"
 #include "core/numerics/solve.h"
 
 namespace minimaxr {
@@ -117,6 +118,7 @@ Vectors nearest_in_ball(const Matrix& covariance, const double radius, Vectors x
     const MatrixXd point = points.col(k);
     if (point.norm() <= radius) continue;
     const auto shrunk = [&](const double t) {
+      allow_interrupt();
       return solve_definite(MatrixXd::Identity(d, d) + t * metric, point);
     };
     const Function room = [&](const double t) { return radius / shrunk(t).norm() - 1; };

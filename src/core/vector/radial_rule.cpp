@@ -1,5 +1,6 @@
 #include "core/vector/radial_rule.h"
 
+#include "core/numerics/interrupt.h"
 #include "core/numerics/quadrature.h"
 #include "core/vector/stein_series.h"
 
@@ -120,6 +121,7 @@ Moments radial_moments(const Dimension& dimension, const RadialRule& rule, const
 std::vector<double> radial_factors(const RadialRule& rule, const std::vector<double>& lengths) {
   std::vector<double> factors(lengths.size());
   for_each_block(lengths, [&](const Block& r, const std::size_t first, const std::size_t count) {
+    allow_interrupt(kBlock);
     const Block g = rule.at(r).length;
     for (std::size_t i = 0; i < count; ++i) factors[first + i] = r[i] > 0 ? g[i] / r[i] : 0;
   });
