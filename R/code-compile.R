@@ -23,6 +23,8 @@ code_constants <- function(code) {
 
 # By eval(), because R would spend longer compiling a new closure than running it.
 batch_function <- function(expr, variables) {
+  force(expr)
+  force(variables)
   namespace <- topenv()
   function(...) {
     values <- list(...)

@@ -19,7 +19,7 @@ est_random <- function(estimators, weights = NULL) {
   listed <- as_estimator_list(estimators, environment())
   names(listed) <- label_estimators(listed, substitute(estimators), environment())
   weights <- check_weights(weights, length(listed), "estimators")
-  listed <- listed[weights > 0]
+  listed <- lapply(listed[weights > 0], keep_code, "x")
   new_estimator("random", paste("random:", listing(names(listed), 3)),
     estimators = listed, weights = weights[weights > 0]
   )

@@ -94,7 +94,7 @@ key_function <- function(fn, space, ..., digits = 3) {
   check_each(space$range, is.finite(space$range), "bounded", arg = "space")
   variable <- names(formals(fn))[1]
   key <- new_key("function", paste("a formula or function of", variable), digits,
-    variable = variable, fn = fn, space = space
+    variable = variable, fn = keep_code(fn, variable), space = space
   )
   key$points <- points_in(space, space$range, numeric())
   key$exact <- function_values(fn, key$points$at, key, "`fn`", environment())
@@ -128,7 +128,7 @@ estimator_key <- function(class, wanted, variable, model, estimator, loss, digit
     )
   }
   key <- new_key(class, wanted, digits,
-    variable = variable, model = model, estimator = estimator, loss = loss, call = call
+    variable = variable, model = model, estimator = keep_code(estimator, "x"), loss = loss, call = call
   )
   key$window <- key_window(key)
   key

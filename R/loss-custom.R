@@ -24,7 +24,8 @@ loss_custom <- function(fn) {
   }
   name <- substitute(fn)
   new_loss("custom", if (is.symbol(name)) as.character(name) else code_text(code$body, 40),
-    fn = fn, formula = if (is.symbol(name)) code_text(code$body), convex = NA, of_error = FALSE
+    fn = keep_code(fn, code$variables), formula = if (is.symbol(name)) code_text(code$body),
+    convex = NA, of_error = FALSE
   )
 }
 

@@ -16,6 +16,7 @@
 loss_weighted <- function(loss, weight) {
   check_loss(loss)
   label <- paste0(loss$label, ", weighted by ", code_text(read_code(weight, "theta", "weight")$body))
+  weight <- keep_code(weight, "theta")
   new_loss("weighted", label, loss = loss, weight = list(weight), convex = loss$convex, of_error = FALSE)
 }
 

@@ -11,7 +11,7 @@ own_space <- function(space, call = caller_env()) {
 }
 
 read_own_code <- function(fn, arg, n, call = caller_env()) {
-  code <- read_code(fn, c("x", "theta"), arg, call, list(n = n))
+  code <- read_code(keep_code(fn, c("x", "theta")), c("x", "theta"), arg, call, list(n = n))
   if (identical(code$variables, c("theta", "x"))) {
     refuse("{.arg {arg}} must take the value first: write `function(x, theta)`.", call = call)
   }

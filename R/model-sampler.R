@@ -27,7 +27,7 @@ model_sampler <- function(sampler, ..., space, n = NULL, estimand = ~theta) {
   space <- own_space(space)
   if (!is.null(n)) n <- check_count(n, most_sample_size, "`n` is the sample size.")
   label <- own_label(substitute(sampler), code)
-  new_model("sampler", "sampler", label, n, c(-Inf, Inf), space, estimand, sampler = sampler)
+  new_model("sampler", "sampler", label, n, c(-Inf, Inf), space, estimand, sampler = keep_code(sampler, "theta"))
 }
 
 #' @export

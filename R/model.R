@@ -15,8 +15,9 @@ new_model <- function(class, kind, label, n, natural, space, estimand, ..., call
   space <- check_space(space, natural, call)
   identity <- rlang::is_formula(estimand, lhs = FALSE) && identical(estimand[[2]], quote(theta))
   if (!identity) read_code(estimand, "theta", "estimand", call)
+  estimand <- if (!identity) keep_code(estimand, "theta")
   fields <- list(
-    kind = kind, label = label, n = n, natural = natural, space = space, estimand = if (!identity) estimand, ...
+    kind = kind, label = label, n = n, natural = natural, space = space, estimand = estimand, ...
   )
   new_noun(fields, "model", class)
 }

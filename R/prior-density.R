@@ -23,7 +23,7 @@ prior_density <- function(density, support, ..., log = FALSE) {
   support <- check_interval(support)
   where <- if (any(is.finite(support))) paste(" on", interval_text(support))
   label <- paste0(if (check_flag(log)) "log ", "density ", code_text(code$body, 40), where)
-  prior <- new_prior("density", label, support, density = density, log = log)
+  prior <- new_prior("density", label, support, density = keep_code(density, "theta"), log = log)
   # A first look finds the commonest faults at once.
   ends <- nearest_in(support, nearest_in(support, 0) + c(-8, 8))
   trial <- ends[1] + diff(ends) * (1:16 - 0.4142) / 16
