@@ -2,8 +2,8 @@
 #'
 #' With finitely many outcomes and actions, which rules are there that do not randomise?
 #'
-#' There are `actions ^ outcomes` of them, and at most 10,000 are listed. [minimax()] and [est_bayes()] solve far larger
-#' problems without a list.
+#' There are `actions ^ outcomes` of them, which soon passes the [limits][minimaxr-package]. [minimax()] and
+#' [est_bayes()] solve far larger problems without a list.
 #'
 #' @param model [model_finite()], [model_discrete()] with `n = 1`, or coin tosses, whose outcome is the total.
 #' @param loss A loss with finitely many actions: [loss_table()], [loss_actions()], or [loss_zero_one()] on a finite

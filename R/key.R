@@ -23,7 +23,7 @@
 #' @param value The right numbers, in order.
 #' @param slips Wrong answers to expect, as a list or vector that is named by what to say about each.
 #' @param digits The significant digits that a rounded number must keep.
-#' @param model A [model]. For `key_rule()`, a sample may hold up to 10,000 values.
+#' @param model A [model]. For `key_rule()`, the size of its sample has a [limit][minimaxr-package].
 #' @param estimator The right [estimator][estimators], or the one whose risk is asked for. The rule for `key_rule()`
 #'   must not be randomised, and the risk for `key_risk()` must not need simulation.
 #' @param loss A loss, such as [loss_squared()].

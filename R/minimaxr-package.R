@@ -13,23 +13,51 @@
 #'   or a crossing that rests on such samples has `searched = TRUE`.
 #'
 #' @section Limits:
-#' | What | Limit |
+#' A call that goes past one of these is refused. Below them, only memory and patience count: long work can be
+#' interrupted, though one step of algebra on a covariance of several thousand rows has to finish first.
+#'
+#' | What | At most |
 #' | --- | --- |
-#' | trials of a Bernoulli or binomial model | 1e10 |
-#' | size of a normal sample | 1e15 |
+#' | `n` of a normal mean or mean vector | 1e15 |
+#' | `n` of the other built-in models | 1e10 |
+#' | `n` of your own model | 1e7 |
 #' | means of a normal vector | 1e7 |
-#' | norm of a mean vector, for a rule that changes only its length | 1e70 standard errors |
-#' | counts at which your own rule is always evaluated | all up to n = 1e6; past that, those near `theta` and a spread |
-#' | smooth pieces of your own rule on continuous data | 200,000 |
-#' | space of [minimax()] | 128 standard errors wide, a ball of radius 64, or 1,500 points |
-#' | possible counts in [minimax()] under a loss with a kink | 450 |
-#' | `n` of a Poisson, exponential, variance or uniform model | 1e10 |
-#' | expected total of Poisson counts | 1e14; a search of an unbounded space goes to about 1e8 |
-#' | search of an unbounded rate, variance or upper end | a factor of 1e10 beyond the constants in the problem |
+#' | values in one argument, and rows of a result | 1e8 |
 #' | outcomes of [model_discrete()] or [model_finite()] | 10,000 |
+#' | outcomes of [model_discrete()] times the points of its space | 1e8 |
+#' | expected total of Poisson counts | 1e14 |
+#' | total that a prior expects, where a Bayes risk has to sum over Poisson counts | 2.5e9 |
+#' | likely values of a new count, under a [loss_predictive()] that has to sum over them | 10,000 |
+#' | norm of a mean vector, for a rule that changes only its length | 1e70 standard errors |
+#' | smooth pieces of your own code on continuous data | 200,000 |
 #' | rules that [all_rules()] lists | 10,000 |
 #' | `reps` of a [simulation] | 1e8 |
 #' | size of a simulated sample | 1e7, and 1e11 values in all at each theta |
+#' | size of a sample for [key_rule()] | 10,000 |
+#'
+#' The numerical solver of [minimax()] has limits of its own.
+#'
+#' | What | At most |
+#' | --- | --- |
+#' | width of the space | 128 standard errors, which is `n` = 1,600 for coin tosses |
+#' | radius of a ball | 64 standard errors |
+#' | points of a finite space | 1,500 |
+#' | possible counts | 1e6 |
+#' | possible counts under a loss with a kink | 450, or 1,700 under absolute or linear loss on an interval |
+#' | instead, for finitely many actions on counts | 20,000 counts, and 5e7 for thetas times (counts + actions) |
+#'
+#' A search has to end somewhere, and extrapolates from there.
+#'
+#' | What | Reach |
+#' | --- | --- |
+#' | an unbounded Poisson mean | an expected total of about 1e8 |
+#' | an unbounded rate, variance or upper end | a factor of 1e10 beyond the constants in the problem |
+#' | counts at which your own rule is always evaluated | all up to n = 1e6; past that, those near `theta` and a spread |
+#'
+#' @section Saving your work:
+#' Models, losses, priors, estimators, fits, results and answer keys can be saved with [saveRDS()], and later versions
+#' of the package open them. Where one holds code of yours, it keeps the values that the code's variables and functions
+#' had when it was made. Code that uses `<<-` or `...`, or that belongs to a package, looks them up each time.
 #'
 #' @useDynLib minimaxr, .registration = TRUE
 #' @importFrom Rcpp evalCpp

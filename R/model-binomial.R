@@ -9,7 +9,7 @@
 #' The sufficient statistic is the total \eqn{T}. Risks are exact sums for every rule of a binomial count, and for
 #' rules of Bernoulli data that read `x` only through `sum(x)`, `mean(x)` and `length(x)`.
 #'
-#' @param n The number of trials, up to 1e10.
+#' @param n The number of trials, within the [limits][minimaxr-package].
 #' @inheritParams model
 #' @inherit model return
 #' @examples

@@ -19,7 +19,7 @@
 #'
 #' @param pmf A function `pmf(x, theta)` that returns the chance of one value, or a formula in those two names. It may
 #'   be written for one pair at a time, with `if`.
-#' @param support The values that an observation can take, up to 10,000 of them.
+#' @param support The values that an observation can take, within the [limits][minimaxr-package].
 #' @param n The number of independent observations.
 #' @param space The values that theta can take: `c(lower, upper)` or [space_points()]. `pmf` must work on all of it,
 #'   finite ends included.

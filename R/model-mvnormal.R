@@ -28,8 +28,8 @@
 #' [max_risk()] and [compare_risk()] search along one ray only if the rule, the loss and the covariance are the same in
 #' every direction. The maxima of linear rules and thresholds are found without that. Other searches are refused.
 #'
-#' @param d The number of means, up to 1e7.
-#' @param n The number of vectors observed, up to 1e15.
+#' @param d The number of means, within the [limits][minimaxr-package].
+#' @param n The number of vectors observed.
 #' @param cov The covariance of one vector: a symmetric positive definite `d` by `d` matrix, or one number for that
 #'   multiple of the identity. Neither a number nor the default is ever written out as a matrix.
 #' @param space All vectors by default, or [space_ball()].

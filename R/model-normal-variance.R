@@ -14,7 +14,7 @@
 #' `length(x)`. With a known mean those two are not sufficient, so a rule written in `x` is simulated: for a multiple
 #' of the sum of squares use [est_linear()].
 #'
-#' @param n The sample size, up to 1e10. It must be at least 2 unless the mean is known.
+#' @param n The sample size, within the [limits][minimaxr-package]. It must be at least 2 unless the mean is known.
 #' @param mean The mean of the data.
 #' @param mean_known Whether the built-in estimators may use `mean`.
 #' @inheritParams model

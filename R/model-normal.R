@@ -7,7 +7,7 @@
 #' The sufficient statistic is the sample mean. Risks are computed by quadrature for every rule when `n = 1`, and
 #' otherwise for rules that read `x` only through `mean(x)`, `sum(x)` and `length(x)`.
 #'
-#' @param n The sample size, up to 1e15.
+#' @param n The sample size, within the [limits][minimaxr-package].
 #' @param sd The standard deviation of one value: not its variance, and not the standard error of the mean.
 #' @inheritParams model
 #' @inherit model return

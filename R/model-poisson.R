@@ -7,10 +7,10 @@
 #'
 #' The sufficient statistic is the total. Risks are exact sums for every rule when `n = 1`, and otherwise for rules that
 #' read `x` only through `sum(x)`, `mean(x)` and `length(x)`. A sum takes time in proportion to the square root of the
-#' expected total, which may be up to 1e14. With `n` above about 1,000, a maximum that is only approached at infinity
+#' expected total. With `n` above about 1,000, a maximum that is only approached at infinity
 #' has fewer digits, and a warning says so. The conjugate prior is [prior_gamma()].
 #'
-#' @param n The sample size, up to 1e10.
+#' @param n The sample size, within the [limits][minimaxr-package].
 #' @inheritParams model
 #' @inherit model return
 #' @examples

@@ -19,8 +19,8 @@ A list of estimators. Each is named by its actions at the outcomes, in order.
 With finitely many outcomes and actions, which rules are there that do not randomise?
 }
 \details{
-There are \code{actions ^ outcomes} of them, and at most 10,000 are listed. \code{\link[=minimax]{minimax()}} and \code{\link[=est_bayes]{est_bayes()}} solve far larger
-problems without a list.
+There are \code{actions ^ outcomes} of them, which soon passes the \link[=minimaxr-package]{limits}. \code{\link[=minimax]{minimax()}} and
+\code{\link[=est_bayes]{est_bayes()}} solve far larger problems without a list.
 }
 \examples{
 test <- model_binomial(2, space = space_points(c(0.3, 0.6)))

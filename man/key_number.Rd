@@ -27,7 +27,7 @@ key_least_favourable(model, loss = loss_squared(), ..., digits = 3)
 
 \item{digits}{The significant digits that a rounded number must keep.}
 
-\item{model}{A \link{model}. For \code{key_rule()}, a sample may hold up to 10,000 values.}
+\item{model}{A \link{model}. For \code{key_rule()}, the size of its sample has a \link[=minimaxr-package]{limit}.}
 
 \item{estimator}{The right \link[=estimators]{estimator}, or the one whose risk is asked for. The rule for \code{key_rule()}
 must not be randomised, and the risk for \code{key_risk()} must not need simulation.}

@@ -74,9 +74,7 @@ Kullback-Leibler loss.
 unbounded normal mean or mean vector, where it is the sample mean, plus a constant if the loss is not symmetric.
 }
 
-An interval may be up to 128 standard errors wide, which is \code{n} = 1,600 for coin tosses. A ball's radius may be up to
-64, and a finite space may have 1,500 points. Under a loss with a kink, up to 450 counts may be possible,
-or 1,700 under absolute or linear loss on an interval.
+The size of the space and the number of possible counts have \link[=minimaxr-package]{limits}.
 }
 
 \examples{

@@ -26,24 +26,53 @@ or a crossing that rests on such samples has \code{searched = TRUE}.
 }
 
 \section{Limits}{
-\tabular{ll}{
-   What \tab Limit \cr
-   trials of a Bernoulli or binomial model \tab 1e10 \cr
-   size of a normal sample \tab 1e15 \cr
+
+A call that goes past one of these is refused. Below them, only memory and patience count: long work can be
+interrupted, though one step of algebra on a covariance of several thousand rows has to finish first.\tabular{ll}{
+   What \tab At most \cr
+   \code{n} of a normal mean or mean vector \tab 1e15 \cr
+   \code{n} of the other built-in models \tab 1e10 \cr
+   \code{n} of your own model \tab 1e7 \cr
    means of a normal vector \tab 1e7 \cr
-   norm of a mean vector, for a rule that changes only its length \tab 1e70 standard errors \cr
-   counts at which your own rule is always evaluated \tab all up to n = 1e6; past that, those near \code{theta} and a spread \cr
-   smooth pieces of your own rule on continuous data \tab 200,000 \cr
-   space of \code{\link[=minimax]{minimax()}} \tab 128 standard errors wide, a ball of radius 64, or 1,500 points \cr
-   possible counts in \code{\link[=minimax]{minimax()}} under a loss with a kink \tab 450 \cr
-   \code{n} of a Poisson, exponential, variance or uniform model \tab 1e10 \cr
-   expected total of Poisson counts \tab 1e14; a search of an unbounded space goes to about 1e8 \cr
-   search of an unbounded rate, variance or upper end \tab a factor of 1e10 beyond the constants in the problem \cr
+   values in one argument, and rows of a result \tab 1e8 \cr
    outcomes of \code{\link[=model_discrete]{model_discrete()}} or \code{\link[=model_finite]{model_finite()}} \tab 10,000 \cr
+   outcomes of \code{\link[=model_discrete]{model_discrete()}} times the points of its space \tab 1e8 \cr
+   expected total of Poisson counts \tab 1e14 \cr
+   total that a prior expects, where a Bayes risk has to sum over Poisson counts \tab 2.5e9 \cr
+   likely values of a new count, under a \code{\link[=loss_predictive]{loss_predictive()}} that has to sum over them \tab 10,000 \cr
+   norm of a mean vector, for a rule that changes only its length \tab 1e70 standard errors \cr
+   smooth pieces of your own code on continuous data \tab 200,000 \cr
    rules that \code{\link[=all_rules]{all_rules()}} lists \tab 10,000 \cr
    \code{reps} of a \link{simulation} \tab 1e8 \cr
    size of a simulated sample \tab 1e7, and 1e11 values in all at each theta \cr
+   size of a sample for \code{\link[=key_rule]{key_rule()}} \tab 10,000 \cr
 }
+
+
+The numerical solver of \code{\link[=minimax]{minimax()}} has limits of its own.\tabular{ll}{
+   What \tab At most \cr
+   width of the space \tab 128 standard errors, which is \code{n} = 1,600 for coin tosses \cr
+   radius of a ball \tab 64 standard errors \cr
+   points of a finite space \tab 1,500 \cr
+   possible counts \tab 1e6 \cr
+   possible counts under a loss with a kink \tab 450, or 1,700 under absolute or linear loss on an interval \cr
+   instead, for finitely many actions on counts \tab 20,000 counts, and 5e7 for thetas times (counts + actions) \cr
+}
+
+
+A search has to end somewhere, and extrapolates from there.\tabular{ll}{
+   What \tab Reach \cr
+   an unbounded Poisson mean \tab an expected total of about 1e8 \cr
+   an unbounded rate, variance or upper end \tab a factor of 1e10 beyond the constants in the problem \cr
+   counts at which your own rule is always evaluated \tab all up to n = 1e6; past that, those near \code{theta} and a spread \cr
+}
+}
+
+\section{Saving your work}{
+
+Models, losses, priors, estimators, fits, results and answer keys can be saved with \code{\link[=saveRDS]{saveRDS()}}, and later versions
+of the package open them. Where one holds code of yours, it keeps the values that the code's variables and functions
+had when it was made. Code that uses \verb{<<-} or \code{...}, or that belongs to a package, looks them up each time.
 }
 
 \author{

@@ -10,7 +10,7 @@ model_binomial(n, ..., space = NULL, estimand = ~theta)
 model_bernoulli(n, ..., space = NULL, estimand = ~theta)
 }
 \arguments{
-\item{n}{The number of trials, up to 1e10.}
+\item{n}{The number of trials, within the \link[=minimaxr-package]{limits}.}
 
 \item{...}{Must be empty, so that the arguments after it are named in full.}
 

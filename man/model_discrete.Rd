@@ -10,7 +10,7 @@ model_discrete(pmf, support, ..., n = 1, space, estimand = ~theta)
 \item{pmf}{A function \code{pmf(x, theta)} that returns the chance of one value, or a formula in those two names. It may
 be written for one pair at a time, with \code{if}.}
 
-\item{support}{The values that an observation can take, up to 10,000 of them.}
+\item{support}{The values that an observation can take, within the \link[=minimaxr-package]{limits}.}
 
 \item{...}{Must be empty, so that the arguments after it are named in full.}
 

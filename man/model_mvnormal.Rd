@@ -7,11 +7,11 @@
 model_mvnormal(d, ..., n = 1, cov = diag(d), space = NULL, estimand = ~theta)
 }
 \arguments{
-\item{d}{The number of means, up to 1e7.}
+\item{d}{The number of means, within the \link[=minimaxr-package]{limits}.}
 
 \item{...}{Must be empty, so that the arguments after it are named in full.}
 
-\item{n}{The number of vectors observed, up to 1e15.}
+\item{n}{The number of vectors observed.}
 
 \item{cov}{The covariance of one vector: a symmetric positive definite \code{d} by \code{d} matrix, or one number for that
 multiple of the identity. Neither a number nor the default is ever written out as a matrix.}

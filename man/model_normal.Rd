@@ -7,7 +7,7 @@
 model_normal(n = 1, ..., sd = 1, space = NULL, estimand = ~theta)
 }
 \arguments{
-\item{n}{The sample size, up to 1e15.}
+\item{n}{The sample size, within the \link[=minimaxr-package]{limits}.}
 
 \item{...}{Must be empty, so that the arguments after it are named in full.}
 

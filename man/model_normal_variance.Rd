@@ -14,7 +14,7 @@ model_normal_variance(
 )
 }
 \arguments{
-\item{n}{The sample size, up to 1e10. It must be at least 2 unless the mean is known.}
+\item{n}{The sample size, within the \link[=minimaxr-package]{limits}. It must be at least 2 unless the mean is known.}
 
 \item{...}{Must be empty, so that the arguments after it are named in full.}
 

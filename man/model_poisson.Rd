@@ -7,7 +7,7 @@
 model_poisson(n = 1, ..., space = NULL, estimand = ~theta)
 }
 \arguments{
-\item{n}{The sample size, up to 1e10.}
+\item{n}{The sample size, within the \link[=minimaxr-package]{limits}.}
 
 \item{...}{Must be empty, so that the arguments after it are named in full.}
 
@@ -29,7 +29,7 @@ How well can the mean of \code{n} counts be estimated?
 
 The sufficient statistic is the total. Risks are exact sums for every rule when \code{n = 1}, and otherwise for rules that
 read \code{x} only through \code{sum(x)}, \code{mean(x)} and \code{length(x)}. A sum takes time in proportion to the square root of the
-expected total, which may be up to 1e14. With \code{n} above about 1,000, a maximum that is only approached at infinity
+expected total. With \code{n} above about 1,000, a maximum that is only approached at infinity
 has fewer digits, and a warning says so. The conjugate prior is \code{\link[=prior_gamma]{prior_gamma()}}.
 }
 \examples{

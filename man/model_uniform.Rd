@@ -7,7 +7,7 @@
 model_uniform(n = 1, ..., space = NULL, estimand = ~theta)
 }
 \arguments{
-\item{n}{The sample size, up to 1e10.}
+\item{n}{The sample size, within the \link[=minimaxr-package]{limits}.}
 
 \item{...}{Must be empty, so that the arguments after it are named in full.}
 

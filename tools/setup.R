@@ -37,7 +37,8 @@ install_checkout <- function(suggests = FALSE) {
   dir.create(".lib", showWarnings = FALSE)
   bounds <- required_versions(c("Depends", "Imports", "LinkingTo", if (suggests) "Suggests"))
   # knitr and rmarkdown only build the vignettes. The rest are slow to install, and their tests skip without them.
-  install_unmet(bounds[!names(bounds) %in% c("R", "knitr", "rmarkdown", "chromote", "learnr", "shiny")], ".lib")
+  optional <- c("knitr", "rmarkdown", "chromote", "dplyr", "learnr", "shiny")
+  install_unmet(bounds[!names(bounds) %in% c("R", optional)], ".lib")
 
   # R's make rules do not track headers, so every object is rebuilt.
   status <- tools::Rcmd(c("INSTALL", "--preclean", shQuote(paste0("--library=", .libPaths()[1])), "."))
