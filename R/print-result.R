@@ -9,7 +9,7 @@ print.minimaxr_result <- function(x, ...) {
 #' @export
 format.minimaxr_result <- function(x, width = NULL, ...) {
   parts <- result_parts(x)
-  header <- c(tibble::tbl_sum(plain_rows(x)), parts$shared)
+  header <- c(tibble::tbl_sum(x), parts$shared)
   table <- tibble::new_tibble(parts$rows, header = header, nrow = nrow(x), class = "minimaxr_table")
   c(format(table, width = width, ...), strwrap(parts$notes, min(width %||% getOption("width"), 100), exdent = 2))
 }
@@ -17,7 +17,8 @@ format.minimaxr_result <- function(x, width = NULL, ...) {
 # What is said of a result, at the console and in a report alike.
 result_parts <- function(x) {
   rows <- plain_rows(x)
-  problem <- constant_columns(rows, c("model", "n", "loss"))
+  # On its own, `n` may well be the count that dplyr has put there.
+  problem <- if (any(c("model", "loss") %in% names(rows))) constant_columns(rows, c("model", "n", "loss"))
   others <- constant_columns(rows, c("prior", "method"))
   # The notes speak up when one of these flags is raised.
   usual <- c(searched = FALSE, unique = TRUE)
