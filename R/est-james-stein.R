@@ -13,7 +13,8 @@
 #' @inherit est_mle return
 #' @family estimators
 #' @examples
-#' compare_risk(model_mvnormal(10), list(est_mle(), est_james_stein(), est_james_stein(positive = TRUE)))
+#' rivals <- list(est_mle(), est_james_stein(), est_james_stein(positive = TRUE))
+#' compare_risk(model_mvnormal(10), rivals)
 #' @export
 est_james_stein <- function(positive = FALSE) {
   positive <- check_flag(positive)

@@ -9,7 +9,8 @@
 #' @inherit loss_squared return
 #' @family losses
 #' @examples
-#' estimates(model_binomial(30), est_bayes(prior_beta(1, 1)), x = 2, loss = loss_linear(under = 10, over = 1))
+#' cautious <- loss_linear(under = 10, over = 1)
+#' estimates(model_binomial(30), est_bayes(prior_beta(1, 1)), x = 2, loss = cautious)
 #' @export
 loss_linear <- function(under, over) {
   under <- check_positive(under, "`under` is the cost of each unit too low.")

@@ -22,7 +22,8 @@
 #'   Noise proves nothing: a simulated rule is never found minimax or of constant risk, and never rules out another.
 #'   It gets `FALSE` only where the gap is far beyond its standard error.
 #' @examples
-#' minimax_bounds(model_binomial(16), list(mle = ~ x / n, shrunk = ~ (x + 2) / (n + 4)), prior_beta(2, 2))
+#' rules <- list(mle = ~ x / n, shrunk = ~ (x + 2) / (n + 4))
+#' minimax_bounds(model_binomial(16), rules, prior_beta(2, 2))
 #' minimax_bounds(model_normal(4), est_mle(), list(prior_normal(0, 2), prior_flat()))
 #' @export
 minimax_bounds <- function(model, estimators, prior, loss = loss_squared(), ..., reps = 10000) {

@@ -15,7 +15,8 @@
 #' @examples
 #' risk_curve(model_exponential(2), est_mle(), theta = 1.5)
 #' risk_curve(model_exponential(7), list(est_mle(), ~ (n - 2) / sum(x)), theta = 2)
-#' estimates(model_exponential(3, estimand = ~ 1 / theta), est_bayes(prior_gamma(2, rate = 1)), x = c(0.5, 2, 1.5))
+#' mean_wait <- model_exponential(3, estimand = ~ 1 / theta)
+#' estimates(mean_wait, est_bayes(prior_gamma(2, rate = 1)), x = c(0.5, 2, 1.5))
 #' @export
 model_exponential <- function(n = 1, ..., space = NULL, estimand = ~theta) {
   check_named(...)

@@ -14,7 +14,8 @@
 #'
 #' @name reports
 #' @examplesIf rlang::is_installed("rmarkdown")
-#' report <- rmarkdown::draft(tempfile(fileext = ".Rmd"), "comparing-estimators", "minimaxr", edit = FALSE)
+#' file <- tempfile(fileext = ".Rmd")
+#' report <- rmarkdown::draft(file, "comparing-estimators", "minimaxr", edit = FALSE)
 #' \dontrun{
 #' rmarkdown::render(report, "word_document", params = list(n = 25, solutions = FALSE))
 #' }
