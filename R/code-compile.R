@@ -2,11 +2,11 @@
 
 # Returns that function as `fn`, its `hints`, and the vectorised `expr` if there is one. `what` names the code in
 # messages.
-compile_code <- function(code, what, call, advice = NULL) {
+compile_code <- function(code, what, call) {
   expr <- vectorise(code)
   if (is.null(expr)) {
     each <- code_function(code)
-    batch <- function(...) one_number_each(.mapply(each, list(...), NULL), what, call, advice)
+    batch <- function(...) one_number_each(.mapply(each, list(...), NULL), what, call)
     hints <- code_constants(code)
   } else {
     batch <- batch_function(expr, code$variables)
@@ -26,6 +26,8 @@ batch_function <- function(expr, variables) {
   force(expr)
   force(variables)
   namespace <- topenv()
+  # Both branches of an `if` are computed, and the one that is not taken may warn.
+  if (any(c("choose_each", "&", "|") %in% all.names(expr))) expr <- call("suppressWarnings", expr)
   function(...) {
     values <- list(...)
     names(values) <- variables

@@ -34,7 +34,7 @@
 #' @export
 model_continuous <- function(density, support, ..., n = 1, space, estimand = ~theta) {
   check_named(...)
-  n <- check_count(n, most_sample_size, "`n` is the sample size.")
+  n <- check_sample_size(n, most_sample_size)
   code <- read_own_code(density, "density", n)
   support <- check_interval(support)
   space <- own_space(space)
@@ -44,7 +44,7 @@ model_continuous <- function(density, support, ..., n = 1, space, estimand = ~th
     estimand,
     statistic = "observation", support = support, hints = compiled$hints, log_density = log_density,
     log_likelihood = sample_log_likelihood(log_density), formula = core_formula(compiled$expr, code$variables),
-    far_formula = core_formula(log_of(compiled$expr), code$variables)
+    far_formula = core_formula(log_of(compiled$expr), code$variables), written = keep_code(density, c("x", "theta"))
   )
   inside <- Filter(function(theta) theta > space$range[1] && theta < space$range[2], trial_thetas(space$range))
   for (theta in space$points %||% inside[c(TRUE, FALSE, FALSE)]) density_draws(model, theta, 0.5, environment())
@@ -76,7 +76,7 @@ coded_log_density <- function(compiled, variables, support) {
 }
 
 density_draws <- function(model, theta, uniforms, call = NULL) {
-  run_core(function(spec, ...) core_density_draws(spec$model, ...), list(model = model), theta, uniforms, call = call)
+  run_core(core_density_draws, model, theta, uniforms, call = call)
 }
 
 #' @export

@@ -35,7 +35,7 @@
 #' @export
 model_discrete <- function(pmf, support, ..., n = 1, space, estimand = ~theta) {
   check_named(...)
-  n <- check_count(n, most_sample_size, "`n` is the sample size.")
+  n <- check_sample_size(n, most_sample_size)
   code <- read_own_code(pmf, "pmf", n)
   check_size(length(support), "`support`", "outcomes", most_outcomes)
   support <- check_numbers(support)
@@ -43,6 +43,7 @@ model_discrete <- function(pmf, support, ..., n = 1, space, estimand = ~theta) {
   compiled <- compile_code(code, "`pmf`", NULL)
   compiled$formula <- core_formula(compiled$expr, code$variables)
   model <- new_listed(compiled, sort(support), own_label(substitute(pmf), code), own_space(space), estimand)
+  model$written <- keep_code(pmf, c("x", "theta"))
   thetas <- model$space$points %||% trial_thetas(model$space$range)
   check_size(prod(length(thetas), length(support)), "The model", "pairs of a theta and an outcome")
   model$masses(thetas, environment())

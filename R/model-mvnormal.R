@@ -26,7 +26,9 @@
 #' weighted losses.
 #'
 #' [max_risk()] and [compare_risk()] search along one ray only if the rule, the loss and the covariance are the same in
-#' every direction. The maxima of linear rules and thresholds are found without that. Other searches are refused.
+#' every direction. Exact maxima are found without that for linear rules and thresholds on the whole space, and on a
+#' ball for linear rules under a loss of the error's length. Other searches are refused, as are [posterior_risk()] and
+#' [marginal_density()].
 #'
 #' @param d The number of means, within the [limits][minimaxr-package].
 #' @param n The number of vectors observed.
@@ -60,9 +62,6 @@ model_mvnormal <- function(d, ..., n = 1, cov = diag(d), space = NULL, estimand 
   model$space <- check_vector_space(space, d)
   model
 }
-
-#' @export
-data_text.minimaxr_model_mvnormal <- function(model) sample_text(model$n, model$label)
 
 #' @export
 check_data.minimaxr_model_mvnormal <- function(model, x, call) {
@@ -146,8 +145,6 @@ update_belief.minimaxr_model_mvnormal <- function(model, prior, statistic, probl
 known_minimax.minimaxr_model_mvnormal <- function(model, loss) {
   if (is_bowl_shaped(loss) && !is_restricted(model)) list(estimator = est_mle(), prior = prior_flat())
 }
-
-is_bowl_shaped <- function(loss) loss$symmetric || loss$kind == "kl"
 
 # Of a coordinate of the mean; the root mean square, if they differ.
 standard_error <- function(model) sqrt(mean(variances(model$noise)))

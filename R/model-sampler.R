@@ -3,8 +3,8 @@
 #' How do estimators fare on data of any kind, given code that generates them?
 #'
 #' Every risk is simulated: see [simulation]. There is no likelihood, so the estimators are your own formulas and
-#' functions, or [est_constant()]. The MLE, Bayes and minimax rules, posteriors, [loss_kl()] and [loss_predictive()] are
-#' refused.
+#' functions, [est_constant()], or [est_random()] among those. The other built-in estimators, posteriors, [loss_kl()]
+#' and [loss_predictive()] are refused.
 #'
 #' The generator starts from the same state at each theta. Curves are smoothest if the sampler transforms a fixed
 #' number of draws, as `theta + rt(n, 3)` does.
@@ -25,7 +25,7 @@ model_sampler <- function(sampler, ..., space, n = NULL, estimand = ~theta) {
   check_named(...)
   code <- read_code(sampler, "theta", "sampler")
   space <- own_space(space)
-  if (!is.null(n)) n <- check_count(n, most_sample_size, "`n` is the sample size.")
+  if (!is.null(n)) n <- check_sample_size(n, most_sample_size)
   label <- own_label(substitute(sampler), code)
   new_model("sampler", "sampler", label, n, c(-Inf, Inf), space, estimand, sampler = keep_code(sampler, "theta"))
 }

@@ -24,7 +24,8 @@ At \code{m = 0} the estimate is 0. With a covariance that is not spherical, the 
 under squared loss.
 }
 \examples{
-compare_risk(model_mvnormal(10), list(est_mle(), est_james_stein(), est_james_stein(positive = TRUE)))
+rivals <- list(est_mle(), est_james_stein(), est_james_stein(positive = TRUE))
+compare_risk(model_mvnormal(10), rivals)
 }
 \seealso{
 Other estimators: 

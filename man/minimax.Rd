@@ -71,7 +71,9 @@ rule may be randomised: \code{\link[=estimates]{estimates()}} shows how.
 Kullback-Leibler loss.
 \item In closed form: coin tosses under squared loss, where the rule is
 \eqn{(T + \sqrt{n} / 2) / (n + \sqrt{n})}{(T + sqrt(n) / 2) / (n + sqrt(n))} for the total \eqn{T}; and an
-unbounded normal mean or mean vector, where it is the sample mean, plus a constant if the loss is not symmetric.
+unbounded normal mean or mean vector under a symmetric or Kullback-Leibler loss, where it is the MLE. For a vector
+the MLE's risk must be exact: see \code{\link[=model_mvnormal]{model_mvnormal()}}. For one mean on the whole line, any built-in loss of the
+error will do, and the rule is the sample mean plus a constant.
 }
 
 The size of the space and the number of possible counts have \link[=minimaxr-package]{limits}.

@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "core/numerics/interrupt.h"
+#include "nouns_vector.h"
 
 namespace minimaxr {
 namespace {
@@ -24,18 +25,25 @@ std::optional<Formula::Term> read_term(const SEXP expr, Formula& formula) {
 
 }  // namespace
 
-void allow_interrupt(const std::size_t worked) {
-  static std::size_t total = 0;
-  static Clock::time_point last;
-  if ((total += worked) < kWorthAnInterrupt) return;
-  total = 0;
-  const Clock::time_point now = Clock::now();
-  if (now - last < kBetweenLooks) return;
-  last = now;
+// Rcpp::checkUserInterrupt() would hide the caller's handlers, and turn a time limit's error into an
+// interrupt.
+void check_interrupt() {
   Rcpp::unwindProtect([] {
     R_CheckUserInterrupt();
     return R_NilValue;
   });
+}
+
+void allow_interrupt(const std::size_t worked) {
+  static std::size_t total = 0;
+  static Clock::time_point last;
+  total += worked;
+  if (total < kWorthAnInterrupt) return;
+  total = 0;
+  const Clock::time_point now = Clock::now();
+  if (now - last < kBetweenLooks) return;
+  last = now;
+  check_interrupt();
 }
 
 Progress read_progress(const Rcpp::Function& report) {
@@ -49,7 +57,7 @@ Progress read_progress(const Rcpp::Function& report) {
     const Clock::time_point now = Clock::now();
     if (now - state->last < kBetweenLooks) return;
     state->last = now;
-    allow_interrupt();
+    check_interrupt();
     if (now - state->start > std::chrono::seconds(2)) report(state->share);
   };
 }
@@ -146,8 +154,9 @@ Rcpp::List wrap_moments(const std::vector<Moments>& rows) {
 }
 
 Rcpp::List wrap_estimates(const std::vector<Estimate>& estimates) {
-  return Rcpp::List::create(Rcpp::_["value"] = column(estimates, [](const Estimate& e) { return e.value; }),
-                            Rcpp::_["error"] = column(estimates, [](const Estimate& e) { return e.error; }));
+  using Rcpp::Named;
+  return Rcpp::List::create(Named("value") = column(estimates, [](const Estimate& e) { return e.value; }),
+                            Named("error") = column(estimates, [](const Estimate& e) { return e.error; }));
 }
 
 }  // namespace minimaxr

@@ -40,7 +40,7 @@ install_checkout <- function(suggests = FALSE) {
   optional <- c("knitr", "rmarkdown", "chromote", "dplyr", "learnr", "shiny")
   install_unmet(bounds[!names(bounds) %in% c("R", optional)], ".lib")
 
-  # R's make rules do not track headers, so every object is rebuilt.
+  # Objects that pkgload::load_all() left behind are not optimised, so all are rebuilt.
   status <- tools::Rcmd(c("INSTALL", "--preclean", shQuote(paste0("--library=", .libPaths()[1])), "."))
   if (status != 0) {
     stop("Could not install minimaxr; see the output above.", call. = FALSE)
