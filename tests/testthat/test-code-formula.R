@@ -26,6 +26,7 @@ test_that("the core gives R's values for each function that it knows, and does n
 })
 
 test_that("functions and arguments that the core does not know are left to R", {
+  skip_on_cran()
   spread <- function(density) risk_curve(model_continuous(density, c(-Inf, Inf), space = c(0, 1)), ~x, theta = 0.5)
   expect_close(spread(~ dchisq(x, 3, ncp = theta))$variance, 8)
   expect_close(spread(~ dnorm(x, asin(theta)))$bias, pi / 6 - 0.5)

@@ -72,6 +72,7 @@ bayes_rules <- function(priors) rlang::set_names(lapply(priors, est_bayes), spri
 
 for (index in seq_along(models)) {
   test_that(paste("the", names(models)[index], "model keeps the contract"), {
+    skip_on_cran()
     model <- models[[index]]
     for (turn in seq_along(losses)) {
       loss <- losses[[turn]]

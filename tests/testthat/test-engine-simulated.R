@@ -8,6 +8,7 @@ test_that("simulated and exact rules share a result", {
 })
 
 test_that("standard errors cover at their nominal rate", {
+  skip_on_cran()
   withr::local_seed(2)
   z <- replicate(500, {
     curve <- risk_curve(model_normal(3), median, loss_squared(), theta = 0, reps = 2000)
@@ -74,6 +75,7 @@ test_that("estimates() applies a simulated rule to the data", {
 })
 
 test_that("noise neither proves nor disproves minimaxity", {
+  skip_on_cran()
   withr::local_seed(8)
   rules <- list(mean, twin = ~ (min(x) + max(x)) / 2, worse = ~ max(x), growing = ~ max(x) / 2)
   for (i in 1:10) {

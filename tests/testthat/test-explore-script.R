@@ -12,6 +12,7 @@ test_that("a script defines just what its plot needs", {
 })
 
 test_that("every loss, prior and estimator on offer fits its model", {
+  skip_on_cran()
   models <- explorer_models()
   for (name in names(models)) {
     made <- function(...) run_lines(utils::head(explorer_script(explorer_inputs(name, ...)), -1))

@@ -1,6 +1,7 @@
 skip_if_not_installed("shiny")
 
 test_that("the code that is shown draws the plot that is shown", {
+  skip_on_cran()
   views <- names(explorer_views())
   models <- names(explorer_models())
   # Every view and every model.
@@ -16,6 +17,7 @@ test_that("the code that is shown draws the plot that is shown", {
 })
 
 test_that("the plots follow the sliders", {
+  skip_on_cran()
   shiny::testServer(explorer_server, {
     do.call(session$setInputs, explorer_inputs("binomial", rules = "mle"))
     session$setInputs(binomial_n = 25L)

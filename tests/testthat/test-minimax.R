@@ -129,6 +129,7 @@ test_that("ordered rules on counts close the gap, and a rule that need not be or
 })
 
 test_that("the general verbs confirm the bounds of a prior on a grid", {
+  skip_on_cran()
   games <- list(
     list(model_uniform(8, space = c(1, 3)), loss_weighted(loss_squared(), ~ 1 / theta)),
     list(model_uniform(8, space = c(1, 1.6)), loss_absolute()),
@@ -157,6 +158,7 @@ test_that("a lower bound that is summed on a grid is rounded down", {
 })
 
 test_that("a ball in one dimension is an interval, and the general verbs confirm the bounds in more", {
+  skip_on_cran()
   interval <- minimax(model_normal(4, space = c(-2, 2)))
   expect_solved(minimax(model_mvnormal(1, n = 4, space = space_ball(2))), interval$upper)
   model <- model_mvnormal(6, n = 2, cov = 3 * diag(6), space = space_ball(7))

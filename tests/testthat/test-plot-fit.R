@@ -11,6 +11,7 @@ test_that("the risk touches its bound at the atoms, beside the rule", {
 })
 
 test_that("each panel can be drawn alone, for any kind of fit", {
+  skip_on_cran()
   for (model in list(model_binomial(5), model_normal(), model_mvnormal(3, space = space_ball(2)))) {
     for (show in c("risk", "rule")) expect_draws(autoplot(minimax(model), show = show))
   }

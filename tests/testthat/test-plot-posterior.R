@@ -20,6 +20,7 @@ test_that("a narrow posterior fills the view", {
 })
 
 test_that("atoms, singular ends and improper priors draw", {
+  skip_on_cran()
   sparse <- prior_mixture(list(prior_discrete(0), prior_normal(0, 3)))
   expect_draws(autoplot(posterior_dist(model_normal(), sparse, x = 2)))
   expect_draws(autoplot(posterior_dist(model_normal(), prior_discrete(0), x = 2)))

@@ -12,6 +12,7 @@ test_that("atoms are spikes", {
 })
 
 test_that("singular, heavy-tailed, degenerate and improper priors all draw", {
+  skip_on_cran()
   priors <- list(
     prior_beta(0.5, 0.5), prior_density(~ 1 / (1 + theta^2), c(-Inf, Inf)), prior_discrete(0), prior_flat(),
     prior_density(~ 1 / theta, c(0, Inf)), prior_density(~ 1 / (theta * (1 - theta)), c(0, 1))

@@ -12,6 +12,7 @@ test_that("text is typeset without being parsed", {
 })
 
 test_that("every kind of plot takes a user's layers and theme", {
+  skip_on_cran()
   coin <- model_binomial(4)
   test <- model_binomial(2, space = space_points(c(0.3, 0.6)))
   rules <- two_coin_rules()

@@ -12,6 +12,7 @@ test_that("printing returns its argument and passes on tibble's options", {
 })
 
 test_that("any one column, all but one, and no rows still print", {
+  skip_on_cran()
   coin <- model_binomial(4)
   results <- list(
     max_risk(model_normal(), est_constant(0)), compare_risk(coin, two_coin_rules()),

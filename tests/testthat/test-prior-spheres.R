@@ -26,6 +26,7 @@ test_that("one sphere gives a ratio of Bessel functions in any dimension", {
 })
 
 test_that("risk, bias and variance agree with an integral over the plane", {
+  skip_on_cran()
   g <- three_spheres(c(1, 2), c(1, 1))
   for (norm in c(1.5, 12)) {
     got <- risk_curve(model_mvnormal(3), est_bayes(prior_spheres(1:2)), theta = off_axis(norm, 3))

@@ -18,6 +18,7 @@ test_that("with three states a rule is admissible if it is Bayes for a prior wit
 })
 
 test_that("the picture has the hull, the admissible boundary and the minimax point", {
+  skip_on_cran()
   set <- risk_set(screening(), all_rules(screening(), screening_costs()), screening_costs())
   plot <- autoplot(set)
   expect_identical(nrow(drawn(plot, "GeomPolygon")), 6L)

@@ -8,6 +8,7 @@ test_that("the undecided stretches hold the true crossings", {
 })
 
 test_that("equal risks are never reported as a win", {
+  skip_on_cran()
   withr::local_seed(2)
   for (i in 1:10) {
     got <- compare_risk(model_normal(2), list(a = ~ x[1], b = ~ x[2]), reps = 100)

@@ -34,6 +34,7 @@ test_that("ends, finite spaces and far features are visited", {
 })
 
 test_that("choosing the highest of many noisy values does not bias the maximum", {
+  skip_on_cran()
   withr::local_seed(4)
   # The risk is 1 everywhere, but each theta reads different draws.
   model <- model_sampler(~ theta + rnorm(10)[theta], space = space_points(1:10))

@@ -15,6 +15,7 @@ local_globals <- function(code, frame = parent.frame()) {
 }
 
 test_that("a seed gives the same numbers on two workers, where globals and helpers are found", {
+  skip_on_cran()
   user <- local_globals({
     my_share <- 0.8
     my_inner <- function(x) my_share * x

@@ -1,4 +1,5 @@
 test_that("the template knits to HTML and Word, with and without its solutions", {
+  skip_on_cran()
   skip_if_no_pandoc()
   input <- file.path(withr::local_tempdir(), "report.Rmd")
   rmarkdown::draft(input, "comparing-estimators", "minimaxr", edit = FALSE)
