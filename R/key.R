@@ -23,7 +23,7 @@
 #' @param value The right numbers, in order.
 #' @param slips Wrong answers to expect, as a list or vector that is named by what to say about each.
 #' @param digits The significant digits that a rounded number must keep.
-#' @param model A [model]. For `key_rule()`, a sample may hold up to 10,000 values.
+#' @param model A [model]. For `key_rule()`, the size of its sample has a [limit][minimaxr-package].
 #' @param estimator The right [estimator][estimators], or the one whose risk is asked for. The rule for `key_rule()`
 #'   must not be randomised, and the risk for `key_risk()` must not need simulation.
 #' @param loss A loss, such as [loss_squared()].
@@ -94,7 +94,7 @@ key_function <- function(fn, space, ..., digits = 3) {
   check_each(space$range, is.finite(space$range), "bounded", arg = "space")
   variable <- names(formals(fn))[1]
   key <- new_key("function", paste("a formula or function of", variable), digits,
-    variable = variable, fn = fn, space = space
+    variable = variable, fn = keep_code(fn, variable), space = space
   )
   key$points <- points_in(space, space$range, numeric())
   key$exact <- function_values(fn, key$points$at, key, "`fn`", environment())
@@ -128,7 +128,7 @@ estimator_key <- function(class, wanted, variable, model, estimator, loss, digit
     )
   }
   key <- new_key(class, wanted, digits,
-    variable = variable, model = model, estimator = estimator, loss = loss, call = call
+    variable = variable, model = model, estimator = keep_code(estimator, "x"), loss = loss, call = call
   )
   key$window <- key_window(key)
   key

@@ -23,9 +23,7 @@
 #'   the MLE's risk must be exact: see [model_mvnormal()]. For one mean on the whole line, any built-in loss of the
 #'   error will do, and the rule is the sample mean plus a constant.
 #'
-#' A space may be up to 128 standard errors wide, which is `n` = 1,600 for coin tosses. A ball's radius may be up to
-#' 64, and a finite space may have 1,500 points. Under a loss with a kink, up to 450 counts may be possible,
-#' or 1,700 under absolute or linear loss on an interval.
+#' The size of the space and the number of possible counts have [limits][minimaxr-package].
 #'
 #' @inheritParams risk_curve
 #' @param method `"auto"` uses a closed form where one is known. `"numeric"` always runs the solver.

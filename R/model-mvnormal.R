@@ -30,8 +30,8 @@
 #' ball for linear rules under a loss of the error's length. Other searches are refused, as are [posterior_risk()] and
 #' [marginal_density()].
 #'
-#' @param d The number of means, up to 1e7.
-#' @param n The number of vectors observed, up to 1e15.
+#' @param d The number of means, within the [limits][minimaxr-package].
+#' @param n The number of vectors observed.
 #' @param cov The covariance of one vector: a symmetric positive definite `d` by `d` matrix, or one number for that
 #'   multiple of the identity. Neither a number nor the default is ever written out as a matrix.
 #' @param space All vectors by default, or [space_ball()].

@@ -20,7 +20,8 @@ loss is \code{under} times \eqn{-e} where \eqn{e < 0}, and \code{over} times \eq
 The Bayes action is the posterior quantile at \code{under / (under + over)}.
 }
 \examples{
-estimates(model_binomial(30), est_bayes(prior_beta(1, 1)), x = 2, loss = loss_linear(under = 10, over = 1))
+cautious <- loss_linear(under = 10, over = 1)
+estimates(model_binomial(30), est_bayes(prior_beta(1, 1)), x = 2, loss = cautious)
 }
 \seealso{
 Other losses: 

@@ -76,9 +76,7 @@ the MLE's risk must be exact: see \code{\link[=model_mvnormal]{model_mvnormal()}
 error will do, and the rule is the sample mean plus a constant.
 }
 
-A space may be up to 128 standard errors wide, which is \code{n} = 1,600 for coin tosses. A ball's radius may be up to
-64, and a finite space may have 1,500 points. Under a loss with a kink, up to 450 counts may be possible,
-or 1,700 under absolute or linear loss on an interval.
+The size of the space and the number of possible counts have \link[=minimaxr-package]{limits}.
 }
 
 \examples{

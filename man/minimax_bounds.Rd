@@ -52,6 +52,7 @@ If the two meet, the estimator is minimax and the prior is least favourable. Tha
 Bayes rule has constant risk. Printing the result says in words what has been proved.
 }
 \examples{
-minimax_bounds(model_binomial(16), list(mle = ~ x / n, shrunk = ~ (x + 2) / (n + 4)), prior_beta(2, 2))
+rules <- list(mle = ~ x / n, shrunk = ~ (x + 2) / (n + 4))
+minimax_bounds(model_binomial(16), rules, prior_beta(2, 2))
 minimax_bounds(model_normal(4), est_mle(), list(prior_normal(0, 2), prior_flat()))
 }

@@ -7,7 +7,7 @@
 model_exponential(n = 1, ..., space = NULL, estimand = ~theta)
 }
 \arguments{
-\item{n}{The sample size, up to 1e10.}
+\item{n}{The sample size, within the \link[=minimaxr-package]{limits}.}
 
 \item{...}{Must be empty, so that the arguments after it are named in full.}
 
@@ -35,5 +35,6 @@ moments, so its risk under squared loss is \code{Inf} unless \code{n} is at leas
 \examples{
 risk_curve(model_exponential(2), est_mle(), theta = 1.5)
 risk_curve(model_exponential(7), list(est_mle(), ~ (n - 2) / sum(x)), theta = 2)
-estimates(model_exponential(3, estimand = ~ 1 / theta), est_bayes(prior_gamma(2, rate = 1)), x = c(0.5, 2, 1.5))
+mean_wait <- model_exponential(3, estimand = ~ 1 / theta)
+estimates(mean_wait, est_bayes(prior_gamma(2, rate = 1)), x = c(0.5, 2, 1.5))
 }

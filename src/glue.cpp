@@ -2,10 +2,14 @@
 
 #include <chrono>
 
+#include "core/numerics/interrupt.h"
 #include "nouns_vector.h"
 
 namespace minimaxr {
 namespace {
+
+using Clock = std::chrono::steady_clock;
+constexpr std::chrono::milliseconds kBetweenLooks(100);
 
 std::optional<Formula::Term> read_term(const SEXP expr, Formula& formula) {
   if (Rf_isSymbol(expr)) return expr == Rf_install("x") ? Formula::kX : Formula::kTheta;
@@ -30,8 +34,19 @@ void check_interrupt() {
   });
 }
 
+void allow_interrupt(const std::size_t worked) {
+  static std::size_t total = 0;
+  static Clock::time_point last;
+  total += worked;
+  if (total < kWorthAnInterrupt) return;
+  total = 0;
+  const Clock::time_point now = Clock::now();
+  if (now - last < kBetweenLooks) return;
+  last = now;
+  check_interrupt();
+}
+
 Progress read_progress(const Rcpp::Function& report) {
-  using Clock = std::chrono::steady_clock;
   struct State {
     Clock::time_point start = Clock::now();
     Clock::time_point last = start;
@@ -40,7 +55,7 @@ Progress read_progress(const Rcpp::Function& report) {
   return [report, state = std::make_shared<State>()](const double share) {
     if (!std::isnan(share)) state->share = share;
     const Clock::time_point now = Clock::now();
-    if (now - state->last < std::chrono::milliseconds(100)) return;
+    if (now - state->last < kBetweenLooks) return;
     state->last = now;
     check_interrupt();
     if (now - state->start > std::chrono::seconds(2)) report(state->share);
