@@ -98,7 +98,8 @@ sweep_bayes_risk <- function(judge) {
   crowded <- !is.null(model$outcomes) && !is.null(problem$loss$kinks) && model$n * model$center > 6
   prior <- if (crowded || model$family == "own") random_sweep_prior(model, "discrete") else random_sweep_prior(model)
   found <- judge$run(verb_call("bayes_risk", problem, rule, prior))
-  levels <- if (is.null(model$outcomes)) rule$levels else rule$at(utils::head(model$outcomes(model$center), 60))
+  places <- if (is.null(model$outcomes)) rule$knots else utils::head(model$outcomes(model$center), 60)
+  levels <- c(rule$levels, suppressWarnings(rule$at(places[is.finite(places)] %||% numeric())))
   if (is.finite(found$bayes_risk)) {
     knots <- c(kinked_thetas(problem, levels[is.finite(levels)] %||% numeric()), rule$knots)
     average <- brute_average(model, prior, standard_curve(problem, rule), knots = knots)

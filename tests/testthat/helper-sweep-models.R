@@ -86,6 +86,11 @@ gamma_knots <- function(shape, rate) {
   knots[knots > 1e-100]
 }
 
+# The log density of log(ratio), for a gamma ratio with mean 1. In a large sample, dgamma() is 1e-12 off away from 1.
+log_gamma_of_log <- function(ratio, shape) {
+  stats::dgamma(1, shape, shape, log = TRUE) - shape * exp_remainder(log(ratio))
+}
+
 # The MLE has moments below n only.
 sweep_exponential <- function() {
   n <- random_size(6)
@@ -95,7 +100,7 @@ sweep_exponential <- function() {
     state = function(units, ...) rlang::call2("model_exponential", n, ...),
     mle = quote(1 / mean(x)), statistic = function(m, units) n / (m * units$scale),
     jacobian = function(m, units) n / (m^2 * units$scale), knots = function(theta) theta * knots,
-    log_density = function(m, theta) stats::dgamma(theta / m, n + 1, n, log = TRUE) - log(m),
+    log_density = function(m, theta) log_gamma_of_log(theta / m, n) - log(m),
     divergence = function(theta, a) a / theta - 1 - log(pmax(a, 0) / theta), estimand = quote(log(theta))
   )
 }
@@ -108,7 +113,7 @@ sweep_variance <- function() {
     state = function(units, ...) rlang::call2("model_normal_variance", n + 1, ...),
     mle = quote(var(x)), shrunk = n / (n + 1), statistic = function(m, units) n * m * units$scale,
     jacobian = function(m, units) n * units$scale, knots = function(theta) theta * knots,
-    log_density = function(m, theta) stats::dgamma(m / theta, n / 2, n / 2, log = TRUE) - log(theta),
+    log_density = function(m, theta) log_gamma_of_log(m / theta, n / 2) - log(m),
     divergence = function(theta, a) (theta / a - 1 - log(theta / pmax(a, 0))) / 2, estimand = quote(sqrt(theta))
   )
 }

@@ -37,9 +37,7 @@ brute_mean <- function(model, rule, theta, f, levels = NULL) {
   }
   knots <- model$knots(theta)
   knots <- sort(unique(c(knots, clamp_to(rule$knots, range(knots)))))
-  # In a large sample, dgamma() integrates to 1 only within 1e-12.
-  total <- if (model$n > 1e3) doubted_integral(function(m) exp(model$log_density(m, theta)), knots)[1] else 1
-  doubted_integral(term, c(knots, passages(rule$at, levels, knots))) / total
+  doubted_integral(term, c(knots, passages(rule$at, levels, knots)))
 }
 
 brute_risk <- function(problem, rule, theta) {

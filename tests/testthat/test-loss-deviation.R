@@ -36,3 +36,9 @@ test_that("the likeliest window may just take in a narrow spike", {
   level <- root_of(function(a) posterior(a + 608) - posterior(a - 608), 5632 + 608 + c(-400, 0))
   expect_close(bayes_action(model_normal(sd = 3000), on_line(density), 8704, loss_deviation(608)), level, 1e-7)
 })
+
+test_that("a jump within rounding of a cut is no divergence", {
+  rule <- ~ max(x) + 0.0048828125 * exp(-((max(x) - 0.996826171875) / 0.000152587890625)^2)
+  risks <- risk_at(model_uniform(583), rule, c(1.0005505086443949, 1.00055050866), loss_deviation(0.00115966796875))
+  expect_close(risks[1], risks[2], 1e-6)
+})

@@ -47,6 +47,8 @@ test_that("a spiked density keeps its digits at a tiny scale and far from 0", {
     ))), shift + scale, Inf)
   }
   expect_close(c(tail_of(0, 2^-20), tail_of(1e5, 2^-13)), pnorm(-1) * 8 / 9, 1e-10)
+  # This spike's standard deviation is 16,000 doubles.
+  expect_close(tail_of(2^17, 2^-15), pnorm(-1) * 8 / 9, 1e-7)
 })
 
 test_that("the rounding of a far tail does not reach a narrow peak", {

@@ -181,7 +181,8 @@ class CountSum {
   // value is taken as it stands.
   double rule_rounding() const {
     const double step = step_at_mode();
-    if (table_.refined() || loss_.jumps() || !(step > 0 && step < kInf)) return 0;
+    if (table_.refined() || model_.resolution() >= 1e-3 || loss_.jumps() || !(step > 0 && step < kInf))
+      return 0;
     const double counts = model_.statistic(std::sqrt(model_.mle_error(theta_).variance));
     return kEpsilon * std::abs(center_) /
            (step * std::max(1.0, counts) + std::abs(error_of(truth_[0], center_)));
@@ -299,7 +300,10 @@ class CountExpectation final : public Expectation {
     if (tilt > 0 && tilt < kInf) return sum_at(theta, truth, with_moments);
     const double certain = table_for(theta).estimate(model_.mode(theta));
     const double loss = problem_.loss->value(truth, certain);
-    return {{loss, std::isfinite(loss) ? 16 * kEpsilon * std::abs(loss) : 0}, error_of(truth, certain), 0};
+    const double noise = table_for(theta).noise();
+    const double share =
+        16 * kEpsilon + (noise > 0 ? std::min(1.0, 2 * noise / std::abs(error_of(truth, certain))) : 0);
+    return {{loss, std::isfinite(loss) ? share * std::abs(loss) : 0}, error_of(truth, certain), 0};
   }
 
   bool exact() const override { return true; }

@@ -26,8 +26,9 @@ class LineExpectation final : public Expectation {
 
     Moments result;
     const auto integrate_within = [&](const std::vector<Point>& reach) {
+      misplaced_ = 0;
       const Integrals integrals = integrate(integrand(true, with_moments), reach);
-      result.risk = integrals[0];
+      result.risk = {integrals[0].value, integrals[0].error + misplaced_};
       if (with_moments) set_moments(integrals, result);
     };
     outgrown_ = false;
@@ -133,10 +134,26 @@ class LineExpectation final : public Expectation {
       for (const Kink& kink : loss_.traits().kinks) {
         roots_.clear();
         curve_.solve(truth_[0], kink.error_at(truth_[0]), from, to, roots_);
-        for (const Point& root : roots_) cuts.push_back(kink.cut_at(root));
+        for (const Point& root : roots_) {
+          cuts.push_back(kink.cut_at(root));
+          if (kink.kind == Kink::Kind::jump && !loss_.traits().confined)
+            misplaced_ += misplaced_at(root, kink);
+        }
       }
     };
     return integrand;
+  }
+
+  // An error in the rule moves the place where it meets a jump of the loss, and so the mass on either side.
+  double misplaced_at(const Point& root, const Kink& jump) const {
+    const double doubt = curve_.piece_at(root).error;
+    if (!(doubt > 1e-12 * model_.resolution_at(theta_))) return 0;
+    const double estimate = truth_[0] + jump.error_at(truth_[0]);
+    const double step = 1e3 * doubt + 8 * kTie * std::abs(estimate);
+    const double height = loss_.value(truth_[0], estimate + step) - loss_.value(truth_[0], estimate - step);
+    const double moved = std::exp(model_.log_density(Nodes::at(root), theta_)[0]) *
+                         std::abs(height * doubt / curve_.slope(root.value()));
+    return std::isfinite(moved) ? moved : 0;
   }
 
   // A user's likelihood is slow and rough for data far beyond underflow, so no rule is asked about those.
@@ -262,6 +279,7 @@ class LineExpectation final : public Expectation {
   double theta_ = 0;
   Block truth_{};
   double center_ = 0;
+  double misplaced_ = 0;  // the risk's error from where the rule meets jumps of the loss
   bool outgrown_ =
       false;  // a user's rule has met a huge loss, so it may outgrow the density as a wild loss can
   std::vector<Point> roots_;
