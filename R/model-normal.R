@@ -73,7 +73,10 @@ normal_weights <- function(model, prior) {
 conjugate_posterior.minimaxr_model_normal <- function(model, prior, statistic) {
   weights <- normal_weights(model, prior)
   if (!is.null(weights)) {
-    prior_normal(sum(weights * c(statistic, prior$mean %||% 0)), model$sd * sqrt(weights[1] / model$n))
+    mean <- sum(weights * c(statistic, prior$mean %||% 0))
+    sd <- model$sd * sqrt(weights[1] / model$n)
+    # Further from 0, the rounding of the mean would show in probabilities. The general posterior has none.
+    if (abs(mean) < 1e7 * sd) prior_normal(mean, sd)
   }
 }
 

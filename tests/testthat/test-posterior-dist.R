@@ -15,3 +15,8 @@ test_that("a posterior that does not exist is an error", {
     posterior_dist(model_binomial(4), prior_flat())
   })
 })
+
+test_that("a narrow posterior far from 0 keeps the digits of its probabilities", {
+  posterior <- posterior_dist(model_normal(sd = 2^-14), prior_normal(1e6, 2^-13), 1e6 + 2^-13)
+  expect_close(prior_probability(posterior, -Inf, 1e6), pnorm(0, 1.6, sqrt(0.8)))
+})

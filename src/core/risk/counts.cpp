@@ -177,8 +177,8 @@ class CountSum {
            kTruncation * second_ / width;
   }
 
-  // The share of the risk that the estimates' own rounding can account for. Where the rule is constant, its
-  // value is taken as it stands.
+  // The share of the risk that the estimates' own rounding can account for. That shows only in a large
+  // sample, and where the rule is constant its value is taken as it stands.
   double rule_rounding() const {
     const double step = step_at_mode();
     if (table_.refined() || model_.resolution() >= 1e-3 || loss_.jumps() || !(step > 0 && step < kInf))
