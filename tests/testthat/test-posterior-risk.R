@@ -18,3 +18,10 @@ test_that("a window that ends at a singular end on paper leaves nothing beyond i
   found <- posterior_risk(model_binomial(7), prior_jeffreys(), 7, 0.85, loss_deviation(0.15))
   expect_close(found$posterior_risk, pbeta(0.7, 7.5, 0.5))
 })
+
+test_that("the tail beyond a zero of the loss is not dropped", {
+  own <- model_discrete(~ dbinom(x, 5, theta), 0:5, space = c(0, 1))
+  estimate <- seq(0.94, 0.95, 0.001)
+  found <- posterior_risk(own, prior_beta(40.5, 12.5), 3, estimate)$posterior_risk
+  expect_close(found, (43.5 / 58 - estimate)^2 + 43.5 * 14.5 / (58^2 * 59), 1e-11)
+})

@@ -95,7 +95,9 @@ Share extrapolate(const Block& terms, const Panel& panel) {
   const double value = last / rate;
   const bool trusted = panel.path.singular || panel.t.upper > 25;
   const double doubt = trusted ? std::min(1.0, drift / rate) : 1;
-  return {value, std::abs(value), std::abs(value) * doubt, 0};
+  // The last term may be small only because a loss vanishes there, which one a little earlier shows.
+  const double size = std::max(std::abs(last), std::abs(terms[KronrodRule::kLast - 6]) / 10) / rate;
+  return {value, std::abs(value), size * doubt, 0};
 }
 
 // A loss that outgrows the weight can put a narrow peak between two nodes, where both underflow. This bounds
