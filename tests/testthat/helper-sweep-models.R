@@ -134,7 +134,7 @@ sweep_own_continuous <- function() {
     quote(exp(-abs(z)) / 2), quote(dlogis(z)), quote(dt(z, 7)), quote(0.8 * dnorm(z) + 0.2 * dnorm(z, 0, 3)),
     quote(0.99 * dnorm(z) + 0.01 * dnorm(z, 1.25, 0.02))
   )
-  density <- rlang::new_function(alist(z = ), shape)
+  density <- rlang::new_function(list(z = NULL), shape)
   far <- c(2, 6, 15, 40, 100, 300, 700, if (shape[[1]] == "dt") 10^(4:12))
   sweep_model(
     family = "own", n = 1, natural = c(-8, 8), center = 0, se = 1.5, needs_space = TRUE,
@@ -179,7 +179,7 @@ random_model <- function(bounded = with_chance(0.4), plain = with_chance(0.85)) 
     model$range <- clamp_to(model$range, model$natural)
   }
   if (plain || is.null(model$estimand)) model$estimand <- NULL else model$units <- standard_units
-  model$truth <- rlang::new_function(alist(theta = ), model$estimand %||% quote(theta))
+  model$truth <- rlang::new_function(list(theta = NULL), model$estimand %||% quote(theta))
   model$call <- function(units) {
     space <- if (bounded || isTRUE(model$needs_space)) list(space = in_units(model$range, units))
     estimand <- if (!is.null(model$estimand)) list(estimand = call("~", model$estimand))

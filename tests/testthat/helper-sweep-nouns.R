@@ -145,7 +145,7 @@ coded_rule <- function(model, body, places = list(), widths = list(), ...) {
     estimate <- do.call(substitute, list(body, values))
     do.call(substitute, list(model$estimand %||% quote(theta), list(theta = estimate)))
   }
-  at <- rlang::new_function(alist(m = ), fill(quote(m), standard_units))
+  at <- rlang::new_function(list(m = NULL), fill(quote(m), standard_units))
   sweep_rule(function(units) call("~", fill(model$mle, units)), at, ...)
 }
 
@@ -186,7 +186,8 @@ random_sweep_rule <- function(model, inside = FALSE) {
   shrunk <- model$shrunk %||% 1
   truth <- model$truth
   built_in <- !model$family %in% c("own", "listed")
-  free <- is.null(model$estimand) && !inside
+  plain <- is.null(model$estimand)
+  free <- plain & !inside
   rules <- list(
     if (built_in) {
       sweep_rule(
@@ -198,7 +199,7 @@ random_sweep_rule <- function(model, inside = FALSE) {
       function(units) call("est_constant", in_units(truth(at[1]), units)), function(m) truth(at[1]) + 0 * m,
       levels = truth(at[1])
     ),
-    if (built_in && is.null(model$estimand)) {
+    if (all(built_in, plain)) {
       sweep_rule(
         function(units) call("est_linear", slope, (1 - slope) * in_units(at[1], units)),
         function(m) slope * shrunk * m + (1 - slope) * at[1]
@@ -214,7 +215,7 @@ random_sweep_rule <- function(model, inside = FALSE) {
         at[1] + narrow * c(-7, -3, 0, 7, turns)
       )
     },
-    if (is.null(model$estimand) && identical(model$range, model$natural)) conjugate_rule(model, at[1], width),
+    if (all(plain, model$range == model$natural)) conjugate_rule(model, at[1], width),
     if (free) {
       coded_rule(model, quote(m - w * tanh((m - a) / w) / 2), list(a = at[1]), list(w = width), at[1] + width * -2:2)
     },

@@ -40,3 +40,15 @@ test_that("a weighted Bayes rule can be compared on the whole line", {
 test_that("one rule is not a comparison", {
   expect_snapshot(compare_risk(model_normal(), est_mle()), error = TRUE)
 })
+
+test_that("two crossings beside a cusp are both found", {
+  model <- model_binomial(581, space = c(0.17, 0.171), estimand = ~ theta^2)
+  level <- 0.025493860244750977
+  lead <- function(theta) {
+    binomial_risk(pmax(0:581 / 581, 0.1240234375)^2, theta, function(e) sqrt(abs(e)), function(p) p^2) -
+      sqrt(abs(level - theta^2))
+  }
+  found <- crossings(model, list(~ pmax(x / n, 0.1240234375)^2, est_constant(level)), loss_power(0.5))
+  ends <- c(98.9, 99, 99.01, 99.2) / 581
+  expect_close(found, vapply(1:3, function(i) root_of(lead, ends[i + 0:1]), 0), 1e-7)
+})

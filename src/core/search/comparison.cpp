@@ -24,6 +24,25 @@ Leaders leaders(const Risks& risks, const Leaders& candidates) {
   return kept;
 }
 
+// A risk leaves a cusp so steeply that it can cross another twice close by, so the grid closes in on each.
+std::vector<double> beside_cusps(const Problem& problem, std::vector<double> grid,
+                                 const std::vector<Break>& breaks) {
+  const std::vector<Kink>& kinks = problem.loss->traits().kinks;
+  if (std::all_of(kinks.begin(), kinks.end(),
+                  [](const Kink& kink) { return kink.cut_at({}).kind == Cut::Kind::plain; }))
+    return grid;
+  std::vector<double> places{grid.front(), grid.back()};
+  for (const Break& cusp : breaks) places.push_back(cusp.theta);
+  sort_unique(places);
+  for (std::size_t i = 1; i < places.size(); ++i) {
+    const double gap = std::min(places[i] - places[i - 1], problem.model->resolution_at(places[i - 1]));
+    for (const double share : {0.1, 0.01})
+      append(grid, {places[i - 1] + share * gap, places[i] - share * gap});
+  }
+  sort_unique(grid);
+  return grid;
+}
+
 class Comparer {
  public:
   Comparer(const Problem& problem, std::vector<RiskFunction>& risks)
@@ -44,7 +63,7 @@ class Comparer {
       bool complete = true;
       for (RiskFunction& risk : risks_) complete = complete && risk.find_breaks(grid.inner, breaks);
       if (!complete) breaks.clear();
-      explore(lay_sites(grid.theta, breaks));
+      explore(lay_sites(beside_cusps(problem_, grid.theta, breaks), breaks));
       result.stretches = sweep();
       result.searched = terrain.searched || !complete;
     }
