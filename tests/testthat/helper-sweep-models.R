@@ -105,8 +105,9 @@ sweep_exponential <- function() {
   )
 }
 
+# With two degrees of freedom the Kullback-Leibler risk diverges too slowly for integrate() to tell.
 sweep_variance <- function() {
-  n <- random_size(2)
+  n <- max(3, random_size(2))
   knots <- c(0, gamma_knots(n / 2, n / 2))
   sweep_model(
     family = "variance", n = n, se = sqrt(2 / (n + 6)), units = list(shift = 0, scale = random_scale()),
