@@ -21,7 +21,8 @@ R Markdown > From Template > Comparing estimators in RStudio, or see the example
 }
 \examples{
 \dontshow{if (rlang::is_installed("rmarkdown")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
-report <- rmarkdown::draft(tempfile(fileext = ".Rmd"), "comparing-estimators", "minimaxr", edit = FALSE)
+file <- tempfile(fileext = ".Rmd")
+report <- rmarkdown::draft(file, "comparing-estimators", "minimaxr", edit = FALSE)
 \dontrun{
 rmarkdown::render(report, "word_document", params = list(n = 25, solutions = FALSE))
 }
