@@ -86,6 +86,11 @@ gamma_knots <- function(shape, rate) {
   knots[knots > 1e-100]
 }
 
+# The log density of log(ratio), for a gamma ratio with mean 1. In a large sample, dgamma() is 1e-12 off away from 1.
+log_gamma_of_log <- function(ratio, shape) {
+  stats::dgamma(1, shape, shape, log = TRUE) - shape * exp_remainder(log(ratio))
+}
+
 # The MLE has moments below n only.
 sweep_exponential <- function() {
   n <- random_size(6)
@@ -95,20 +100,21 @@ sweep_exponential <- function() {
     state = function(units, ...) rlang::call2("model_exponential", n, ...),
     mle = quote(1 / mean(x)), statistic = function(m, units) n / (m * units$scale),
     jacobian = function(m, units) n / (m^2 * units$scale), knots = function(theta) theta * knots,
-    log_density = function(m, theta) stats::dgamma(theta / m, n + 1, n, log = TRUE) - log(m),
+    log_density = function(m, theta) log_gamma_of_log(theta / m, n) - log(m),
     divergence = function(theta, a) a / theta - 1 - log(pmax(a, 0) / theta), estimand = quote(log(theta))
   )
 }
 
+# With two degrees of freedom the Kullback-Leibler risk diverges too slowly for integrate() to tell.
 sweep_variance <- function() {
-  n <- random_size(2)
+  n <- max(3, random_size(2))
   knots <- c(0, gamma_knots(n / 2, n / 2))
   sweep_model(
     family = "variance", n = n, se = sqrt(2 / (n + 6)), units = list(shift = 0, scale = random_scale()),
     state = function(units, ...) rlang::call2("model_normal_variance", n + 1, ...),
     mle = quote(var(x)), shrunk = n / (n + 1), statistic = function(m, units) n * m * units$scale,
     jacobian = function(m, units) n * units$scale, knots = function(theta) theta * knots,
-    log_density = function(m, theta) stats::dgamma(m / theta, n / 2, n / 2, log = TRUE) - log(theta),
+    log_density = function(m, theta) log_gamma_of_log(m / theta, n / 2) - log(m),
     divergence = function(theta, a) (theta / a - 1 - log(theta / pmax(a, 0))) / 2, estimand = quote(sqrt(theta))
   )
 }
@@ -129,7 +135,7 @@ sweep_own_continuous <- function() {
     quote(exp(-abs(z)) / 2), quote(dlogis(z)), quote(dt(z, 7)), quote(0.8 * dnorm(z) + 0.2 * dnorm(z, 0, 3)),
     quote(0.99 * dnorm(z) + 0.01 * dnorm(z, 1.25, 0.02))
   )
-  density <- rlang::new_function(alist(z = ), shape)
+  density <- rlang::new_function(list(z = NULL), shape)
   far <- c(2, 6, 15, 40, 100, 300, 700, if (shape[[1]] == "dt") 10^(4:12))
   sweep_model(
     family = "own", n = 1, natural = c(-8, 8), center = 0, se = 1.5, needs_space = TRUE,
@@ -174,7 +180,7 @@ random_model <- function(bounded = with_chance(0.4), plain = with_chance(0.85)) 
     model$range <- clamp_to(model$range, model$natural)
   }
   if (plain || is.null(model$estimand)) model$estimand <- NULL else model$units <- standard_units
-  model$truth <- rlang::new_function(alist(theta = ), model$estimand %||% quote(theta))
+  model$truth <- rlang::new_function(list(theta = NULL), model$estimand %||% quote(theta))
   model$call <- function(units) {
     space <- if (bounded || isTRUE(model$needs_space)) list(space = in_units(model$range, units))
     estimand <- if (!is.null(model$estimand)) list(estimand = call("~", model$estimand))

@@ -85,6 +85,9 @@ Share extrapolate(const Block& terms, const Panel& panel) {
   const double drift = std::abs(rate - early);
   const bool exhausted = panel.t.upper >= panel.path.last_t();
   const Share divergent{std::copysign(kInf, last), kInf, 0, 0};
+  // A jump within rounding of a guessed end looks like growth, but follows no power law.
+  if (guessed && exhausted && (terms[KronrodRule::kFirst] == 0 || terms[KronrodRule::kMiddle] == 0))
+    return {last, std::abs(last), std::abs(last), 0};
   if (!(rate > 1e-9)) {
     return exhausted || (panel.t.upper > 50 && drift < 1e-3) ? divergent : Share{0, 0, kInf, 0};
   }
@@ -93,7 +96,9 @@ Share extrapolate(const Block& terms, const Panel& panel) {
   const double value = last / rate;
   const bool trusted = panel.path.singular || panel.t.upper > 25;
   const double doubt = trusted ? std::min(1.0, drift / rate) : 1;
-  return {value, std::abs(value), std::abs(value) * doubt, 0};
+  // The last term may be small only because a loss vanishes there, which one a little earlier shows.
+  const double size = std::max(std::abs(last), std::abs(terms[KronrodRule::kLast - 6]) / 10) / rate;
+  return {value, std::abs(value), size * doubt, 0};
 }
 
 // A loss that outgrows the weight can put a narrow peak between two nodes, where both underflow. This bounds
