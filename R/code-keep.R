@@ -14,17 +14,19 @@ keep_code <- function(code, variables = NULL, seen = new.env()) {
   }
   env <- environment(code)
   expr <- as.call(c(quote(`{`), if (is.function(code)) c(formals(code), body(code)) else as.list(code)[-1]))
-  named <- setdiff(names_in(expr), c("", if (is.function(code)) names(formals(code)) else variables))
+  named <- unique(names_in(expr))
+  named <- named[!named %in% c("", if (is.function(code)) names(formals(code)) else variables)]
   if (any(named %in% c("<<-", "..."))) {
     return(code)
   }
   # A name that is made up at run time, or defined later, still has to be looked up.
-  unknown <- Filter(function(name) !exists(name, env), intersect(named, all.names(expr)))
+  symbols <- named[named %in% all.names(expr)]
+  unknown <- symbols[!vapply(symbols, exists, NA, envir = env)]
   open <- any(named %in% lookup_functions) || !all(unknown %in% c("n", local_names(expr)))
   kept <- new.env(parent = if (open) env else globalenv())
   copy <- `environment<-`(code, kept)
   seen$pairs <- c(seen$pairs, list(list(original = code, copy = copy)))
-  for (name in intersect(named, workspace_names(env))) {
+  for (name in named[named %in% workspace_names(env)]) {
     value <- peek(call("list", as.name(name)), env)
     if (!is.null(value)) kept[[name]] <- keep_code(value[[1]], seen = seen)
   }

@@ -70,7 +70,7 @@ standard_name <- function(expr, env) {
 
 # The names that code assigns to or declares as arguments.
 local_names <- function(expr) {
-  if (!is.call(expr)) {
+  if (!is.call(expr) || !any(c("<-", "=", "<<-", "for", "function") %in% all.names(expr))) {
     return(NULL)
   }
   own <- if (rlang::is_call(expr, c("<-", "=", "<<-", "for"))) {

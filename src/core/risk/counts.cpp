@@ -222,13 +222,12 @@ class CountSum {
   bool add_by_moments(const CountTable::Row& row, const double mass) {
     const double truth = truth_[0];
     const auto [under, over, quadratic] = *polynomial_;
-    if (quadratic == 0 && row.hull.surrounds(truth)) return false;
+    if (table_.refined() || (quadratic == 0 && row.hull.surrounds(truth))) return false;
     std::array<Pair, 3> sums{};
-#pragma GCC unroll 12
+#pragma GCC unroll 4
     for (std::size_t i = 0; i < kBlock; i += 2) {
       const Pair weight = Pair{row.ratio[i], row.ratio[i + 1]} * Pair{powers_[i], powers_[i + 1]};
-      const Pair deviation =
-          (Pair{row.estimate[i], row.estimate[i + 1]} - center_) + Pair{row.residue[i], row.residue[i + 1]};
+      const Pair deviation = Pair{row.estimate[i], row.estimate[i + 1]} - center_;
       sums[0] += weight;
       sums[1] += weight * deviation;
       sums[2] += weight * deviation * deviation;
