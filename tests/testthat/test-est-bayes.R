@@ -83,3 +83,7 @@ test_that("there is no Bayes action where every risk is infinite", {
     estimates(model_binomial(10), est_bayes(haldane_prior()), 10)
   })
 })
+
+test_that("a posterior that is narrower than the doubles around it is a point", {
+  expect_close(bayes_action(model_normal(), prior_normal(0, 2), c(-1e20, 1e17), loss_linear(3, 1)), c(-8e19, 8e16))
+})

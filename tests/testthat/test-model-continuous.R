@@ -100,3 +100,10 @@ test_that("a jump of the density in theta shows in curves, maxima and averages",
   expect_close(max_risk(jumpy, ~x)$max_risk, 4)
   expect_close(average_risk(jumpy, ~x, prior_flat()), 1 + 3 * 0.01 / 4)
 })
+
+test_that("a maximum is found where a spike of the density meets a bump of the rule", {
+  density <- ~ 0.99 * dnorm(x, theta) + 0.01 * dnorm(x, theta + 1.25, 0.02)
+  spiked <- model_continuous(density, c(-Inf, Inf), space = c(-3, 3))
+  bumped <- ~ x + exp(-((x - 0.8) / 0.015)^2)
+  expect_gte(max_risk(spiked, bumped)$max_risk, max(risk_at(spiked, bumped, seq(-0.48, -0.42, by = 0.002))))
+})

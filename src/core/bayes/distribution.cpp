@@ -29,9 +29,7 @@ std::vector<Point> clip(const std::vector<Point>& landmarks, const Interval& ran
 }  // namespace
 
 Distribution::Distribution(const Measure& measure) : atoms_(measure.atoms) {
-  std::sort(atoms_.begin(), atoms_.end(), [](const auto& a, const auto& b) { return a.theta < b.theta; });
   std::vector<Lump> lumps;
-  for (const Measure::Atom& atom : atoms_) lumps.push_back({atom.log_mass, 0, {atom.theta, 0}, 0});
   for (const Measure::Part& density : measure.parts) {
     Part part{density, find_peaks(density), {}};
     if (part.peaks.empty()) continue;
@@ -54,6 +52,13 @@ Distribution::Distribution(const Measure& measure) : atoms_(measure.atoms) {
           sample.value[2] = each(sample.value[1], square);
         }};
     const auto [mass, first, second] = integrate_part(part, powers, {});
+    // A bell so much narrower than the spacing of the doubles that it cannot be integrated is a point.
+    const Interval near{center - 1e-9 * std::abs(center), center + 1e-9 * std::abs(center)};
+    if (!(mass.value > 0 && mass.value < kInf) && scale < 8 * kEpsilon * std::abs(center) &&
+        density.support.surrounds(near.lower) && density.support.surrounds(near.upper)) {
+      atoms_.push_back({center, log_height + std::log(scale)});
+      continue;
+    }
     if (mass.value == 0) continue;
     if (mass.error > 1e-3 * mass.value && part.rounding < 1e-5) {
       throw Failure(
@@ -71,6 +76,11 @@ Distribution::Distribution(const Measure& measure) : atoms_(measure.atoms) {
                      square(scale) * spread});
     parts_.push_back(std::move(part));
   }
+  std::sort(atoms_.begin(), atoms_.end(), [](const auto& a, const auto& b) { return a.theta < b.theta; });
+  lumps.insert(lumps.begin(), atoms_.size(), {});
+  std::transform(atoms_.begin(), atoms_.end(), lumps.begin(), [](const Measure::Atom& atom) {
+    return Lump{atom.log_mass, 0, {atom.theta, 0}, 0};
+  });
   if (lumps.empty()) return;
 
   const Lump top = *std::max_element(lumps.begin(), lumps.end(), [](const Lump& a, const Lump& b) {

@@ -53,7 +53,7 @@ class Comparer {
   Comparison run() {
     Terrain terrain;
     for (RiskFunction& risk : risks_) terrain.merge(risk.terrain(kInf));
-    const Grid grid = lay_grid(problem_, terrain, problem_.space.range);
+    const Grid grid = search_grid(problem_, terrain);
     Comparison result;
     if (!problem_.space.points.empty()) {
       for (const double theta : grid.theta)

@@ -41,7 +41,7 @@ class MaximumSearch {
   Maximum run() {
     const Interval& space = problem_.space.range;
     const Terrain terrain = risk_.terrain(kInf);
-    const Grid grid = lay_grid(problem_, terrain, space);
+    const Grid grid = search_grid(problem_, terrain);
     Maximum best;
     if (!problem_.space.points.empty()) {
       for (const double theta : grid.theta) keep_higher(best, risk_(theta), theta, true);

@@ -120,6 +120,20 @@ Grid lay_grid(const Problem& problem, const Terrain& terrain, const Interval& ra
   return grid;
 }
 
+// A user's density may have a spike that was never located. It copies any detail of the rule into the risk.
+Grid search_grid(const Problem& problem, Terrain terrain) {
+  constexpr double kSpikeStep = 1.0 / 48;
+  constexpr double kMostSites = 1000;
+  const Model& model = *problem.model;
+  const Interval& space = problem.space.range;
+  if (model.opaque() && !model.discrete() && terrain.anchors.size() > 1 && model.spans(space)) {
+    const double sites = (model.stabilise(space.upper) - model.stabilise(space.lower)) / kSpikeStep;
+    append(terrain.points,
+           even_points(model, space, static_cast<std::size_t>(std::clamp(sites, 2.0, kMostSites))));
+  }
+  return lay_grid(problem, terrain, space);
+}
+
 std::vector<Site> lay_sites(const std::vector<double>& grid, std::vector<Break> breaks) {
   const Interval range{grid.front(), grid.back()};
   breaks.push_back({range.lower, 0});

@@ -22,6 +22,8 @@ struct Grid {
 };
 
 Grid lay_grid(const Problem& problem, const Terrain& terrain, const Interval& range);
+// The same for the whole space, and finer where a search could otherwise miss something.
+Grid search_grid(const Problem& problem, Terrain terrain);
 
 // The grid with the breaks worked in, and a site between any two of those.
 std::vector<Site> lay_sites(const std::vector<double>& grid, std::vector<Break> breaks);
