@@ -94,6 +94,7 @@ class LineExpectation final : public Expectation {
     std::vector<Point> roots;
     if (!piece.straight()) piece.derivative().solve(0, 0, {span.lower, 0}, {span.upper, 0}, roots);
     std::vector<double> places;
+    places.reserve(roots.size() + 2);
     for (const Point& root : roots) places.push_back(root.value());
     for (const double end : {span.lower, span.upper}) {
       if (near.surrounds(end) && model_.statistic_range().surrounds(end) &&
