@@ -28,9 +28,10 @@ sweep_model <- function(...) {
   utils::modifyList(defaults, list(...))
 }
 
+# The end counts are always there, since a loss may be infinite at them.
 counts_near <- function(mean, variance, last = Inf) {
   reach <- 300 + 39 * sqrt(variance)
-  max(0, floor(mean - reach)):min(last, ceiling(mean + reach))
+  unique(c(0, max(0, floor(mean - reach)):min(last, ceiling(mean + reach)), if (last < Inf) last))
 }
 
 x_log_ratio <- function(x, y) ifelse(x == 0 & y >= 0, 0, x * log(x / pmax(y, 0)))
