@@ -92,3 +92,15 @@ simdesign_risk <- function(theta, draw, loss, replications = 1000) {
     seed = seq_along(theta), save = FALSE, store_results = FALSE, verbose = FALSE
   )$risk
 }
+
+area <- function(f, from, to) if (from < to) integrate(f, from, to, rel.tol = 1e-10, abs.tol = 0)$value else 0
+
+# The risk of `m` itself under absolute loss, by base R. Its density runs from `bottom` to `top(theta)`.
+split_at_truth <- function(density, bottom, top) {
+  function(theta) {
+    vapply(theta, function(t) {
+      f <- function(m) abs(m - t) * density(m, t)
+      area(f, bottom, t) + area(f, t, top(t))
+    }, 0)
+  }
+}

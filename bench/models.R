@@ -26,19 +26,9 @@ families <- list(
   )
 )
 
-area <- function(f, from, to) if (from < to) integrate(f, from, to, rel.tol = 1e-10, abs.tol = 0)$value else 0
-
 # Curves: the MLE under absolute loss -------------------------------------------------------------------------------
 
 curve_of <- function(model, rule) entry(function(theta) risk_curve(model, rule, loss_absolute(), theta)$risk)
-split_at_truth <- function(density, bottom, top) {
-  function(theta) {
-    vapply(theta, function(t) {
-      f <- function(m) abs(m - t) * density(m, t)
-      area(f, bottom, t) + area(f, t, top(t))
-    }, 0)
-  }
-}
 counts <- 0:150
 
 compare("Poisson risk curve, absolute loss, 1001 points",

@@ -81,8 +81,6 @@ compare(
 
 # One observation from a density ------------------------------------------------------------------------------------
 
-area <- function(f, from, to) integrate(f, from, to, rel.tol = 1e-10, abs.tol = 0)$value
-
 densities <- list(
   Laplace = list(f = function(x, theta) exp(-abs(x - theta)) / 2, support = c(-Inf, Inf)),
   logistic = list(f = function(x, theta) dlogis(x, theta), support = c(-Inf, Inf)),
@@ -95,19 +93,14 @@ for (name in names(densities)) {
   f <- densities[[name]]$f
   support <- densities[[name]]$support
   model <- model_continuous(f, support, space = c(0.5, 5))
-  split_at_truth <- function(theta) {
-    vapply(theta, function(t) {
-      term <- function(x) abs(x - t) * f(x, t)
-      area(term, support[1], t) + area(term, t, support[2])
-    }, 0)
-  }
+  risk_by_hand <- split_at_truth(f, support[1], function(theta) support[2])
   compare(
     sprintf("Own %s density, risk curve, absolute loss, 1,001 points", name),
     points = grid,
-    reference = split_at_truth(grid),
+    reference = risk_by_hand(grid),
     entries = list(
       minimaxr = entry(function(theta) risk_curve(model, ~x, loss_absolute(), theta)$risk),
-      `base R` = entry(split_at_truth)
+      `base R` = entry(risk_by_hand)
     )
   )
   # Only the Laplace likelihood has a kink to cut at.
