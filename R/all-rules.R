@@ -49,5 +49,5 @@ most_rules <- 10000
 #' @export
 as_rule.minimaxr_estimator_table <- function(estimator, problem, name) {
   fn <- function(statistic) estimator$value[match(statistic, estimator$statistic)]
-  new_rule(paste("actions", estimator$label), list(kind = "code", fn = fn, hints = NULL))
+  new_rule(paste("actions", estimator$label), list(kind = "code", fn = fn, hints = NULL, infinite = FALSE))
 }

@@ -108,22 +108,30 @@ check_interval <- function(x, arg = caller_arg(x), call = caller_env()) {
   as.double(x)
 }
 
-# Returns them normalised. Equal weights are the default.
-check_weights <- function(weights, count, of, call = caller_env()) {
+# Returns them normalised, and in the order of the `labels` if both are named. Equal weights are the default.
+check_weights <- function(weights, count, of, labels = NULL, call = caller_env()) {
+  force(labels)
+  given <- value_names(weights)
   weights <- check_numbers(weights %||% rep(1, count), arg = "weights", call = call)
   if (length(weights) != count) {
     refuse("{.arg weights} must have one value for each of the {count} {of}, not {length(weights)}.", call = call)
   }
+  weights <- weights[match_names(given, labels, "`weights`", paste("the", of), call)]
   check_each(weights, weights >= 0, "0 or more", "A weight cannot be negative.", "weights", call)
   if (max(weights) == 0) refuse("{.arg weights} must have at least one positive value.", call = call)
   weights / max(weights) / sum(weights / max(weights))
 }
 
-check_noun <- function(x, noun, example, arg = caller_arg(x), call = caller_env()) {
+# `from_code` names the constructor that makes such a noun of a formula or function.
+check_noun <- function(x, noun, example, arg = caller_arg(x), call = caller_env(), from_code = NULL) {
   if (!inherits(x, paste0("minimaxr_", noun))) {
+    constructor <- is.function(x) && identical(environment(x), topenv())
     refuse(c(
       "{.arg {arg}} must be a {noun}, such as {.code {example}}, not {describe(x)}.",
-      i = if (is.function(x)) "A constructor has to be called: did you leave out the parentheses?"
+      i = if (constructor) "A constructor has to be called: did you leave out the parentheses?",
+      i = if (!constructor && (is.function(x) || rlang::is_formula(x)) && !is.null(from_code)) {
+        "For code of your own, use {.or {.fn {from_code}}}."
+      }
     ), call = call)
   }
   x
@@ -166,5 +174,5 @@ check_table <- function(x, column, arg = caller_arg(x), call = caller_env()) {
       i = "Give a row for each state and a column for each {column}, as {.fn rbind} does."
     ), call = call)
   }
-  matrix(check_numbers(c(values), arg = arg, call = call), nrow(values))
+  matrix(check_numbers(c(values), arg = arg, call = call), nrow(values), dimnames = unname(dimnames(values)))
 }

@@ -1,44 +1,95 @@
-# Turns users' code into a function that the core can call on a whole batch.
+# Turns users' code into a function that the core can call on a whole batch: its translation if that agrees with it,
+# and else the code itself, called for each value.
 
-# Returns that function as `fn`, its `hints`, and the vectorised `expr` if there is one. `what` names the code in
-# messages.
-compile_code <- function(code, what, call) {
-  expr <- vectorise(code)
-  if (is.null(expr)) {
-    each <- code_function(code)
-    batch <- function(...) one_number_each(.mapply(each, list(...), NULL), what, call)
-    hints <- code_constants(code)
-  } else {
-    batch <- batch_function(expr, code$variables)
-    hints <- literals_in(expr)
-  }
-  hints <- unique(abs(as.double(hints[is.finite(hints)])))
-  hints <- hints[hints > 1e-30 & hints < 1e30 & seq_along(hints) <= 50]
-  list(fn = if (is.null(expr)) with_context(batch, what, call) else batch, hints = c(hints, -hints), expr = expr)
+# Returns that function as `fn`, its `hints`, and the translated `expr` if there is one. `infinite` says that the code
+# names an infinity. With `lenient`, a value at which the code fails is NaN.
+compile_code <- function(code, lenient = FALSE) {
+  force(code)
+  expr <- translate(code$fn, lapply(code$variables, as.name))
+  fn <- if (is.language(expr) || length(expr) == 1) batch_function(expr, code$variables)
+  trial <- trial_values[seq_along(code$variables)]
+  if (is.null(fn) || !earns_place(do.call(fn, trial), code$fn, trial)) expr <- NULL
+  constants <- if (is.null(expr)) code_constants(code$parts) else leaves(expr)$numbers
+  hints <- unique(abs(constants[is.finite(constants)]))
+  hints <- hints[hints > 1e-30 & hints < 1e30 & seq_along(hints) <= most_hints]
+  list(
+    fn = if (is.null(expr)) calling_function(code, lenient) else fn, expr = expr, hints = c(hints, -hints),
+    infinite = any(is.infinite(constants))
+  )
 }
 
-code_constants <- function(code) {
-  unlist(lapply(reachable_code(code), function(part) constants_in(part$body, part$env, code$variables)))
+# Counts, chances and a negative number, for the first variable and the second.
+trial_values <- list(c(0, 2, 0.3719, 0.8, -1.63), c(0.2843, 0.61, 1.47, 0.8, 0.5))
+
+# Whether a faster form's values are those that calling `reference` gives on these inputs. This is the one test that
+# every such form has to pass.
+earns_place <- function(values, reference, inputs) {
+  # R would take longer to compile the code than these few calls do.
+  level <- compiler::enableJIT(0)
+  on.exit(compiler::enableJIT(level))
+  isTRUE(peek(same_values(values, unlist(call_each(reference, inputs), use.names = FALSE))))
+}
+
+# Two orders of the same arithmetic differ by far less than this share of the values, and another meaning by far more.
+agreement_tolerance <- 1e-9
+
+same_values <- function(values, expected) {
+  if (length(values) != length(expected) || !(is.numeric(expected) || is.logical(expected))) {
+    return(FALSE)
+  }
+  slack <- agreement_tolerance * max(0, abs(expected[is.finite(expected)]))
+  isTRUE(all(values == expected | abs(values - expected) <= slack | (is.na(values) & is.na(expected))))
+}
+
+# A list of results, with NaN where the call fails. The first such error is signalled, for run_core() to report if it
+# turns out to matter.
+call_each <- function(fn, inputs) {
+  tryCatch(.mapply(fn, inputs, NULL), error = function(first) {
+    if (is_time_limit(first) || inherits(first, "minimaxr_error")) stop(first)
+    recurs <- FALSE
+    skip <- function(error) {
+      if (is_time_limit(error)) stop(error)
+      recurs <<- TRUE
+      NaN
+    }
+    results <- .mapply(function(...) tryCatch(fn(...), error = skip), inputs, NULL)
+    if (!recurs) stop(first)
+    rlang::signal("", "minimaxr_skipped", error = first)
+    results
+  })
 }
 
 # By eval(), because R would spend longer compiling a new closure than running it.
 batch_function <- function(expr, variables) {
-  force(expr)
   force(variables)
-  namespace <- topenv()
   # Both branches of an `if` are computed, and the one that is not taken may warn.
   if (any(c("choose_each", "&", "|") %in% all.names(expr))) expr <- call("suppressWarnings", expr)
   function(...) {
-    values <- list(...)
-    names(values) <- variables
-    rep_len(as.double(eval(expr, values, namespace)), length(..1))
+    values <- list(..., choose_each, log_of_sum)
+    names(values) <- c(variables, "choose_each", "log_of_sum")
+    rep_len(as.double(eval(expr, values, environment(stats::median))), length(..1))
   }
 }
 
-code_function <- function(code) {
-  parameters <- rep(list(rlang::missing_arg()), length(code$variables))
-  names(parameters) <- code$variables
-  as.function(c(parameters, list(code$body)), envir = code$env)
+# The reference on a batch. `advice` goes with a result of the wrong length.
+calling_function <- function(code, lenient = FALSE, advice = NULL) {
+  fn <- code$fn
+  what <- code$what
+  call <- code$call
+  force(lenient)
+  force(advice)
+  rm(code)
+  with_context(function(...) {
+    results <- watch_generator(function() if (lenient) call_each(fn, list(...)) else .mapply(fn, list(...), NULL))
+    if (results$drew) {
+      refuse(c(
+        "{what} draws random numbers{if (lenient) ', but only for some data and out of sight' else ''}.",
+        i = if (lenient) "Call the generator, such as {.fn runif}, in the rule itself. It will then be simulated.",
+        i = if (!lenient) "It must give the same value each time. Write it as its average, by a sum or {.fn integrate}."
+      ), "code", call)
+    }
+    one_number_each(results$value, what, call, advice)
+  }, what, call)
 }
 
 # An error in a user's code says whose code it was.
@@ -67,27 +118,28 @@ result_numbers <- function(results, what, call) {
   as.double(values)
 }
 
-# For a density or a weight: also its logarithm as `log_fn`, and whether that `underflows` with the value.
-compile_positive <- function(code, what, call) {
-  compiled <- compile_code(code, what, call)
-  fn <- function(theta) {
-    value <- compiled$fn(theta)
-    i <- match(TRUE, value < 0)
-    if (!is.na(i)) {
-      refuse("{what} must not be negative, but is {number(value[i])} at theta = {number(theta[i])}.", "code", call)
-    }
-    value
+# Random numbers ----
+
+random_state <- function() globalenv()$.Random.seed
+
+# The `value` of `run()`, and whether it `drew` random numbers.
+watch_generator <- function(run) {
+  before <- random_state()
+  value <- run()
+  # Compiled code may start the generator without drawing from it.
+  if (is.null(before) && !is.null(random_state())) {
+    return(watch_generator(run))
   }
-  log_expr <- log_of(compiled$expr)
-  far_log <- if (!is.null(log_expr)) batch_function(log_expr, code$variables)
-  log_fn <- function(theta) {
-    logs <- log(fn(theta))
-    if (is.null(far_log) || (!anyNA(logs) && max(abs(logs)) < 600)) {
-      return(logs)
-    }
-    far <- is.na(logs) | abs(logs) >= 600
-    logs[far] <- far_log(theta[far])
-    logs
-  }
-  list(fn = fn, log_fn = log_fn, hints = compiled$hints, underflows = is.null(far_log))
+  list(value = value, drew = !identical(before, random_state()))
+}
+
+random_functions <- c(
+  "sample", "sample.int", "jitter", "runif", "rnorm", "rbinom", "rbeta", "rgamma", "rexp", "rpois", "rt", "rchisq",
+  "rcauchy", "rlogis", "rlnorm", "rgeom", "rhyper", "rmultinom", "rnbinom", "rweibull", "rf"
+)
+
+# This also finds a draw that only rare data reach.
+names_generator <- function(code) {
+  calls <- function(part) any(random_functions %in% setdiff(part$names, all.vars(body(part$fn))))
+  any(random_functions %in% code$names) && any(vapply(code$parts, calls, NA))
 }

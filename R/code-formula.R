@@ -1,7 +1,8 @@
-# Vectorised code in two variables as the core reads it: a call in `x` and `theta`, with every argument in its place.
+# Translated code in two variables as the core reads it: a call in `x` and `theta`, with every argument in its place.
 # The core works out such a formula itself if it knows all the functions in it.
 
 # The arguments that the core takes, from those that R's function of the same name does.
+# nolint start: object_name_linter.
 formula_arguments <- list(
   dnorm = function(x, mean = 0, sd = 1, log = FALSE) list(x, mean, sd, log),
   dcauchy = function(x, location = 0, scale = 1, log = FALSE) list(x, location, scale, log),
@@ -20,24 +21,26 @@ formula_arguments <- list(
   dpois = function(x, lambda, log = FALSE) list(x, lambda, log),
   dgeom = function(x, prob, log = FALSE) list(x, prob, log),
   dnbinom = function(x, size, prob, mu, log = FALSE) if (missing(mu)) list(x, size, prob, log),
-  pnorm = function(q, mean = 0, sd = 1) list(q, mean, sd),
-  plogis = function(q, location = 0, scale = 1) list(q, location, scale)
+  pnorm = function(q, mean = 0, sd = 1, lower.tail = TRUE, log.p = FALSE) list(q, mean, sd, lower.tail, log.p),
+  plogis = function(q, location = 0, scale = 1, lower.tail = TRUE, log.p = FALSE) {
+    list(q, location, scale, lower.tail, log.p)
+  }
 )
+# nolint end
 
-# NULL if there is no `expr`. A call whose arguments cannot be placed is left with none, which the core does not know.
+# NULL unless the core knows all of `expr`, and gives its values.
 core_formula <- function(expr, variables) {
-  if (is.symbol(expr)) {
-    return(as.name(c("x", "theta")[match(as.character(expr), variables)]))
-  }
+  formula <- if (!is.null(expr)) placed_formula(expr, variables)
+  values <- suppressWarnings(core_formula_values(formula, trial_values[[1]], trial_values[[2]]))
+  if (length(values) > 0 && earns_place(values, batch_function(expr, variables), lapply(trial_values, list))) formula
+}
+
+# A call whose arguments cannot be placed is left with none, which the core does not know.
+placed_formula <- function(expr, variables) {
   if (!is.call(expr)) {
-    return(if (!is.null(expr)) as.double(expr))
+    return(if (is.symbol(expr)) as.name(c("x", "theta")[match(as.character(expr), variables)]) else as.double(expr))
   }
-  parts <- lapply(as.list(expr)[-1], core_formula, variables)
+  parts <- lapply(as.list(expr)[-1], placed_formula, variables)
   place <- formula_arguments[[as.character(expr[[1]])]]
-  placed <- if (!is.null(place)) {
-    tryCatch(do.call(place, parts, quote = TRUE), error = function(e) NULL)
-  } else if (is.null(names(parts))) {
-    parts
-  }
-  as.call(c(expr[[1]], placed))
+  as.call(c(expr[[1]], if (!is.null(place)) peek(do.call(place, parts, quote = TRUE)) else if (is.null(names(parts))) parts))
 }

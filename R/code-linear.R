@@ -1,33 +1,28 @@
-# Reads code as `slope * m^power + value`, given its variable in that form. The power is 1 or -1, and the slope one
-# number; a constant has neither. Returns NULL unless the syntax alone shows that.
-read_linear <- function(expr, code, variable = monomial(1)) {
-  if (identical(expr, as.name(code$variables))) {
-    return(variable)
-  }
+# Reads a translated expression as `slope * m^power + value`, given its variable in that form. The power is 1 or -1,
+# and the slope one number; a constant has neither. Returns NULL unless the syntax alone shows that.
+read_linear <- function(expr, variable) {
   if (!is.call(expr)) {
-    return(as_constant(if (is.symbol(expr)) peek(expr, code$env) else expr))
+    return(if (is.symbol(expr)) variable else if (is_plain_number(expr) && all(is.finite(expr))) list(value = as.double(expr)))
   }
-  name <- standard_name(expr, code$env)
-  if (!isTRUE(name %in% c("(", "{", "+", "-", "*", "/", "^", "c", "rep", "sqrt", "numeric"))) {
-    return(NULL)
-  }
-  parts <- lapply(as.list(expr)[-1], read_linear, code, variable)
-  if (any(vapply(parts, is.null, NA))) {
-    NULL
-  } else if (length(unlist(lapply(parts, `[[`, "slope"))) == 0) {
-    as_constant(peek(expr, code$env))
-  } else if (length(parts) == 1) {
-    switch(name, `(` = , `{` = , `+` = parts[[1]], `-` = scale_linear(parts[[1]], list(value = -1)))
-  } else {
-    combine_linear(name, parts[[1]], parts[[2]])
+  operator <- as.character(expr[[1]])
+  parts <- if (operator %in% c("+", "-", "*", "/")) lapply(as.list(expr)[-1], read_linear, variable)
+  if (length(parts) == 1) parts <- c(list(list(value = 0)), parts)
+  if (length(parts) == 2 && all(lengths(parts) > 0)) combine_linear(operator, parts[[1]], parts[[2]])
+}
+
+# The `slope` and `value` of code that is straight in m, where its variable is the `monomial()` of m that is given.
+linear_code <- function(expr, code, variable = monomial(1), d = 1) {
+  line <- read_linear(expr, variable)
+  m <- trial_samples(d)
+  if (identical(line$power %||% 1, 1) && length(line$value) %in% c(1, d) && earns_place(
+    unlist(lapply(m, function(m) (line$slope %||% 0) * m + line$value)), code$fn,
+    list(lapply(m, function(m) variable$slope * m^variable$power))
+  )) {
+    line
   }
 }
 
 monomial <- function(slope, power = 1) list(slope = slope, power = power, value = 0)
-
-as_constant <- function(value) {
-  if (is.numeric(value) && !is.object(value) && all(is.finite(value))) list(value = as.double(value))
-}
 
 combine_linear <- function(operator, a, b) {
   switch(operator,

@@ -9,7 +9,7 @@ core_problem.default <- function(model, loss, call) {
     model = if (has_likelihood(model)) model,
     space = model$space,
     estimand = if (!is.null(model$estimand)) {
-      compile_code(read_code(model$estimand, "theta", model = model), "The estimand", call)
+      compile_code(read_saved_code(model$estimand, "theta", "The estimand", call, model))
     },
     core_loss = core_loss(loss, model, call),
     weight = core_weight(loss, model, call),
@@ -46,16 +46,22 @@ progress_bar <- function(frame) {
 # caller's tryCatch() would jump over the core's destructors.
 run_core <- function(entry, spec, ..., call) {
   spec$progress <- progress_bar(environment())
+  skipped <- NULL
+  report <- function(failure, parent = NULL) {
+    # The last line is the advice.
+    message <- gsub("([{}])", "\\1\\1", conditionMessage(failure))
+    class <- if (is.null(parent)) "problem" else "code"
+    refuse(c(sub("\n[^\n]*$", "", message), i = sub("^.*\n", "", message)), class, call, parent = parent)
+  }
   withCallingHandlers(
     entry(spec, ...),
     # The core tries users' code at values that may never matter. A NaN that does matter becomes an error.
     simpleWarning = function(w) tryInvokeRestart("muffleWarning"),
+    minimaxr_skipped = function(signal) skipped <<- signal$error,
     `std::bad_alloc` = function(e) refuse("This computation needs more memory than is available.", "limit", call),
-    `minimaxr::Failure` = function(e) {
-      # The last line is the advice.
-      message <- gsub("([{}])", "\\1\\1", conditionMessage(e))
-      refuse(c(sub("\n[^\n]*$", "", message), i = sub("^.*\n", "", message)), "problem", call)
-    }
+    `minimaxr::Failure` = report, `minimaxr::LostDigits` = report,
+    `minimaxr::Breakdown` = function(e) report(e, skipped),
+    `minimaxr::NoEstimate` = function(e) report(e, skipped)
   )
 }
 
@@ -67,5 +73,13 @@ solve_problem <- function(problem, entry, ...) {
       i = "For a mean vector, {.fn posterior_dist} gives the posterior and {.fn estimates} the Bayes action."
     ), "problem", problem$call)
   }
-  run_core(entry, problem$spec, ..., call = problem$call)
+  found <- run_core(entry, problem$spec, ..., call = problem$call)
+  if (is.list(found) && length(found$omissions) > 0) {
+    notes <- gsub("([{}])", "\\1\\1", unique(found$omissions))
+    cli::cli_warn(c(notes[1], rlang::set_names(notes[-1], "!"), i = "To reach further, work with logarithms."),
+      class = c("minimaxr_omission", "minimaxr_accuracy"), call = problem$call
+    )
+  }
+  if (is.list(found)) found$omissions <- NULL
+  found
 }

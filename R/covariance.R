@@ -1,6 +1,6 @@
 # A covariance is held as a matrix, or as one number if it is that multiple of the identity.
 
-# Returns it as `cov`, with its lower triangular `root`.
+# Returns it as `cov`, with its lower triangular `root` and any names of its `coordinates`.
 check_covariance <- function(cov, d, call = caller_env()) {
   if (is.data.frame(cov)) cov <- as.matrix(cov)
   if (!is.numeric(cov) || !(if (is.matrix(cov)) all(dim(cov) == d) else length(cov) == 1)) {
@@ -11,6 +11,9 @@ check_covariance <- function(cov, d, call = caller_env()) {
     ), call = call)
   }
   check_each(cov, is.finite(cov), "finite", call = call)
+  coordinates <- colnames(cov) %||% rownames(cov)
+  rows <- match_names(rownames(cov), colnames(cov), "the rows of `cov`", "its columns", call)
+  if (is.matrix(cov)) cov <- cov[rows, , drop = FALSE]
   cov <- if (sum(cov != 0) == d && all(variances(cov) == cov[1])) as.double(cov[1]) else check_symmetric(cov, call)
   root <- core_cholesky(cov)
   if (is.null(root)) {
@@ -20,7 +23,7 @@ check_covariance <- function(cov, d, call = caller_env()) {
       i = "Every combination of the coordinates needs a variance above 0. Drop any that the others determine."
     ), call = call)
   }
-  list(cov = cov, root = root)
+  list(cov = cov, root = root, coordinates = coordinates)
 }
 
 # Allows for the rounding of a computed covariance.

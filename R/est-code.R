@@ -3,55 +3,72 @@
 #' @export
 as_rule.default <- function(estimator, problem, name) {
   model <- problem$model
-  what <- rule_name(name)
-  code <- read_rule_code(estimator, problem, what)
-  text <- code_text(code$body)
-  reduced <- if (has_likelihood(model)) reduce_to_statistic(code, sufficiency(model), what, problem$call)
-  compiled <- if (!is.null(reduced)) compile_code(reduced, what, problem$call)
-  if (is.null(compiled) || (is.null(compiled$expr) && draws_random_numbers(reduced, compiled$fn, model))) {
-    return(simulated_rule(text, code, what, problem$call))
+  code <- read_rule_code(estimator, problem, name)
+  reduced <- if (has_likelihood(model) && !code$random) reduce_to_statistic(code, model)
+  compiled <- if (!is.null(reduced)) compile_code(reduced, lenient = TRUE)
+  if (is.null(compiled) || (is.null(compiled$expr) && draws_random_numbers(reduced, model))) {
+    return(simulated_rule(code))
   }
-  line <- code_line(compiled$expr, reduced$variables, model)
+  line <- code_line(compiled$expr, reduced, model)
   if (!is.null(line)) {
-    return(straight_rule(text, line))
+    return(straight_rule(code$text, line))
   }
-  fn <- if (is.null(compiled$expr)) without_randomness(compiled$fn, what, problem$call) else compiled$fn
-  new_rule(text, list(kind = "code", fn = fn, hints = rule_hints(compiled$hints, code, model)))
+  hints <- rule_hints(compiled$hints, code, model)
+  new_rule(code$text, list(kind = "code", fn = compiled$fn, hints = hints, infinite = compiled$infinite))
+}
+
+draws_random_numbers <- function(code, model) {
+  statistics <- typical_statistics(model, nearest_in(model$space$range, 0))
+  trial <- statistics[unique(round(seq(1, length(statistics), length.out = 25)))]
+  watch_generator(function() suppressWarnings(call_each(code$fn, list(trial))))$drew
 }
 
 # The MLEs at which something may happen, from the constants of the compiled code.
 rule_hints <- function(constants, code, model) {
-  called <- all.names(code$body)
+  called <- c(code$names, all.names(body(code$fn)))
   # A constant that is compared with the total is n times one for the mean.
   hints <- c(constants, if ("sum" %in% called) constants / model$n)
   # A mean brings in n as a divisor, and a search would take that for a place.
-  if ("mean" %in% called && !model$n %in% code_constants(code)) hints <- hints[abs(hints) != model$n]
+  if ("mean" %in% called && !model$n %in% code_constants(code$parts)) hints <- hints[abs(hints) != model$n]
   mle_hints(model, hints)
 }
 
-# Vectorised code as a `segment()`, if it is straight in the MLE. It then needs no sampling.
-code_line <- function(expr, variable, model) {
+# Translated code as a `segment()`, if it is straight in the MLE. It then needs no sampling.
+code_line <- function(expr, code, model) {
   statistic <- statistic_monomial(model)
-  arithmetic <- !is.null(statistic) && !is.null(expr) && all(all.names(expr) %in% c(variable, "+", "-", "*", "/"))
-  line <- if (arithmetic && use_shortcuts()) read_linear(expr, list(variables = variable, env = baseenv()), statistic)
+  line <- if (!is.null(statistic) && is.language(expr) && use_shortcuts()) linear_code(expr, code, statistic)
   # An intercept of very many standard errors has lost the digits that matter.
-  if (identical(line$power, 1) && (line$value == 0 || abs(line$value) < 1e4 * core_resolution(model))) {
+  if (!is.null(line) && (line$value == 0 || abs(line$value) < 1e4 * core_resolution(model))) {
     # Such as (1 / 49) * 49, which is 1 on paper. Far from 0 the difference would show as a bias.
     segment(value = line$value, slope = if (abs(line$slope - 1) <= 4 * .Machine$double.eps) 1 else line$slope)
   }
 }
 
-read_rule_code <- function(estimator, problem, what) {
+#' @export
+as_vector_rule.default <- function(estimator, problem, name) {
+  model <- problem$model
+  code <- read_rule_code(estimator, problem, name)
+  reduced <- if (!code$random) reduce_to_statistic(code, model)
+  expr <- if (!is.null(reduced)) translate(reduced$fn, list(quote(x)), vectors = TRUE)
+  line <- if (!is.null(expr)) linear_code(expr, reduced, d = model$d)
+  if (is.null(line)) simulated_rule(code) else vector_rule(code$text, linear_form(line$slope %||% 0, line$value), problem)
+}
+
+# Also gives the code's `text`, and whether it is plainly `random`.
+read_rule_code <- function(estimator, problem, name) {
   call <- problem$call
-  code <- read_code(estimator, "x", "estimators", call, problem$model)
+  what <- rule_name(name)
   if (typeof(estimator) == "closure" && identical(environment(estimator), topenv())) {
     refuse("{what} is a constructor that was not called: add the parentheses.", call = call)
   }
-  if ("theta" %in% all.vars(code$body) && "theta" %in% free_names(code)) {
+  body <- code_body(estimator, "x")
+  written <- if (is.function(estimator)) unvectorized(estimator) else body
+  if ("theta" %in% all.names(body) && "theta" %in% c(free_names(written), required_arguments(written))) {
     refuse(c(
       "{what} reads {.var theta}, which an estimator cannot know.",
       i = "Write it in terms of the data {.var x}. If {.var theta} is a constant of yours, rename it."
     ), "code", call)
   }
-  code
+  code <- read_code(estimator, "x", what, call, problem$model)
+  c(code, list(text = code_text(body), random = names_generator(code)))
 }

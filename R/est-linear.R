@@ -12,17 +12,24 @@
 #' @export
 est_linear <- function(slope, intercept = 0) {
   slope <- check_number(slope)
+  named <- value_names(intercept)
   intercept <- check_numbers(intercept)
   sign <- if (all(intercept < 0)) -1 else 1
   shift <- if (any(intercept != 0)) paste(if (sign > 0) " +" else " -", vector_text(sign * intercept))
-  new_estimator("linear", paste0(number(slope), " MLE", shift), slope = slope, intercept = intercept)
+  linear_estimator(paste0(number(slope), " MLE", shift), slope, intercept, named)
 }
 
 #' @rdname est_linear
 #' @export
 est_constant <- function(value) {
-  value <- check_numbers(value)
-  new_estimator("linear", paste("constant", vector_text(value)), slope = 0, intercept = value)
+  numbers <- check_numbers(value)
+  linear_estimator(paste("constant", vector_text(numbers)), 0, numbers, value_names(value))
+}
+
+linear_estimator <- function(label, slope, intercept, coordinates) {
+  estimator <- new_estimator("linear", label, slope = slope, intercept = intercept)
+  estimator$coordinates <- if (length(intercept) > 1) coordinates
+  estimator
 }
 
 #' @export

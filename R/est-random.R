@@ -17,8 +17,9 @@
 #' @export
 est_random <- function(estimators, weights = NULL) {
   listed <- as_estimator_list(estimators, environment())
-  names(listed) <- label_estimators(listed, substitute(estimators), environment())
-  weights <- check_weights(weights, length(listed), "estimators")
+  labels <- item_names(listed, substitute(estimators), value_names(weights))
+  weights <- check_weights(weights, length(listed), "estimators", labels)
+  names(listed) <- label_estimators(listed, substitute(estimators))
   listed <- lapply(listed[weights > 0], keep_code, "x")
   new_estimator("random", paste("random:", listing(names(listed), 3)),
     estimators = listed, weights = weights[weights > 0]
@@ -27,7 +28,7 @@ est_random <- function(estimators, weights = NULL) {
 
 #' @export
 as_rule.minimaxr_estimator_random <- function(estimator, problem, name) {
-  parts <- resolve_rules(estimator$estimators, problem)
+  parts <- resolve_rules(lapply(estimator$estimators, saved_code, "x", problem$model), problem)
   chances <- estimator$weights
   exact <- all(vapply(parts, function(part) inherits(part$engine, "minimaxr_engine_scalar"), NA))
   rule <- new_rule(

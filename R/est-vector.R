@@ -32,7 +32,9 @@ as_vector_rule.minimaxr_estimator_mle <- function(estimator, problem, name) {
 
 #' @export
 as_vector_rule.minimaxr_estimator_linear <- function(estimator, problem, name) {
-  value <- check_intercept(estimator, problem$model$d, problem$call)
+  model <- problem$model
+  value <- check_intercept(estimator, model$d, problem$call)
+  value <- value[match_names(estimator$coordinates, model$coordinates, "the constant", "the coordinates", problem$call)]
   vector_rule(estimator$label, linear_form(estimator$slope, value), problem, shown = value[1])
 }
 
@@ -55,18 +57,4 @@ as_vector_rule.minimaxr_estimator_bayes <- function(estimator, problem, name) {
   prior <- check_vector_prior(prior_in(estimator$prior, model), model, problem$call, improper = TRUE)
   text <- paste0("posterior mean, ", conditioned_label(prior, model))
   vector_rule(text, bayes_form(prior, model, loss, problem$call), problem, shown = c(prior$radius, prior$mean[1]))
-}
-
-#' @export
-as_vector_rule.default <- function(estimator, problem, name) {
-  model <- problem$model
-  what <- rule_name(name)
-  code <- read_rule_code(estimator, problem, what)
-  reduced <- reduce_to_statistic(code, sufficiency(model), what, problem$call)
-  line <- if (!is.null(reduced)) read_linear(reduced$body, reduced)
-  # A number alone is no estimate of a vector, which the simulation will say.
-  if (is.null(line) || !length(line$value) %in% c(if (!is.null(line$slope)) 1, model$d)) {
-    return(simulated_rule(code_text(code$body), code, what, problem$call))
-  }
-  vector_rule(code_text(code$body), linear_form(line$slope %||% 0, line$value), problem)
 }

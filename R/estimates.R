@@ -20,6 +20,7 @@
 #' @export
 estimates <- function(model, estimators, x = NULL, loss = loss_squared(), ..., statistic = NULL) {
   check_named(...)
+  model <- with_coordinates(model, estimators)
   problem <- new_problem(model, loss)
   rules <- plain_rules(resolve_rules(estimators, problem, substitute(estimators)))
   statistic <- given_statistic(model, x, statistic) %||% typical_statistics(model, default_theta(problem, rules, FALSE))

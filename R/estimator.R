@@ -49,7 +49,7 @@ as_rule <- function(estimator, problem, name) {
 #
 # Some rules have more fields: `on_batch(batch)` gives the estimates of a whole batch, and is `quick` if no R code runs
 # for each sample; `form` reduces a vector problem; `unsimulated` gives exact estimates although the risk is simulated;
-# `parts` and `chances` make a lottery; `code` and `estimator` are what the rule was made from.
+# `parts` and `chances` make a lottery; `estimator` is what it was made from, and `constants` the numbers in its code.
 new_rule <- function(text, core = NULL, fn = NULL, shown = NULL, tolerance = 1e-9,
                      engine = if (is.null(core)) "simulated" else "scalar") {
   list(text = text, engine = new_engine(engine), core = core, fn = fn, shown = shown, tolerance = tolerance)
@@ -75,6 +75,8 @@ as_estimator_list <- function(estimators, call) {
       "{.arg estimators} must be an estimator or a list of them, not {describe(wrong)}.",
       i = if (inherits(wrong, "minimaxr_prior")) {
         "For a prior's Bayes rule, use {.fn est_bayes}."
+      } else if ("label" %in% names(listed)) {
+        "Combine estimators with {.fn list}: {.fn c} takes them apart."
       } else {
         "Use a built-in such as `est_mle()` or `est_constant(0.5)`, a formula such as `~ mean(x)`, or a function."
       }
@@ -86,7 +88,7 @@ as_estimator_list <- function(estimators, call) {
 # A list of rules, named by their labels. `expr` is how the caller wrote the estimators, which names functions.
 resolve_rules <- function(estimators, problem, expr = NULL) {
   estimators <- as_estimator_list(estimators, problem$call)
-  labels <- label_estimators(estimators, expr, problem$call)
+  labels <- label_estimators(estimators, expr)
   rules <- vector("list", length(labels))
   names(rules) <- labels
   for (i in seq_along(rules)) {
@@ -105,22 +107,22 @@ reads_likelihood <- function(estimator) {
 
 rule_name <- function(label) paste0("The rule `", label, "`")
 
-label_estimators <- function(estimators, expr, call) {
+label_estimators <- function(estimators, expr) {
   labels <- names(estimators) %||% character(length(estimators))
   for (i in which(is.na(labels) | !nzchar(labels))) {
     written <- if (rlang::is_call(expr, c("list", "c"))) as.list(expr)[-1] else list(expr)
-    labels[i] <- estimator_label(estimators[[i]], if (length(written) == length(labels)) written[[i]], call)
+    labels[i] <- estimator_label(estimators[[i]], if (length(written) == length(labels)) written[[i]])
   }
   make.unique(labels, " #")
 }
 
-estimator_label <- function(estimator, written, call) {
+estimator_label <- function(estimator, written) {
   if (inherits(estimator, "minimaxr_estimator")) {
     estimator$label
   } else if (is.function(estimator) && is.symbol(written)) {
     as.character(written)
   } else {
-    code_text(read_code(estimator, "x", "estimators", call)$body, 40)
+    code_text(code_body(estimator, "x"), 40)
   }
 }
 

@@ -89,18 +89,26 @@ grade_function <- function(fn, values, key, constants, slips = NULL) {
   given <- function_values(fn, values$points %||% values$at, key, "The code")
   # Such as 0 / 0 at theta = 0, where the formula is meant as its limit.
   removable <- is.nan(given) & values$round & sum(is.nan(given)) == sum(is.nan(given[values$round]))
-  values$given <- replace(given, removable, values$exact[removable])
+  far <- !clear_of_failures(replace(given, given == values$exact, 0), values$at, key$window %||% values$at)
+  values$given <- replace(given, removable | far, values$exact[removable | far])
   grade_values(values, key, constants, slips)
+}
+
+# A right formula may underflow or overflow far beyond the `usual` points. It is not judged there, nor in the last
+# quarter of the way, where it loses its digits.
+clear_of_failures <- function(given, at, usual) {
+  usual <- range(usual)
+  failed <- at[!is.finite(given)]
+  edges <- c(max(-Inf, failed[failed < usual[1]]), min(Inf, failed[failed > usual[2]]))
+  lasting <- c(all(!is.finite(given[at <= edges[1]])), all(!is.finite(given[at >= edges[2]])))
+  kept <- ifelse(lasting, usual + 0.75 * (edges - usual), c(-Inf, Inf))
+  at >= kept[1] & at <= kept[2]
 }
 
 # `at` holds numbers, or lists vectors.
 function_values <- function(fn, at, key, what, call = NULL) {
-  code <- read_code(fn, key$variable, "answer", call, key$model)
-  if (is.list(at)) {
-    one_number_each(lapply(at, code_function(code)), what, call)
-  } else {
-    compile_code(code, what, call)$fn(at)
-  }
+  code <- read_code(fn, key$variable, what, call, key$model)
+  (if (is.list(at)) calling_function(code) else compile_code(code)$fn)(at)
 }
 
 #' @export
@@ -111,6 +119,10 @@ grade_against.minimaxr_key_rule <- function(key, answer) {
   }
   constants <- answer_constants(rule)
   values <- rule_points(key, constants, rule)
+  raw <- resolve_rules(list(answer = rule), new_problem(key$model, key$loss, call = NULL))$answer$core$fn
+  if (!is.null(raw) && !is.null(values$usual)) {
+    values$at <- values$statistic <- values$at[clear_of_failures(raw(values$at), values$at, values$usual)]
+  }
   values$exact <- rule_values(key$estimator, key, values)
   values$given <- rule_values(rule, key, values)
   # Estimates that all lie near 1e7 must still be right to a share of their spread.

@@ -69,7 +69,7 @@ statistic_points <- function(key, constants) {
   discrete <- !is.null(finite_outcomes(model)) || all(is_whole(c(usual, wide)))
   at <- if (discrete) sort(unique(c(usual, wide))) else scattered_points(range(usual), range(usual, wide), constants)
   name <- if (sufficiency(model)$single) "x" else paste("the", model$statistic)
-  list(at = at, statistic = at, name = name, discrete = discrete)
+  list(at = at, statistic = at, name = name, discrete = discrete, usual = range(usual))
 }
 
 # The points for a rule of a whole sample: the same samples each time, drawn at thetas all over the space.

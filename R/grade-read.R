@@ -1,11 +1,11 @@
 # Reads an answer as students write it.
 
-other_names <- list(theta = c("p", "mu", "lambda", "\u03b8"), x = c("X", "k", "y"))
+free_variables <- function(expr) intersect(free_names(expr), all.vars(expr))
 
 # The name under which an expression reads the key's variable; NULL if it does not.
 variable_in <- function(expr, key) {
   if (!is.null(key$variable)) {
-    free <- free_names(list(body = expr))
+    free <- free_variables(expr)
     Find(function(name) name %in% free, c(key$variable, other_names[[key$variable]]))
   }
 }
@@ -20,13 +20,13 @@ read_answer <- function(expr, env, key) {
   if (is.null(variable_in(expr, key))) {
     return(eval(expr, env))
   }
-  value <- peek(expr, env)
+  value <- peek(eval(expr, env))
   if (is_estimator(value) || is.list(value)) value else rlang::new_formula(NULL, expr, env)
 }
 
 # Such as the `q` of p * q. R finds a function of that name, so its own error does not point there.
 unset_letters <- function(expr, env, key) {
-  free <- setdiff(intersect(free_names(list(body = expr)), c(letters, LETTERS)), variable_in(expr, key))
+  free <- setdiff(intersect(free_variables(expr), c(letters, LETTERS)), variable_in(expr, key))
   Filter(function(name) is.function(get0(name, with_sizes(env, key$model))), free)
 }
 
@@ -45,12 +45,12 @@ answer_function <- function(answer, key) {
   if (rlang::is_formula(answer)) {
     body <- rlang::f_rhs(answer)
     variable <- variable_in(body, key) %||% key$variable
-    answer <- code_function(list(body = body, variables = variable, env = environment(answer) %||% globalenv()))
+    answer <- as_function(variable, body, environment(answer) %||% globalenv())
   }
   if (!is.function(answer)) {
     return(NULL)
   }
-  if (is_users_own(answer, 1)) {
+  if (is_users_function(answer) && identical(unvectorized(answer), answer)) {
     # As in function(n, p), where the sizes are the model's.
     sizes <- intersect(names(formals(answer)), intersect(c("n", "d"), names(key$model)))
     formals(answer) <- formals(answer)[!names(formals(answer)) %in% sizes]
@@ -63,7 +63,7 @@ answer_function <- function(answer, key) {
 # The numbers that an answer is made from.
 answer_constants <- function(answer) {
   found <- if (is.function(answer)) {
-    code_constants(read_code(answer, "x", "answer"))
+    code_constants(code_parts(answer))
   } else {
     rapply(unclass(answer), as.double, "numeric", how = "unlist")
   }

@@ -62,6 +62,7 @@ grade_code <- function(expr, env, key) {
   if (rlang::is_missing(expr)) {
     return(blank_grade())
   }
+  if (!is.null(key[["estimator"]])) key$estimator <- saved_code(key$estimator, "x", key$model)
   tryCatch(
     withr::with_preserve_seed(suppressWarnings({
       answer <- read_answer(expr, env, key)

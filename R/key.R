@@ -128,7 +128,7 @@ estimator_key <- function(class, wanted, variable, model, estimator, loss, digit
     )
   }
   key <- new_key(class, wanted, digits,
-    variable = variable, model = model, estimator = keep_code(estimator, "x"), loss = loss, call = call
+    variable = variable, model = model, estimator = keep_code(estimator, "x", model), loss = loss, call = call
   )
   key$window <- key_window(key)
   key

@@ -6,8 +6,8 @@
 #' The function is sampled to find its kinks and jumps, so maxima and crossings are marked `searched`. Its Bayes
 #' action is the global minimiser of the posterior risk, to about 1e-6.
 #'
-#' @param fn A function `fn(theta, estimate)` that returns one number, or a formula in those two names. Its first
-#'   argument is the true value of the estimand.
+#' @param fn A function `fn(theta, estimate)` that returns one number, or a formula in those two names. `theta`
+#'   is the true value of the estimand. It comes first, unless the names say otherwise: see [estimators].
 #' @inherit loss_squared return
 #' @family losses
 #' @examples
@@ -18,23 +18,21 @@
 #' risk_curve(model_normal(), est_linear(0.5), loss_custom(huber), theta = 0:2)
 #' @export
 loss_custom <- function(fn) {
-  code <- read_code(fn, c("theta", "estimate"), "fn")
-  if (identical(code$variables, c("estimate", "theta"))) {
-    refuse("{.arg fn} must take the truth first: write `function(theta, estimate)`.")
-  }
+  read_code(fn, loss_variables, "`fn`", needs = "estimate")
   name <- substitute(fn)
-  new_loss("custom", if (is.symbol(name)) as.character(name) else code_text(code$body, 40),
-    fn = keep_code(fn, code$variables), formula = if (is.symbol(name)) code_text(code$body),
-    convex = NA, of_error = FALSE
+  body <- code_body(fn, loss_variables)
+  new_loss("custom", if (is.symbol(name)) as.character(name) else code_text(body, 40),
+    fn = keep_code(fn, loss_variables), formula = if (is.symbol(name)) code_text(body), convex = NA, of_error = FALSE
   )
 }
 
+loss_variables <- c("theta", "estimate")
+
 #' @export
 core_loss.minimaxr_loss_custom <- function(loss, model, call) {
-  code <- read_code(loss$fn, c("theta", "estimate"), model = model)
-  compiled <- compile_code(code, "The loss", call)
-  of_error <- !is.null(compiled$expr) && reads_only_difference(compiled$expr, code$variables)
-  c(list(kind = "custom", of_error = of_error, formula = core_formula(compiled$expr, code$variables)), compiled)
+  compiled <- compile_code(read_saved_code(loss$fn, loss_variables, "The loss", call, model))
+  of_error <- !is.null(compiled$expr) && reads_only_difference(compiled$expr, loss_variables)
+  c(list(kind = "custom", of_error = of_error, formula = core_formula(compiled$expr, loss_variables)), compiled)
 }
 
 # Whether the two variables occur only in their difference, or compared with each other.

@@ -3,7 +3,7 @@
 #' What does each action cost in each state of nature?
 #'
 #' An estimate is an action's column number. The rows follow the points of the model's finite space, in ascending
-#' order. Without a model, [loss_value()] takes `theta` as a row number. It needs the default estimand.
+#' order, unless they are named after its states or points. Without a model, [loss_value()] takes `theta` as a row number. It needs the default estimand.
 #'
 #' @param table A matrix of finite numbers, with a row for each state and a column for each action.
 #' @inherit loss_squared return
@@ -36,5 +36,16 @@ core_loss.minimaxr_loss_table <- function(loss, model, call) {
       i = "Its rows are the states themselves. Repeat a row for states that cost the same."
     ), call = call)
   }
-  list(kind = "table", states = as.double(states), table = c(loss$table))
+  named <- model$space$states
+  given <- rownames(loss$table)
+  wanted <- if (!is.null(model)) point_names(given, states, named)
+  table <- loss$table[match_names(given, wanted, "the loss table's rows", "the model's states", call), ]
+  actions <- colnames(loss$table)
+  if (!is.null(named) && setequal(actions, named) && !identical(actions, named)) {
+    refuse(c(
+      "The loss table's columns have the names of the model's states in another order, so a number would name two of them.",
+      i = "Put the columns in the order {listing(named)}."
+    ), call = call)
+  }
+  list(kind = "table", states = as.double(states), table = c(table))
 }

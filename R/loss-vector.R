@@ -29,13 +29,13 @@ vector_loss.minimaxr_loss_kl <- function(loss, model, call) list(kind = "diverge
 
 #' @export
 vector_loss.minimaxr_loss_custom <- function(loss, model, call) {
-  list(kind = "code", values = by_rows(read_code(loss$fn, c("theta", "estimate"), model = model), "The loss", call))
+  list(kind = "code", values = by_rows(read_saved_code(loss$fn, loss_variables, "The loss", call, model)))
 }
 
 #' @export
 vector_loss.minimaxr_loss_weighted <- function(loss, model, call) {
   inner <- vector_loss(loss$loss, model, call)
-  weight <- by_rows(read_code(loss$weight[[1]], "theta", "weight", call, model), "The weight", call)
+  weight <- by_rows(read_saved_code(loss$weight[[1]], "theta", "The weight", call, model))
   list(kind = "code", values = function(theta, estimates) {
     weights <- weight(theta)
     check_each(weights, weights >= 0, "0 or more", arg = "weight", call = call)
@@ -45,13 +45,13 @@ vector_loss.minimaxr_loss_weighted <- function(loss, model, call) {
 }
 
 # A user's code as a function of matrices, which it sees a row at a time.
-by_rows <- function(code, what, call) {
-  fn <- code_function(code)
-  with_context(function(...) {
-    values <- one_number_each(.mapply(fn, lapply(list(...), core_rows), NULL), what, call, "It is given whole vectors.")
-    if (anyNA(values)) refuse(c("{what} returns NA.", i = "It must be defined for all vectors."), "code", call)
+by_rows <- function(code) {
+  fn <- calling_function(code, advice = "It is given whole vectors.")
+  function(...) {
+    values <- do.call(fn, lapply(list(...), core_rows))
+    if (anyNA(values)) refuse(c("{code$what} returns NA.", i = "It must be defined for all vectors."), "code", code$call)
     values
-  }, what, call)
+  }
 }
 
 # `theta` has one row, or one for each estimate.

@@ -15,7 +15,8 @@
 #' @export
 loss_weighted <- function(loss, weight) {
   check_loss(loss)
-  label <- paste0(loss$label, ", weighted by ", code_text(read_code(weight, "theta", "weight")$body))
+  read_code(weight, "theta", "`weight`", needs = NULL)
+  label <- paste0(loss$label, ", weighted by ", code_text(code_body(weight, "theta")))
   weight <- keep_code(weight, "theta")
   new_loss("weighted", label, loss = loss, weight = list(weight), convex = loss$convex, of_error = FALSE)
 }
@@ -26,7 +27,7 @@ core_loss.minimaxr_loss_weighted <- function(loss, model, call) core_loss(loss$l
 # The product of a loss's weights, as the core reads it; NULL if it has none.
 core_weight <- function(loss, model, call) {
   parts <- lapply(loss_weights(loss), function(weight) {
-    compile_positive(read_code(weight, "theta", "weight", call, model), "The weight", call)
+    compile_positive(read_saved_code(weight, "theta", "The weight", call, model))
   })
   if (length(parts) == 0) {
     return(NULL)

@@ -7,7 +7,9 @@ new_loss <- function(kind, label, ..., summary = "Bayes action", convex = TRUE, 
   new_noun(fields, "loss", kind)
 }
 
-check_loss <- function(loss, arg = "loss", call = caller_env()) check_noun(loss, "loss", "loss_squared()", arg, call)
+check_loss <- function(loss, arg = "loss", call = caller_env()) {
+  check_noun(loss, "loss", "loss_squared()", arg, call, from_code = "loss_custom")
+}
 
 #' @export
 format.minimaxr_loss <- function(x, ...) paste0("Loss: ", x$label, if (!is.null(x$formula)) paste0(", ", x$formula))

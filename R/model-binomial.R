@@ -82,13 +82,13 @@ finite_outcomes.minimaxr_model_binomial <- function(model) 0:model$n
 sufficiency.minimaxr_model_binomial <- function(model) {
   advice <- "`x` is one count here. Write `x / n` for the share and `n` for the trials, or use `model_bernoulli()`."
   list(
-    single = TRUE, calls = list(sum = quote(.statistic)),
+    single = TRUE,
     refused = c(mean = advice, median = advice, var = advice, sd = advice, length = advice)
   )
 }
 
 #' @export
-sufficiency.minimaxr_model_bernoulli <- function(model) total_sufficiency(model$n)
+sufficiency.minimaxr_model_bernoulli <- function(model) total_sufficiency(model$n, c(0, 1))
 
 # In so large a sample, the rounding of `x / n` next to 1 is a visible share of the error.
 #' @export

@@ -34,32 +34,34 @@
 #' @export
 model_continuous <- function(density, support, ..., n = 1, space, estimand = ~theta) {
   check_named(...)
-  n <- check_sample_size(n, most_sample_size)
-  code <- read_own_code(density, "density", n)
+  size <- check_sample_size(n, most_sample_size)
+  offered <- if (!missing(n)) size
+  code <- read_own_code(density, "`density`", offered)
   support <- check_interval(support)
   space <- own_space(space)
-  compiled <- compile_code(code, "`density`", NULL)
-  log_density <- coded_log_density(compiled, code$variables, support)
-  model <- new_model(c("density", "own"), "density", own_label(substitute(density), code), 1, space$range, space,
-    estimand,
+  compiled <- compile_own_code(code)
+  log_density <- coded_log_density(compiled$fn, compiled$far_log, support)
+  label <- own_label(substitute(density), density, code$variables)
+  model <- new_model(c("density", "own"), "density", label, 1, space$range, space, estimand,
     statistic = "observation", support = support, hints = compiled$hints, log_density = log_density,
-    log_likelihood = sample_log_likelihood(log_density), formula = core_formula(compiled$expr, code$variables),
-    far_formula = core_formula(log_of(compiled$expr), code$variables), written = keep_code(density, c("x", "theta"))
+    log_likelihood = sample_log_likelihood(log_density), formula = compiled$formula, far_formula = compiled$far_formula,
+    underflows = compiled$underflows, written = code$written, offered = offered
   )
   inside <- Filter(function(theta) theta > space$range[1] && theta < space$range[2], trial_thetas(space$range))
   for (theta in space$points %||% inside[c(TRUE, FALSE, FALSE)]) density_draws(model, theta, 0.5, environment())
-  repeated_model(model, n)
+  repeated_model(model, size)
 }
 
 # `theta` has one value, or one for each `x`. Far out the logarithm is taken term by term, where the code allows.
-coded_log_density <- function(compiled, variables, support) {
-  log_expr <- log_of(compiled$expr)
-  far_log <- if (!is.null(log_expr)) batch_function(log_expr, variables)
+coded_log_density <- function(fn, far_log, support) {
+  force(fn)
+  force(far_log)
+  force(support)
   function(x, theta) {
     theta <- rep_len(theta, length(x))
     outside <- x < support[1] | x > support[2]
     x <- nearest_in(support, x)
-    values <- compiled$fn(x, theta)
+    values <- fn(x, theta)
     i <- match(TRUE, values < 0)
     if (!is.na(i)) {
       refuse(c(
@@ -68,10 +70,7 @@ coded_log_density <- function(compiled, variables, support) {
         i = "Mend it, or narrow {.arg support} or {.arg space} to where it holds."
       ), "code", NULL)
     }
-    logs <- log(values)
-    far <- which(!(values > 1e-300) | is.na(values))
-    if (length(far) > 0) logs[far] <- if (is.null(far_log)) -Inf else far_log(x[far], theta[far])
-    replace(logs, outside | is.na(logs), -Inf)
+    replace(with_far_logs(values, far_log, x, theta), outside, -Inf)
   }
 }
 

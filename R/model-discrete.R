@@ -35,28 +35,30 @@
 #' @export
 model_discrete <- function(pmf, support, ..., n = 1, space, estimand = ~theta) {
   check_named(...)
-  n <- check_sample_size(n, most_sample_size)
-  code <- read_own_code(pmf, "pmf", n)
+  size <- check_sample_size(n, most_sample_size)
+  offered <- if (!missing(n)) size
+  code <- read_own_code(pmf, "`pmf`", offered)
   check_size(length(support), "`support`", "outcomes", most_outcomes)
   support <- check_numbers(support)
   check_each(support, !duplicated(support), "free of repeats", "List each value once.")
-  compiled <- compile_code(code, "`pmf`", NULL)
-  compiled$formula <- core_formula(compiled$expr, code$variables)
-  model <- new_listed(compiled, sort(support), own_label(substitute(pmf), code), own_space(space), estimand)
-  model$written <- keep_code(pmf, c("x", "theta"))
+  compiled <- compile_own_code(code)
+  label <- own_label(substitute(pmf), pmf, code$variables)
+  model <- new_listed(compiled, sort(support), label, own_space(space), estimand, offered, written = code$written)
   thetas <- model$space$points %||% trial_thetas(model$space$range)
   check_size(prod(length(thetas), length(support)), "The model", "pairs of a theta and an outcome")
   model$masses(thetas, environment())
-  repeated_model(model, n)
+  repeated_model(model, size)
 }
 
 most_outcomes <- 10000
 
 # `pmf$fn(x, theta)` works pair by pair.
-new_listed <- function(pmf, support, label, space, estimand, call = caller_env()) {
+new_listed <- function(pmf, support, label, space, estimand, offered, ..., call = caller_env()) {
   new_model(c("listed", "own"), "listed", label, 1, space$range, space, estimand,
     statistic = "outcome", support = support, hints = pmf$hints, masses = all_masses(pmf$fn, support),
-    log_likelihood = sample_log_likelihood(log_masses(pmf$fn)), formula = pmf$formula, call = call
+    log_likelihood = sample_log_likelihood(log_masses(pmf$fn, pmf$far_log)), formula = pmf$formula,
+    far_formula = pmf$far_formula, underflows = pmf$underflows, ...,
+    offered = offered, call = call
   )
 }
 
@@ -76,13 +78,10 @@ checked_masses <- function(fn, x, theta, call = NULL) {
   pmax.int(masses, 0)
 }
 
-# Values that have begun to underflow have too few digits to fit a curve to.
-log_masses <- function(fn) {
+log_masses <- function(fn, far_log) {
   force(fn)
-  function(x, theta) {
-    masses <- checked_masses(fn, x, theta)
-    log(masses * (masses > 1e-300))
-  }
+  force(far_log)
+  function(x, theta) with_far_logs(checked_masses(fn, x, theta), far_log, x, theta)
 }
 
 # A function that gives the chances of all the outcomes, theta by theta.

@@ -20,7 +20,10 @@
 #' @export
 model_exponential <- function(n = 1, ..., space = NULL, estimand = ~theta) {
   check_named(...)
-  new_scale_model("exponential", "Exponential(rate theta)", check_sample_size(n), space, estimand, statistic = "total")
+  size <- check_sample_size(n)
+  new_scale_model("exponential", "Exponential(rate theta)", size, space, estimand,
+    statistic = "total", offered = if (!missing(n)) size
+  )
 }
 
 #' @export

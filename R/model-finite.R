@@ -33,8 +33,13 @@ model_finite <- function(prob, ..., space = NULL, estimand = ~theta) {
     shown <- if (inherits(space, "minimaxr_space")) format(space) else describe(space) # nolint: object_usage_linter.
     refuse("{.arg space} must be {.fn space_points} of row numbers from 1 to {nrow(prob)}, not {shown}.")
   }
+  states <- rownames(prob)[space$points]
+  if (any(space$states != states)) {
+    refuse("The names in {.arg space} must be those of its rows of {.arg prob}: {listing(states)}.")
+  }
+  space$states <- states %||% space$states
   label <- sprintf("Table(%d by %d)", nrow(prob), ncol(prob))
-  new_listed(list(fn = table_lookup(prob)), as.double(seq_len(ncol(prob))), label, space, estimand)
+  new_listed(list(fn = table_lookup(unname(prob))), as.double(seq_len(ncol(prob))), label, space, estimand, NULL)
 }
 
 table_lookup <- function(prob) {

@@ -46,12 +46,12 @@
 model_mvnormal <- function(d, ..., n = 1, cov = diag(d), space = NULL, estimand = ~theta) {
   check_named(...)
   d <- check_count(d, 1e7, "`d` counts the means. The sample size is `n`.")
-  n <- check_count(n, 1e15, "`n` is the sample size. The number of means is `d`.")
+  size <- check_count(n, 1e15, "`n` is the sample size. The number of means is `d`.")
   covariance <- if (missing(cov)) list(cov = 1, root = 1) else check_covariance(cov, d)
   cov <- covariance$cov
   label <- sprintf("N%.0f(theta, %s)", d, covariance_text(cov))
-  model <- new_model("mvnormal", "mvnormal", label, n, c(-Inf, Inf), NULL, estimand,
-    statistic = "mean", d = d, cov = cov, root = covariance$root, noise = cov / n
+  model <- new_model("mvnormal", "mvnormal", label, size, c(-Inf, Inf), NULL, estimand,
+    statistic = "mean", d = d, cov = cov, root = covariance$root, noise = cov / size, offered = if (!missing(n)) size
   )
   if (!is.null(model$estimand)) {
     refuse(c(
@@ -60,6 +60,7 @@ model_mvnormal <- function(d, ..., n = 1, cov = diag(d), space = NULL, estimand 
     ))
   }
   model$space <- check_vector_space(space, d)
+  model$coordinates <- covariance$coordinates
   model
 }
 
@@ -90,7 +91,8 @@ check_points.minimaxr_model_mvnormal <- function(model, points, arg, call, finit
     ), call = call)
   }
   dim(values) <- shape
-  values
+  given <- if (is.matrix(table)) colnames(table) else names(table)
+  values[, match_names(given, model$coordinates, paste0("`", arg, "`"), "the coordinates", call), drop = FALSE]
 }
 
 #' @export
@@ -137,13 +139,23 @@ model_rule.minimaxr_model_mvnormal <- function(model, estimator, problem, name) 
 #' @export
 update_belief.minimaxr_model_mvnormal <- function(model, prior, statistic, problem) {
   form <- conjugate_form(model, prior, problem$call)
-  prior_mvnormal(c(form_estimates(form, model, t(statistic))), form$cov)
+  prior_mvnormal(rlang::set_names(c(form_estimates(form, model, t(statistic))), model$coordinates), form$cov)
 }
 
 # The mean has constant risk, and by Anderson's lemma that is the limit of the Bayes risks of ever wider priors.
 #' @export
 known_minimax.minimaxr_model_mvnormal <- function(model, loss) {
   if (is_bowl_shaped(loss) && !is_restricted(model)) list(estimator = est_mle(), prior = prior_flat())
+}
+
+# A model whose coordinates have no names takes those of the first of the `nouns` that has any.
+with_coordinates <- function(model, nouns) {
+  if (inherits(model, "minimaxr_model_mvnormal") && is.null(model$coordinates)) {
+    if (is.object(nouns) || !is.list(nouns)) nouns <- list(nouns)
+    named <- lapply(Filter(is.list, nouns), function(noun) noun[["coordinates"]] %||% noun[["prior"]][["coordinates"]])
+    model$coordinates <- Find(function(names) length(names) == model$d, named)
+  }
+  model
 }
 
 # Of a coordinate of the mean; the root mean square, if they differ.

@@ -17,10 +17,12 @@
 #' @export
 model_normal <- function(n = 1, ..., sd = 1, space = NULL, estimand = ~theta) {
   check_named(...)
-  n <- check_count(n, 1e15, "`n` is the sample size. The mean is `theta`.")
+  size <- check_count(n, 1e15, "`n` is the sample size. The mean is `theta`.")
   sd <- check_positive(sd, "`sd` is the standard deviation of one value.")
   label <- paste0("N(theta, ", variance_text(sd), ")")
-  new_model("normal", "normal", label, n, c(-Inf, Inf), space, estimand, statistic = "mean", sd = sd)
+  new_model("normal", "normal", label, size, c(-Inf, Inf), space, estimand,
+    statistic = "mean", sd = sd, offered = if (!missing(n)) size
+  )
 }
 
 #' @export

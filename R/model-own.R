@@ -12,12 +12,32 @@ own_space <- function(space, call = caller_env()) {
   check_space(space, c(-Inf, Inf), call)
 }
 
-read_own_code <- function(fn, arg, n, call = caller_env()) {
-  code <- read_code(keep_code(fn, c("x", "theta")), c("x", "theta"), arg, call, list(n = n))
-  if (identical(code$variables, c("theta", "x"))) {
-    refuse("{.arg {arg}} must take the value first: write `function(x, theta)`.", call = call)
-  }
-  code
+# The code as it was `written` is a copy that the model can keep.
+read_own_code <- function(fn, what, offered, call = caller_env()) {
+  model <- list(n = offered)
+  variables <- c("x", "theta")
+  # What is wrong with it is told of the original.
+  read_code(fn, variables, what, call, model)
+  read_code(keep_code(fn, variables, model), variables, what, NULL, model)
+}
+
+# Adds `far_log`, which gives the logarithm where the value `underflows`, and both as the core's formulas.
+compile_own_code <- function(code) {
+  compiled <- compile_code(code)
+  log_expr <- log_form(compiled, code$variables)
+  far_formula <- core_formula(log_expr, code$variables)
+  # The core needs both formulas, or calls R for both.
+  formula <- if (is.null(log_expr) || !is.null(far_formula)) core_formula(compiled$expr, code$variables)
+  far_log <- if (!is.null(log_expr)) batch_function(log_expr, code$variables)
+  c(compiled, list(far_log = far_log, formula = formula, far_formula = far_formula, underflows = is.null(log_expr)))
+}
+
+# The logarithms of the code's `values`. Those below 1e-300 have begun to lose digits.
+with_far_logs <- function(values, far_log, x, theta) {
+  logs <- log(values)
+  far <- which(!(values > 1e-300) | is.na(values))
+  if (length(far) > 0) logs[far] <- if (is.null(far_log)) -Inf else far_log(x[far], theta[far])
+  replace(logs, is.na(logs), -Inf)
 }
 
 # Where a new model's code is tried out.
@@ -26,8 +46,12 @@ trial_thetas <- function(range) {
 }
 
 # A name for the user's function, as `written` in the call.
-own_label <- function(written, code) {
-  if (is.symbol(written)) paste0(written, "(", toString(code$variables), ")") else code_text(code$body, 40)
+own_label <- function(written, code, variables) {
+  if (!is.symbol(written)) {
+    return(code_text(code_body(code, variables), 40))
+  }
+  arguments <- if (is_users_function(code)) required_arguments(code)
+  paste0(written, "(", toString(if (length(arguments) == length(variables)) arguments else variables), ")")
 }
 
 # A function from a sample to its log-likelihood, a function of theta. `log_density(x, theta)` works pair by pair.
@@ -48,7 +72,7 @@ repeated_model <- function(observation, n) {
   if (n == 1) {
     return(observation)
   }
-  fields <- observation[c("label", "natural", "space", "estimand")]
+  fields <- observation[c("label", "offered_n", "natural", "space", "estimand")]
   own <- list(kind = "sample", n = n, statistic = "sample", observation = observation, sample = NULL)
   new_noun(c(fields, own), "model", "sample")
 }
@@ -79,9 +103,7 @@ jeffreys_prior.minimaxr_model_own <- function(model) {
 }
 
 #' @export
-sufficiency.minimaxr_model_own <- function(model) {
-  list(single = TRUE, calls = list(sum = quote(.statistic), mean = quote(.statistic)))
-}
+sufficiency.minimaxr_model_own <- function(model) list(single = TRUE)
 
 #' @export
 check_data.minimaxr_model_own <- function(model, x, call) check_statistic(model, check_sample(x, 1, call), "x", call)

@@ -22,8 +22,10 @@
 #' @export
 model_poisson <- function(n = 1, ..., space = NULL, estimand = ~theta) {
   check_named(...)
-  n <- check_sample_size(n)
-  new_model("poisson", "poisson", "Poisson(theta)", n, c(0, Inf), space, estimand, statistic = "total")
+  size <- check_sample_size(n)
+  new_model("poisson", "poisson", "Poisson(theta)", size, c(0, Inf), space, estimand,
+    statistic = "total", offered = if (!missing(n)) size
+  )
 }
 
 #' @export
@@ -46,7 +48,7 @@ typical_statistics.minimaxr_model_poisson <- function(model, theta) {
 }
 
 #' @export
-sufficiency.minimaxr_model_poisson <- function(model) total_sufficiency(model$n)
+sufficiency.minimaxr_model_poisson <- function(model) total_sufficiency(model$n, c(0, 1, 2, 5))
 
 # Every mean brings n into a rule. Taken for a place, it would send a search out to a total of n^2.
 #' @export

@@ -58,8 +58,7 @@ draw_samples.minimaxr_model_sample <- function(model, theta, reps) {
 #' @export
 model_rule.minimaxr_model_sample <- function(model, estimator, problem, name) {
   if (!inherits(estimator, "minimaxr_estimator")) {
-    code <- read_rule_code(estimator, problem, rule_name(name))
-    return(simulated_rule(code_text(code$body), code, rule_name(name), problem$call))
+    return(simulated_rule(read_rule_code(estimator, problem, name)))
   }
   # This refuses, where the rule below would be minimax for one observation.
   if (inherits(estimator, "minimaxr_estimator_minimax")) solve_game(model, problem)

@@ -23,11 +23,12 @@
 #' @export
 model_sampler <- function(sampler, ..., space, n = NULL, estimand = ~theta) {
   check_named(...)
-  code <- read_code(sampler, "theta", "sampler")
-  space <- own_space(space)
   if (!is.null(n)) n <- check_sample_size(n, most_sample_size)
-  label <- own_label(substitute(sampler), code)
-  new_model("sampler", "sampler", label, n, c(-Inf, Inf), space, estimand, sampler = keep_code(sampler, "theta"))
+  read_code(sampler, "theta", "`sampler`", model = list(n = n))
+  space <- own_space(space)
+  label <- own_label(substitute(sampler), sampler, "theta")
+  kept <- keep_code(sampler, "theta", list(n = n))
+  new_model("sampler", "sampler", label, n, c(-Inf, Inf), space, estimand, sampler = kept)
 }
 
 #' @export
@@ -59,9 +60,29 @@ jeffreys_prior.minimaxr_model_sampler <- function(model) need_likelihood(model, 
 sufficiency.minimaxr_model_sampler <- function(model) list(single = FALSE)
 
 #' @export
+drawn_model.minimaxr_model_sampler <- function(model, rules, call) {
+  model$code <- read_saved_code(model$sampler, "theta", "The sampler", call, model)
+  model
+}
+
+#' @export
 draw_samples.minimaxr_model_sampler <- function(model, theta, reps) {
-  sampler <- code_function(read_code(model$sampler, "theta", model = model))
-  map_replicates(rep_len(theta, reps), sampler, "The sampler", theta, NULL)
+  code <- model[["code"]] %||% drawn_model(model, NULL, NULL)$code
+  draw <- function(theta) map_replicates(theta, code$fn, code$what, theta, code$call)
+  theta <- rep_len(theta, reps)
+  before <- random_state()
+  first <- draw(theta[1])
+  after <- random_state()
+  samples <- c(first, draw(theta[-1]))
+  # Its draws always end in the same state, or it hides them by restoring the one that it found.
+  reseeds <- !identical(before, after) || any(c("set.seed", "with_seed", "local_seed") %in% code$names)
+  if (reps > 1 && reseeds && identical(after, random_state())) {
+    refuse(c(
+      "The sampler sets the seed, so it gives the same data each time.",
+      i = "Take {.fn set.seed} out of it, and call that once before the simulation."
+    ), "code", code$call)
+  }
+  samples
 }
 
 #' @export

@@ -19,7 +19,10 @@
 #' @export
 model_uniform <- function(n = 1, ..., space = NULL, estimand = ~theta) {
   check_named(...)
-  new_scale_model("uniform", "Uniform(0, theta)", check_sample_size(n), space, estimand, statistic = "maximum")
+  size <- check_sample_size(n)
+  new_scale_model("uniform", "Uniform(0, theta)", size, space, estimand,
+    statistic = "maximum", offered = if (!missing(n)) size
+  )
 }
 
 #' @export

@@ -10,19 +10,23 @@
 #' @keywords internal
 NULL
 
-# `kind` names the model in the core. `label` leaves n out, so that results for several n share it.
-new_model <- function(class, kind, label, n, natural, space, estimand, ..., call = caller_env()) {
+# `kind` names the model in the core. `label` leaves n out, so that results for several n share it. `offered` is the n
+# that users' code is to see: NULL if the user gave none.
+new_model <- function(class, kind, label, n, natural, space, estimand, ..., offered = n, call = caller_env()) {
   space <- check_space(space, natural, call)
-  identity <- rlang::is_formula(estimand, lhs = FALSE) && identical(estimand[[2]], quote(theta))
-  if (!identity) read_code(estimand, "theta", "estimand", call)
-  estimand <- if (!identity) keep_code(estimand, "theta")
   fields <- list(
-    kind = kind, label = label, n = n, natural = natural, space = space, estimand = estimand, ...
+    kind = kind, label = label, n = n, offered_n = offered %||% NA, natural = natural, space = space, estimand = NULL, ...
   )
+  if (!rlang::is_formula(estimand, lhs = FALSE) || !identical(estimand[[2]], quote(theta))) {
+    read_code(estimand, "theta", "`estimand`", call, fields)
+    fields$estimand <- keep_code(estimand, "theta", fields)
+  }
   new_noun(fields, "model", class)
 }
 
-check_model <- function(model, call = caller_env()) check_noun(model, "model", "model_binomial(10)", "model", call)
+check_model <- function(model, call = caller_env()) {
+  check_noun(model, "model", "model_binomial(10)", "model", call, c("model_discrete", "model_continuous", "model_sampler"))
+}
 
 check_sample_size <- function(n, most = 1e10, least = 1, call = caller_env()) {
   check_count(n, most, "`n` is the sample size.", least, arg = "n", call = call)
@@ -33,7 +37,7 @@ is_restricted <- function(model) !is.null(model$space$points) || !identical(mode
 parameter_count <- function(model) model[["d"]] %||% 1
 
 estimand_text <- function(model) {
-  if (!is.null(model$estimand)) paste0(", estimating ", code_text(read_code(model$estimand, "theta")$body))
+  if (!is.null(model$estimand)) paste0(", estimating ", code_text(code_body(model$estimand, "theta")))
 }
 
 model_label <- function(model) {
@@ -49,8 +53,9 @@ labels_vectors <- function(label) any(grepl("^N[0-9]+[(]", label))
 format.minimaxr_model <- function(x, ...) paste0(data_text(x), ", theta in ", format(x$space), estimand_text(x))
 
 # For a sample whose total is sufficient.
-total_sufficiency <- function(n) {
-  list(single = n == 1, calls = list(sum = quote(.statistic), mean = call("/", quote(.statistic), n), length = n))
+total_sufficiency <- function(n, values = NULL) {
+  calls <- list(sum = quote(.statistic), mean = call("/", quote(.statistic), n), length = n)
+  list(single = n == 1, calls = calls, values = values)
 }
 
 has_likelihood <- function(model) UseMethod("has_likelihood")
@@ -82,6 +87,7 @@ typical_statistics <- function(model, theta) UseMethod("typical_statistics")
 
 # How a rule may read `x` and still be exact. `single` says that x is the statistic itself. `calls` gives, for each
 # sufficient function of x, an expression in `.statistic`. `refused` gives the advice for functions that mislead.
+# `values` are some that an observation can take, if it is discrete.
 sufficiency <- function(model) UseMethod("sufficiency")
 
 jeffreys_prior <- function(model) UseMethod("jeffreys_prior")

@@ -68,6 +68,7 @@ with_margin <- function(rows) {
 # The risk curves behind a summary, on a grid that includes the thetas in `cover`.
 source_curves <- function(source, rows, cover = NULL) {
   estimators <- source$estimators[if (has_columns(rows, "estimator")) levels(rows$estimator) else TRUE]
+  estimators <- lapply(estimators, saved_code, "x", source$model)
   # Both calls must see the same samples, or a simulated curve would zigzag between them.
   curves_at <- function(theta) {
     withr::with_seed(1, risk_curve(source$model, estimators, source$loss, theta, reps = source$reps %||% 10000))

@@ -19,10 +19,10 @@
 #' @export
 prior_density <- function(density, support, ..., log = FALSE) {
   check_named(...)
-  code <- read_code(density, "theta", "density")
+  read_code(density, "theta", "`density`")
   support <- check_interval(support)
   where <- if (any(is.finite(support))) paste(" on", interval_text(support))
-  label <- paste0(if (check_flag(log)) "log ", "density ", code_text(code$body, 40), where)
+  label <- paste0(if (check_flag(log)) "log ", "density ", code_text(code_body(density, "theta"), 40), where)
   prior <- new_prior("density", label, support, density = keep_code(density, "theta"), log = log)
   # A first look finds the commonest faults at once.
   ends <- nearest_in(support, nearest_in(support, 0) + c(-8, 8))
@@ -39,8 +39,8 @@ prior_density <- function(density, support, ..., log = FALSE) {
 
 #' @export
 core_prior.minimaxr_prior_density <- function(prior, call) {
-  code <- read_code(prior$density, "theta")
-  compiled <- if (prior$log) compile_code(code, "The density", call) else compile_positive(code, "The density", call)
+  code <- read_saved_code(prior$density, "theta", "The density", call)
+  compiled <- if (prior$log) compile_code(code) else compile_positive(code)
   list(
     kind = "density", support = prior$support, hints = compiled$hints,
     log_fn = if (prior$log) compiled$fn else compiled$log_fn, underflows = isTRUE(compiled$underflows)

@@ -16,7 +16,8 @@ prior_mixture <- function(priors, weights = NULL) {
     refuse("{.arg priors} must be a list of priors, not {describe(priors)}.")
   }
   for (i in seq_along(priors)) check_prior(priors[[i]], sprintf("priors[[%d]]", i))
-  weights <- check_weights(weights, length(priors), "priors")
+  labels <- item_names(priors, substitute(priors), value_names(weights))
+  weights <- check_weights(weights, length(priors), "priors", labels)
   priors <- unname(priors[weights > 0])
   weights <- weights[weights > 0]
   terms <- sprintf("%.3g %s", weights, vapply(priors, `[[`, "", "label"))

@@ -23,13 +23,17 @@
 #' autoplot(after)
 #' @export
 prior_mvnormal <- function(mean, cov) {
+  named <- if (length(mean) > 1) value_names(mean)
   mean <- check_numbers(mean)
   d <- if (length(mean) > 1) length(mean) else if (is.matrix(cov)) nrow(cov)
   covariance <- check_covariance(cov, d %||% 1)
+  mean <- mean[match_names(named, covariance$coordinates, "`mean`", "`cov`")]
   label <- sprintf("N(%s, %s)", vector_text(mean), covariance_text(covariance$cov))
-  new_vector_prior("mvnormal", label, Inf,
+  prior <- new_vector_prior("mvnormal", label, Inf,
     mean = rep_len(mean, d %||% 1), cov = covariance$cov, root = covariance$root, dimension = d
   )
+  prior$coordinates <- covariance$coordinates %||% named
+  prior
 }
 
 #' @export

@@ -16,9 +16,11 @@
 #' minimax_bounds(model_mvnormal(3, space = space_ball(1.5)), est_bayes(shell), shell)
 #' @export
 prior_spheres <- function(radius, weights = NULL) {
+  named <- value_names(radius)
   radius <- check_numbers(radius)
   check_each(radius, radius >= 0, "0 or more", "A radius is a norm of theta.")
-  norms <- prior_discrete(radius, check_weights(weights, length(radius), "radii"))
+  weights <- check_weights(weights, length(radius), "radii", point_names(value_names(weights), radius, named))
+  norms <- prior_discrete(radius, weights)
   new_vector_prior("spheres", paste("spheres", norms$label), norms$support[2],
     radius = norms$points, weights = norms$weights
   )

@@ -33,7 +33,8 @@ check_vector_prior <- function(prior, model, call, improper = FALSE) {
     )
   }
   if (!is.null(problem)) refuse(problem, "problem", call)
-  prior
+  at <- match_names(prior$coordinates, model$coordinates, "the prior's coordinates", "the model's", call)
+  if (isTRUE(at)) prior else prior_mvnormal(prior$mean[at], if (is.matrix(prior$cov)) prior$cov[at, at] else prior$cov)
 }
 
 # The prior's Bayes rule, as a form.

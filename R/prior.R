@@ -4,7 +4,7 @@ new_prior <- function(kind, label, support, ..., class = kind) {
 }
 
 check_prior <- function(prior, arg = "prior", call = caller_env()) {
-  check_noun(prior, "prior", "prior_beta(2, 2)", arg, call)
+  check_noun(prior, "prior", "prior_beta(2, 2)", arg, call, from_code = "prior_density")
 }
 
 #' @export

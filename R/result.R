@@ -37,6 +37,7 @@ stack_columns <- function(parts) do.call(Map, c(list(c), unname(parts)))
 
 # The arguments that give a result's risk curves again.
 new_source <- function(problem, estimators, rules, ...) {
-  estimators <- rlang::set_names(lapply(as_estimator_list(estimators, problem$call), keep_code, "x"), names(rules))
+  estimators <- lapply(as_estimator_list(estimators, problem$call), keep_code, "x", problem$model)
+  names(estimators) <- names(rules)
   list(model = problem$model, estimators = estimators, loss = problem$loss, reps = problem$reps, ...)
 }

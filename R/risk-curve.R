@@ -30,6 +30,7 @@
 #' @export
 risk_curve <- function(model, estimators, loss = loss_squared(), theta = NULL, ..., reps = 10000) {
   check_named(...)
+  model <- with_coordinates(model, estimators)
   problem <- new_problem(model, loss, reps)
   rules <- resolve_rules(estimators, problem, substitute(estimators))
   theta <- if (is.null(theta)) default_theta(problem, rules) else check_parameter(model, theta, problem$call)

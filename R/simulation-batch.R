@@ -33,6 +33,9 @@ add_to_columns <- function(matrix, values) {
   matrix + if (length(values) == 1) values else repeat_each(values, nrow(matrix))
 }
 
+# How far a statistic of `size` values moves when each of them moves by 1.
+shift_gain <- function(name, size) switch(name, sum = size, var = , sd = , length = 0, 1)
+
 # The value of a `new_statistic()` for each sample; NULL unless the samples are plain numbers.
 batch_statistic <- function(statistic, batch) {
   samples <- batch$samples

@@ -32,7 +32,7 @@ batch_sufficient <- function(model, batch) UseMethod("batch_sufficient")
 #' @export
 batch_sufficient.default <- function(model, batch) {
   is_statistic <- vapply(sufficiency(model)$calls, identical, NA, quote(.statistic))
-  batch_statistic(new_statistic(names(which(is_statistic))[1]), batch)
+  batch_statistic(new_statistic(c(names(which(is_statistic)), "sum")[1]), batch)
 }
 
 # The loss of each estimate.

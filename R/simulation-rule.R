@@ -2,35 +2,38 @@
 
 # A rule from a user's code. If that reads only the usual statistics, the core computes those, and `on_batch` adds the
 # rest. The rule is `quick` if no R code runs for each sample.
-simulated_rule <- function(text, code, what, call) {
-  reduced <- with_batch_statistics(code)
-  expr <- if (!is.null(reduced)) vectorise(reduced)
-  rule <- new_rule(text, fn = code_function(code))
-  rule$on_batch <- if (!is.null(reduced)) rule_of_statistics(reduced, expr, what, call)
-  rule$quick <- !is.null(expr)
-  rule$code <- code
+simulated_rule <- function(code) {
+  rule <- new_rule(code$text, fn = code$fn)
+  rule$quick <- FALSE
+  rule$constants <- code_constants(code$parts)
+  reduced <- if (!code$random) reduce_to_batch_statistics(code)
+  if (is.null(reduced)) {
+    return(rule)
+  }
+  variables <- names(reduced$statistics)
+  expr <- translate(reduced$fn, list(lapply(variables, as.name)))
+  all_at_once <- if (is.language(expr)) batch_function(expr, variables)
+  on_trial <- function() do.call(all_at_once, core_rows(do.call(cbind, reduced$trial)))
+  rule$quick <- !is.null(all_at_once) && earns_place(on_trial(), reduced$fn, list(reduced$trial))
+  rule$on_batch <- rule_of_statistics(reduced, if (rule$quick) all_at_once, code$what, code$call)
   rule
 }
 
-rule_of_statistics <- function(code, expr, what, call) {
-  finish <- if (is.null(expr)) finish_each(code, what, call) else finish_all(expr, code$variables)
+rule_of_statistics <- function(reduced, all_at_once, what, call) {
+  force(all_at_once)
+  force(what)
+  force(call)
   function(batch) {
-    values <- lapply(code$statistics, batch_statistic, batch)
-    if (!is.null(values[[1]])) finish(values, batch)
+    values <- lapply(unname(reduced$statistics), batch_statistic, batch)
+    if (is.null(values[[1]])) {
+      NULL
+    } else if (is.null(all_at_once)) {
+      map_replicates(core_split_samples(do.call(rbind, values)), reduced$fn, what, batch$theta, call)
+    } else {
+      # A NaN is refused in the rule's name, so R's warning of it adds nothing.
+      suppressWarnings(do.call(all_at_once, values))
+    }
   }
-}
-
-finish_all <- function(expr, variables) {
-  fn <- batch_function(expr, variables)
-  # A NaN is refused in the rule's name, so R's warning of it adds nothing.
-  function(values, batch) suppressWarnings(do.call(fn, values))
-}
-
-finish_each <- function(code, what, call) {
-  elements <- lapply(seq_along(code$variables), function(i) call("[[", quote(.values), i))
-  body <- do.call(substitute, list(code$body, rlang::set_names(elements, code$variables)))
-  fn <- code_function(list(body = body, variables = ".values", env = code$env))
-  function(values, batch) map_replicates(core_split_samples(do.call(rbind, values)), fn, what, batch$theta, call)
 }
 
 # An exact rule as one that can be simulated, so that it meets its rivals on the same samples.

@@ -24,7 +24,7 @@ even_sites <- function(range) seq(range[1], range[2], length.out = 21)
 # The numbers that the rules mention, on both sides of 0.
 rule_landmarks <- function(rules) {
   marks <- lapply(rules, function(rule) {
-    c(rule$shown, rule$core$hints, rule$core$intercept, if (!is.null(rule$code)) code_constants(rule$code))
+    c(rule$shown, rule$core$hints, rule$core$intercept, rule$constants)
   })
   marks <- unique(abs(as.double(unlist(marks))))
   marks <- utils::head(marks[is.finite(marks) & marks < 1e30], 8)

@@ -43,20 +43,23 @@ in_runs <- function(items, size) unname(split(items, ceiling(seq_along(items) / 
 
 # A function takes its own environment to a worker, but not the global variables and attached packages that it uses.
 worker_needs <- function(nouns) {
-  found <- lapply(code_in(nouns), function(code) future::getGlobalsAndPackages(code$body, code$env, maxSize = Inf))
-  names <- unlist(lapply(found, function(each) names(each$globals)))
+  parts <- unlist(lapply(code_in(nouns), code_parts), recursive = FALSE)
+  found <- lapply(parts, function(part) {
+    future::getGlobalsAndPackages(call("function", formals(part$fn), body(part$fn)), environment(part$fn), maxSize = Inf)
+  })
+  names <- unlist(c(lapply(parts, `[[`, "names"), lapply(found, function(each) names(each$globals))))
   list(
-    globals = mget(intersect(names, names(globalenv())), globalenv()),
+    globals = frame_values(c(names, method_names(names, globalenv())), globalenv()),
     packages = unique(unlist(lapply(found, `[[`, "packages")))
   )
 }
 
-# The formulas and the functions of the user's own in a list, at any depth.
+# The formulas and the functions of the user's own in a list, at any depth, all as functions.
 code_in <- function(x) {
   if (rlang::is_formula(x)) {
-    list(list(body = x[[length(x)]], env = environment(x) %||% globalenv()))
-  } else if (typeof(x) == "closure" && !isNamespace(environment(x))) {
-    list(list(body = call("function", formals(x), body(x)), env = environment(x)))
+    list(as_function(c("x", "theta", "estimate"), x[[length(x)]], environment(x) %||% globalenv()))
+  } else if (is_users_function(x)) {
+    list(x)
   } else if (is.list(x)) {
     unlist(lapply(unname(unclass(x)), code_in), recursive = FALSE)
   }

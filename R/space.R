@@ -9,8 +9,11 @@
 #' model_normal(space = space_points(c(0, 2)))
 #' @export
 space_points <- function(values) {
-  points <- sort(unique(check_numbers(values)))
-  new_noun(list(range = range(points), points = points), "space", "points")
+  given <- check_numbers(values)
+  points <- sort(unique(given))
+  space <- new_noun(list(range = range(points), points = points), "space", "points")
+  space$states <- if (length(points) == length(given)) distinct_names(value_names(values))[order(given)]
+  space
 }
 
 # A scale is above 0, so a space that starts there leaves it out.

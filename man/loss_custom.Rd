@@ -7,8 +7,8 @@
 loss_custom(fn)
 }
 \arguments{
-\item{fn}{A function \code{fn(theta, estimate)} that returns one number, or a formula in those two names. Its first
-argument is the true value of the estimand.}
+\item{fn}{A function \code{fn(theta, estimate)} that returns one number, or a formula in those two names. \code{theta}
+is the true value of the estimand. It comes first, unless the names say otherwise: see \link{estimators}.}
 }
 \value{
 A loss, for the \code{loss} argument of a verb.

@@ -10,6 +10,29 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// core_leaves
+Rcpp::List core_leaves(const SEXP code, const SEXP defaults);
+RcppExport SEXP _minimaxr_core_leaves(SEXP codeSEXP, SEXP defaultsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const SEXP >::type code(codeSEXP);
+    Rcpp::traits::input_parameter< const SEXP >::type defaults(defaultsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_leaves(code, defaults));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_formula_values
+std::vector<double> core_formula_values(const SEXP expr, const std::vector<double>& x, const std::vector<double>& theta);
+RcppExport SEXP _minimaxr_core_formula_values(SEXP exprSEXP, SEXP xSEXP, SEXP thetaSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const SEXP >::type expr(exprSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type theta(thetaSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_formula_values(expr, x, theta));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_prior_summary
 Rcpp::List core_prior_summary(const Rcpp::List& prior);
 RcppExport SEXP _minimaxr_core_prior_summary(SEXP priorSEXP) {
@@ -510,6 +533,8 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_minimaxr_core_leaves", (DL_FUNC) &_minimaxr_core_leaves, 2},
+    {"_minimaxr_core_formula_values", (DL_FUNC) &_minimaxr_core_formula_values, 3},
     {"_minimaxr_core_prior_summary", (DL_FUNC) &_minimaxr_core_prior_summary, 1},
     {"_minimaxr_core_prior_quantile", (DL_FUNC) &_minimaxr_core_prior_quantile, 2},
     {"_minimaxr_core_prior_probability", (DL_FUNC) &_minimaxr_core_prior_probability, 3},

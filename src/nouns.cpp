@@ -41,16 +41,13 @@ Reader lookup(const std::map<std::string, Reader>& readers, Spec spec) {
 LossPtr read_custom_loss(Spec spec, const Problem& problem) {
   const auto f = [fn = Rcpp::Function(spec["fn"]), formula = read_formula(spec["formula"])](
                      const std::vector<double>& truth, const std::vector<double>& estimate) mutable {
-    if (!formula) return Rcpp::as<std::vector<double>>(fn(truth, estimate));
-    const Operand value = (*formula)(truth, estimate);
-    std::vector<double> losses(truth.size());
-    for (std::size_t i = 0; i < losses.size(); ++i) losses[i] = value[i];
-    return losses;
+    return formula ? formula->values(truth, estimate) : Rcpp::as<std::vector<double>>(fn(truth, estimate));
   };
   const bool searchable = problem.estimand && problem.space.points.empty();
-  return make_shared<CustomLoss>(f, searchable ? problem.estimand->range(problem.space) : Interval{},
-                                 searchable ? problem.model->resolution() : 0, numbers(spec, "hints"),
-                                 flag(spec, "of_error"));
+  return make_shared<CustomLoss>(
+      f, searchable ? problem.estimand->range(problem.space) : Interval{},
+      searchable ? problem.model->resolution() : 0,
+      CustomLoss::Code{numbers(spec, "hints"), flag(spec, "of_error"), flag(spec, "infinite")});
 }
 
 // NULL unless one observation of the problem's model has listed outcomes.
@@ -199,7 +196,8 @@ Rule read_rule(Spec spec, const Problem& problem) {
       {"linear", [](Spec s, P p) { return linear_rule(p, number(s, "slope"), number(s, "intercept")); }},
       {"code",
        [](Spec s, P p) {
-         return sampled_rule(p, batch_function(s, "fn"), Rule::Source::user, numbers(s, "hints"));
+         return sampled_rule(p, batch_function(s, "fn"), Rule::Source::user, numbers(s, "hints"),
+                             flag(s, "infinite"));
        }},
       {"mixed", read_mixed_rule},
       {"searched_mle",

@@ -30,7 +30,8 @@ ModelCode read_code(Spec spec) {
 auto read_likelihood(Spec spec, const ModelCode& code) {
   const bool continuous = Rcpp::as<std::string>(spec["kind"]) == "density";
   return [=, of_sample = Rcpp::Function(spec["log_likelihood"]), constants = numbers(spec, "hints"),
-          space = interval(spec, "natural")](const std::vector<double>& sample) -> FactorPtr {
+          space = interval(spec, "natural"), underflows = Rf_asLogical(field(spec, "underflows")) == 1](
+             const std::vector<double>& sample) -> FactorPtr {
     const auto host = [=, f = std::optional<Rcpp::Function>()](const std::vector<double>& theta) mutable {
       if (!f) f.emplace(of_sample(sample));
       return Values{Rcpp::as<std::vector<double>>((*f)(theta))};
@@ -49,7 +50,17 @@ auto read_likelihood(Spec spec, const ModelCode& code) {
       }
       return places;
     };
-    return std::make_shared<CodedLikelihood>(log_f, space, hints);
+    // The outermost observations are the first to underflow. One alone may be truly impossible.
+    const auto near_underflow = [=](const double theta) {
+      if (!underflows || sample.empty() || log_f({theta}).values[0] > kLogNearUnderflow) return false;
+      const auto faint = [&](const double x) {
+        const double value = Rcpp::as<double>(Rcpp::Function(of_sample(x))(theta));
+        return value < kLogNearUnderflow && (value > -kInf || sample.size() > 1);
+      };
+      const auto [least, most] = std::minmax_element(sample.begin(), sample.end());
+      return faint(*least) || faint(*most);
+    };
+    return std::make_shared<CodedLikelihood>(log_f, space, hints, near_underflow);
   };
 }
 

@@ -4,6 +4,7 @@
 #include "core/search/comparison.h"
 #include "core/search/display.h"
 #include "core/search/maximum.h"
+#include "core/search/stopping.h"
 #include "glue.h"
 
 using namespace minimaxr;
@@ -13,6 +14,22 @@ namespace {
 
 Rcpp::LogicalVector exactness(const std::vector<RiskFunction>& risks) {
   return column<Rcpp::LogicalVector>(risks, [](const RiskFunction& risk) { return risk.exact(); });
+}
+
+// What the risks have left out, and where a search that was to cover `whole` has stopped instead.
+std::vector<std::string> omissions(const std::vector<RiskFunction>& risks, const Interval& whole = {},
+                                   const Interval& searched = {}) {
+  std::vector<std::string> notes;
+  for (const RiskFunction& risk : risks) {
+    if (!risk.omission().empty())
+      notes.push_back(risk.omission() + " Such data are rare enough to leave out.");
+  }
+  for (const double end : {searched.lower, searched.upper}) {
+    if (whole.surrounds(end))
+      notes.push_back("The search stops at theta = " + shown(end, 4) +
+                      ": beyond it, your code underflows or overflows.");
+  }
+  return notes;
 }
 
 }  // namespace
@@ -30,28 +47,43 @@ Rcpp::List core_risk_curve(const Rcpp::List& spec, const Rcpp::List& rules,
   }
   Rcpp::List result = wrap_moments(rows);
   result["exact"] = exactness(risks);
+  result["omissions"] = omissions(risks);
   return result;
 }
 
 // [[Rcpp::export(rng = false)]]
 std::vector<double> core_display_grid(const Rcpp::List& spec, const Rcpp::List& rules,
                                       const std::vector<double>& shown, const bool detailed) {
-  const Problem problem = read_problem(spec);
+  Problem problem = read_problem(spec);
   std::vector<RiskFunction> risks = read_risks(rules, problem);
-  if (detailed) return display_grid(problem, risks, shown);
-  const Interval range = display_range(problem, display_terrain(risks), shown);
-  return {range.lower, range.upper};
+  return search_while_sound(problem, risks, [&]() -> std::vector<double> {
+    if (detailed) return display_grid(problem, risks, shown);
+    const Interval range = display_range(problem, display_terrain(risks), shown);
+    return {range.lower, range.upper};
+  });
 }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_max_risk(const Rcpp::List& spec, const Rcpp::List& rules) {
-  const Problem problem = read_problem(spec);
-  std::vector<RiskFunction> risks = read_risks(rules, problem);
+  Problem problem = read_problem(spec);
+  const Interval whole = problem.space.range;
   std::vector<Maximum> rows;
-  rows.reserve(risks.size());
-  for (RiskFunction& risk : risks) rows.push_back(find_maximum(problem, risk));
+  std::vector<bool> exact;
+  std::vector<std::string> notes;
+  for (const SEXP rule : rules) {
+    problem.space.range = whole;
+    std::vector<RiskFunction> risks = read_risks(Rcpp::List::create(rule), problem);
+    Maximum& top = rows.emplace_back(
+        search_while_sound(problem, risks, [&] { return find_maximum(problem, risks[0]); }));
+    for (const double end : {problem.space.range.lower, problem.space.range.upper}) {
+      top.searched |= whole.surrounds(end);
+      top.attained &= !(whole.surrounds(end) && top.theta == end);
+    }
+    exact.push_back(risks[0].exact());
+    for (const std::string& note : omissions(risks, whole, problem.space.range)) notes.push_back(note);
+  }
   return Rcpp::List::create(
-      Named("exact") = exactness(risks),
+      Named("exact") = exact, Named("omissions") = notes,
       Named("risk") = column(rows, [](const Maximum& m) { return m.risk.value; }),
       Named("error") = column(rows, [](const Maximum& m) { return m.risk.error; }),
       Named("least") = column(rows, [](const Maximum& m) { return m.least; }),
@@ -62,12 +94,16 @@ Rcpp::List core_max_risk(const Rcpp::List& spec, const Rcpp::List& rules) {
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_compare_risk(const Rcpp::List& spec, const Rcpp::List& rules) {
-  const Problem problem = read_problem(spec);
+  Problem problem = read_problem(spec);
+  const Interval whole = problem.space.range;
   std::vector<RiskFunction> risks = read_risks(rules, problem);
-  const Comparison result = compare(problem, risks);
+  const Comparison result = search_while_sound(problem, risks, [&] { return compare(problem, risks); });
+  const Interval& searched = problem.space.range;
   using Stretch = Comparison::Stretch;
   return Rcpp::List::create(
-      Named("exact") = exactness(risks), Named("searched") = result.searched,
+      Named("exact") = exactness(risks), Named("omissions") = omissions(risks, whole, searched),
+      Named("searched") =
+          result.searched || whole.surrounds(searched.lower) || whole.surrounds(searched.upper),
       Named("from") = column(result.stretches, [](const Stretch& s) { return s.range.lower; }),
       Named("to") = column(result.stretches, [](const Stretch& s) { return s.range.upper; }),
       Named("best") = column<Rcpp::List>(
@@ -87,6 +123,7 @@ Rcpp::List core_bayes_risk(const Rcpp::List& spec, const Rcpp::List& rules, cons
   for (RiskFunction& risk : risks) rows.push_back(bayes_risk(problem, risk, measure));
   Rcpp::List result = wrap_estimates(rows);
   result["exact"] = measure.parts.empty() ? exactness(risks) : Rcpp::LogicalVector(rules.size());
+  result["omissions"] = omissions(risks);
   return result;
 }
 

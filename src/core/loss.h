@@ -68,6 +68,7 @@ class Loss {
     bool one_valley = false;         // it is strictly convex, and so is every posterior risk
     std::optional<Space> actions{};  // by default, the convex hull of the estimand's values
     bool confined = false;           // an estimate that is not one of them is an error
+    Interval sound_errors{};         // beyond these, its arithmetic fails
   };
 
   explicit Loss(Traits traits) : traits_(std::move(traits)) {}

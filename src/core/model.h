@@ -58,6 +58,14 @@ class Model {
   // Whether theta is the mean of an exponential family's natural statistic.
   virtual bool mean_parameter() const { return false; }
 
+  // An upper bound on the chance that the statistic lies in a range.
+  virtual double chance_within(const Interval&, double) const { return 1; }
+  // For a discrete statistic, the first value strictly beyond a number on one side, or else the last there
+  // is.
+  virtual double next_statistic(const double from, const double side) const {
+    return statistic_range().clamp(side > 0 ? std::floor(from) + 1 : std::ceil(from) - 1);
+  }
+
   // Adds the thetas between two points at which the distribution jumps or has a kink.
   virtual void find_edges(const Point&, const Point&, std::vector<Cut>&) const {}
 
@@ -93,6 +101,15 @@ class LatticeModel : public Model {
   // The counts outside which the mass underflows.
   virtual Interval window(double theta) const = 0;
 
+  // Away from the mode, the masses fall at least as fast as a geometric series.
+  double chance_within(const Interval& counts, const double theta) const final {
+    const double nearest = counts.clamp(mode(theta));
+    if (nearest == mode(theta)) return 1;
+    const double decay =
+        nearest > mode(theta) ? ratio(nearest) * tilt(theta) : 1 / (ratio(nearest) * tilt(theta));
+    const double mass = std::exp(log_mass(nearest, theta));
+    return mass == 0 ? 0 : decay < 1 ? mass / (1 - decay) : 1;
+  }
   // The furthest count from the mode, on one side, whose mass is above `least`.
   double last_count(const double theta, const double side, const double least) const {
     double count = mode(theta);
@@ -126,6 +143,11 @@ class ContinuousModel : public Model {
   // How many standard errors below and above theta the density has fallen as a normal one has at `z`.
   virtual Interval reach(const double z) const { return {-z, z}; }
 
+  double chance_within(const Interval& statistics, const double theta) const final {
+    Interval mles = Interval::none();
+    for (const double end : {statistics.lower, statistics.upper}) mles.cover(mle(end));
+    return mles.contains(theta) ? 1 : tail(mles.clamp(theta), theta);
+  }
   // The MLEs that matter to that degree somewhere in a range of theta.
   Interval cover(const Interval& thetas, const double z) const {
     const Interval steps = reach(z);

@@ -45,15 +45,62 @@ Rule estimand_rule(const Problem& problem, const Function& theta_of, const Funct
   for (const double end : {problem.space.range.lower, problem.space.range.upper}) {
     if (std::isfinite(end)) hints.push_back(end);
   }
-  return sampled_rule(problem, f, Rule::Source::user, hints);
+  return sampled_rule(problem, f, Rule::Source::user, hints, false);
+}
+
+// An estimate that rests on lost digits is NaN.
+BatchFunction unless_digits_are_lost(BatchFunction f) {
+  return [f = std::move(f)](const std::vector<double>& statistics) {
+    const auto attempt = [&](const std::vector<double>& some) -> std::optional<Values> {
+      try {
+        return f(some);
+      } catch (const LostDigits&) {
+        return std::nullopt;
+      }
+    };
+    if (std::optional<Values> all = attempt(statistics)) return std::move(*all);
+    Values estimates;
+    for (const double statistic : statistics) {
+      const Values one = attempt({statistic}).value_or(Values{{kNaN}});
+      estimates.values.push_back(one.values[0]);
+      estimates.noise = std::max(estimates.noise, one.noise);
+    }
+    return estimates;
+  };
+}
+
+// A constant in the code may stand for a statistic or for an MLE.
+FailedStretches::Settings failure_settings(const std::shared_ptr<const Model>& model,
+                                           const std::vector<double>& hints, const bool infinite) {
+  FailedStretches::Settings settings{model->statistic_range(), model->discrete() ? 1 : model->resolution(),
+                                     hints, infinite};
+  for (const double hint : hints) {
+    if (const double statistic = model->statistic(hint); std::isfinite(statistic))
+      settings.hints.push_back(statistic);
+  }
+  if (model->discrete())
+    settings.next = [model](const double from, const double side) {
+      return model->next_statistic(from, side);
+    };
+  return settings;
 }
 
 }  // namespace
 
-Failure Rule::undefined(const double statistic) const {
+NoEstimate Rule::undefined(const double statistic) const {
   return {"The rule `" + name +
               "` returns NA or NaN for data that can occur (statistic = " + shown(statistic) + ").",
           "It must give an estimate for every possible sample."};
+}
+
+BatchFunction Rule::patched(BatchFunction f) const {
+  if (!failures) return f;
+  return
+      [f = unless_digits_are_lost(std::move(f)), failures = failures](const std::vector<double>& statistics) {
+        Values estimates = f(statistics);
+        failures->patch(statistics, estimates.values);
+        return estimates;
+      };
 }
 
 Rule straight_rule(const Problem& problem, const std::vector<Segment>& segments) {
@@ -81,20 +128,23 @@ Rule straight_rule(const Problem& problem, const std::vector<Segment>& segments)
 }
 
 Rule sampled_rule(const Problem& problem, const BatchFunction& f, const Rule::Source source,
-                  std::vector<double> hints) {
+                  std::vector<double> hints, const bool infinite) {
   const std::shared_ptr<const Model> model = problem.model;
-  if (model->discrete()) return {source, f, nullptr, nullptr, hints};
-  const BatchFunction of_mle = [=](std::vector<double> x) {
+  Rule rule{source, f, nullptr, nullptr, std::move(hints)};
+  rule.failures = std::make_shared<FailedStretches>(unless_digits_are_lost(f),
+                                                    failure_settings(model, rule.hints, infinite));
+  if (model->discrete()) return rule;
+  const BatchFunction of_mle = [model, patched = rule.patched(f)](std::vector<double> x) {
     for (double& value : x) value = model->statistic(value);
-    return f(x);
+    return patched(x);
   };
   const bool opaque = source == Rule::Source::user;
-  Sampling sampling = model->sampling(model->statistic_range(), opaque, hints);
-  const auto outline = std::make_shared<Piecewise>(of_mle, sampling);
+  Sampling sampling = model->sampling(model->statistic_range(), opaque, rule.hints);
+  rule.outline = std::make_shared<Piecewise>(of_mle, sampling);
   // A user's density may have tails too long to cover with even tiles.
   sampling.doubling = model->opaque();
-  return {source, f, opaque ? std::make_shared<Piecewise>(of_mle, sampling) : outline, outline,
-          std::move(hints)};
+  rule.curve = opaque ? std::make_shared<Piecewise>(of_mle, sampling) : rule.outline;
+  return rule;
 }
 
 Rule mixed_rule(std::vector<Rule> parts, std::vector<double> chances) {

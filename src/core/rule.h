@@ -1,6 +1,7 @@
 // A rule gives an estimate for each value of the sufficient statistic.
 #pragma once
 
+#include "core/numerics/failures.h"
 #include "core/problem.h"
 
 namespace minimaxr {
@@ -23,8 +24,12 @@ struct Rule {
   // A randomised rule follows one of these, with its chance, and has no estimates of its own.
   std::vector<Rule> parts{};
   std::vector<double> chances{};
+  // The statistics at which its arithmetic fails. The curves hold a stand-in there, and `at` does not.
+  std::shared_ptr<FailedStretches> failures{};
 
-  Failure undefined(double statistic) const;
+  NoEstimate undefined(double statistic) const;
+  // A function of the statistic, with those stand-ins.
+  BatchFunction patched(BatchFunction f) const;
 };
 
 // A stretch of a rule that is straight in the MLE. It ends where the next begins.
@@ -40,8 +45,9 @@ struct Segment {
 };
 
 Rule straight_rule(const Problem& problem, const std::vector<Segment>& segments);
+// Unless `f` may be `infinite` on purpose, a stretch of infinite values can be a failure.
 Rule sampled_rule(const Problem& problem, const BatchFunction& f, Rule::Source source,
-                  std::vector<double> hints);
+                  std::vector<double> hints, bool infinite = true);
 Rule mixed_rule(std::vector<Rule> parts, std::vector<double> chances);
 // The estimand at the likeliest theta of the space.
 Rule likeliest_rule(const Problem& problem);

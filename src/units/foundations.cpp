@@ -8,6 +8,7 @@
 #include "core/models/listed.cpp"
 #include "core/models/own.cpp"
 #include "core/numerics/edge.cpp"
+#include "core/numerics/failures.cpp"
 #include "core/numerics/formula.cpp"
 #include "core/numerics/kronrod.cpp"
 #include "core/numerics/lattice_sum.cpp"

@@ -1,4 +1,5 @@
 // The users of Rcpp.
+#include "code.cpp"
 #include "glue.cpp"
 #include "nouns.cpp"
 #include "nouns_own.cpp"

@@ -22,6 +22,7 @@
 #include "core/search/display.cpp"
 #include "core/search/maximum.cpp"
 #include "core/search/sites.cpp"
+#include "core/search/stopping.cpp"
 #include "core/simulation/draws.cpp"
 #include "core/simulation/statistics.cpp"
 #include "core/simulation/tally.cpp"

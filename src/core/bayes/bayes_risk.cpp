@@ -143,20 +143,34 @@ Estimate over_counts(const Problem& problem, RiskFunction& risk, const Measure& 
   return total;
 }
 
-}  // namespace
+// The prior mean of what a failure of the rule leaves out.
+RiskFunction::LeftOut average_left_out(const RiskFunction& risk, const FailedStretches::Stretch& stretch,
+                                       const Distribution& prior) {
+  const Integrals means = prior.expect({2, [&](const Nodes& theta, Observable::Pass, Sample& sample) {
+                                          for (std::size_t i = 0; i < kBlock; ++i) {
+                                            const RiskFunction::LeftOut left =
+                                                sample.log_weight[i] > kLogUnderflow
+                                                    ? risk.left_out(stretch, theta[i].value())
+                                                    : RiskFunction::LeftOut{};
+                                            sample.value[0][i] = left.chance;
+                                            sample.value[1][i] = left.risk;
+                                          }
+                                        }});
+  return {means[0].value, means[1].value};
+}
 
-Estimate bayes_risk(const Problem& problem, RiskFunction& risk, const Measure& prior) {
+Estimate average(const Problem& problem, RiskFunction& risk, const Measure& kept,
+                 const Distribution& distribution) {
   if (const Rule& rule = risk.rule(); !rule.parts.empty()) {
     Estimate total;
     for (std::size_t i = 0; i < rule.parts.size(); ++i) {
       RiskFunction part(problem, rule.parts[i]);
-      const Estimate average = bayes_risk(problem, part, prior);
-      total = {total.value + rule.chances[i] * average.value, total.error + rule.chances[i] * average.error};
+      const Estimate share = average(problem, part, kept, distribution);
+      total = {total.value + rule.chances[i] * share.value, total.error + rule.chances[i] * share.error};
     }
     return total;
   }
-  const Measure kept = on_space(prior, problem);
-  const Distribution distribution = proper(kept, "A Bayes risk");
+  risk.defer_judgement();
   const bool counts = dynamic_cast<const LatticeModel*>(problem.model.get()) != nullptr;
   const double last = problem.model->statistic_range().upper;
   const Loss::Traits& traits = problem.loss->traits();
@@ -168,6 +182,19 @@ Estimate bayes_risk(const Problem& problem, RiskFunction& risk, const Measure& p
     return over_counts(problem, risk, kept, distribution);
   }
   return over_theta(problem, risk, distribution);
+}
+
+}  // namespace
+
+Estimate bayes_risk(const Problem& problem, RiskFunction& risk, const Measure& prior) {
+  const Measure kept = on_space(prior, problem);
+  const Distribution distribution = proper(kept, "A Bayes risk");
+  Estimate total = average(problem, risk, kept, distribution);
+  const auto weigh = [&](const FailedStretches::Stretch& stretch) {
+    return average_left_out(risk, stretch, distribution);
+  };
+  risk.judge(weigh, kNaN, total);
+  return total;
 }
 
 }  // namespace minimaxr

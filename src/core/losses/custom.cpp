@@ -1,5 +1,7 @@
 #include "core/losses/custom.h"
 
+#include "core/numerics/failures.h"
+
 namespace minimaxr {
 namespace {
 
@@ -81,44 +83,57 @@ std::vector<Kink> find_kinks(const PairFunction& f, const Interval& truths, cons
   return kinks;
 }
 
-// Whether a function of the error grows no faster than a modest power, out to where no tail matters.
-bool is_tame(const PairFunction& f, const double resolution) {
+// A function of the error is tame if it grows no faster than a modest power, out to where no tail matters or
+// its arithmetic fails, as that of log(cosh(error)) does.
+void judge_growth(const PairFunction& f, const double resolution, const std::vector<double>& hints,
+                  const bool infinite, Loss::Traits& traits) {
   std::vector<double> error;
   for (const double size : {1e1, 1e4, 1e7}) append(error, {-size * resolution, size * resolution});
-  const std::vector<double> loss = f(std::vector<double>(error.size()), error);
+  const BatchFunction of_error = [&](const std::vector<double>& at) {
+    return Values{f(std::vector<double>(at.size()), at)};
+  };
+  std::vector<double> loss = of_error(error).values;
+  FailedStretches failures(of_error, {{}, resolution, hints, infinite});
+  for (std::size_t i = 0; i < error.size(); ++i) {
+    const FailedStretches::Stretch* const stretch = failures.stretch_at(error[i], loss[i]);
+    if (stretch == nullptr || !stretch->accidental || stretch->range.bounded()) continue;
+    loss[i] = stretch->stand_in;
+    traits.sound_errors = traits.sound_errors.meet(error[i] > 0 ? Interval{-kInf, stretch->range.lower}
+                                                                : Interval{stretch->range.upper, kInf});
+  }
   const double near = std::abs(loss[0]) + std::abs(loss[1]) + std::abs(loss[2]) + std::abs(loss[3]);
-  return near < kInf && std::abs(loss[4]) + std::abs(loss[5]) <= 1e24 * near;
+  traits.wild = !(near < kInf && std::abs(loss[4]) + std::abs(loss[5]) <= 1e24 * near);
 }
 
 Loss::Traits traits_of(const PairFunction& f, const Interval& truths, const double resolution,
-                       const std::vector<double>& hints, const bool of_error) {
-  Loss::Traits traits{{}, 0, true, true, of_error};
+                       const CustomLoss::Code& code) {
+  Loss::Traits traits{{}, 0, true, true, code.of_error};
   if (resolution == 0 || truths.width() == 0) return traits;
-  traits.kinks = find_kinks(f, truths, resolution, hints);
-  traits.wild = !of_error || !is_tame(f, resolution);
+  traits.kinks = find_kinks(f, truths, resolution, code.hints);
+  if (code.of_error) judge_growth(f, resolution, code.hints, code.infinite, traits);
   return traits;
 }
 
 }  // namespace
 
-CustomLoss::CustomLoss(PairFunction f, const Interval& truths, const double resolution,
-                       const std::vector<double>& hints, const bool of_error)
-    : Loss(traits_of(f, truths, resolution, hints, of_error)),
+CustomLoss::CustomLoss(PairFunction f, const Interval& truths, const double resolution, const Code& code)
+    : Loss(traits_of(f, truths, resolution, code)),
       f_(std::move(f)),
-      constants_(of_error ? hints : std::vector<double>()),
+      constants_(code.of_error ? code.hints : std::vector<double>()),
       inside_(truths.bounded()       ? truths.middle()
               : truths.lower > -kInf ? kInf
                                      : -kInf) {
   // A fit cannot hold a loss that spares only an exact match.
   const auto exacting = [](const Kink& kink) { return kink.kind == Kink::Kind::jump && kink.offset == 0; };
-  if (!of_error || resolution == 0 || truths.width() == 0 ||
+  if (!code.of_error || resolution == 0 || truths.width() == 0 ||
       std::any_of(traits().kinks.begin(), traits().kinks.end(), exacting))
     return;
   const BatchFunction at_zero = [this](const std::vector<double>& error) {
     return Values{f_(std::vector<double>(error.size()), error)};
   };
   fitted_ = std::make_unique<FittedLoss>(
-      traits(), at_zero, Sampling{{-truths.width(), truths.width()}, resolution, true, true, false, hints});
+      traits(), at_zero,
+      Sampling{{-truths.width(), truths.width()}, resolution, true, true, false, code.hints});
 }
 
 Block CustomLoss::values(const Errors& errors) const {
@@ -145,7 +160,7 @@ Block CustomLoss::values(const Errors& errors) const {
   const std::vector<double> losses = f_(truth, estimate);
   return tabulate([&](const std::size_t i) {
     if (!std::isnan(losses[i])) return losses[i];
-    if (!std::isfinite(errors.error[i])) return kInf;
+    if (!std::isfinite(errors.error[i]) || !traits().sound_errors.contains(errors.error[i])) return kInf;
     // At an end of the range, 0 log 0 and its like stand for their limits.
     const double near = truth[i] == 0 ? std::copysign(1e-300, inside_) : std::nextafter(truth[i], inside_);
     const double limit = f_({near}, {estimate[i] == truth[i] ? near : estimate[i]})[0];

@@ -11,10 +11,16 @@ using PairFunction =
 // A user's loss. Its kinks are found by sampling, if they move with the truth along a line.
 class CustomLoss final : public Loss {
  public:
+  // What is known of the code.
+  struct Code {
+    std::vector<double> hints;
+    bool of_error;  // it reads the truth and the estimate only through their difference
+    bool infinite;  // it names an infinity
+  };
+
   // `truths` is the range of the estimand and `resolution` the scale on which errors matter; 0 skips the
-  // search. `of_error` says that the code reads the two only through their difference.
-  CustomLoss(PairFunction f, const Interval& truths, double resolution, const std::vector<double>& hints,
-             bool of_error);
+  // search.
+  CustomLoss(PairFunction f, const Interval& truths, double resolution, const Code& code);
 
   Block values(const Errors& errors) const override;
   const Loss& stand_in() const override { return fitted_ ? static_cast<const Loss&>(*fitted_) : *this; }

@@ -47,6 +47,19 @@ MleError ListedModel::mle_error(const double theta) const {
   return {mean - theta, variance};
 }
 
+double ListedModel::chance_within(const Interval& range, const double theta) const {
+  const std::vector<double> mass = masses(std::vector{theta});
+  double total = 0;
+  for (std::size_t k = 0; k < mass.size(); ++k) total += range.contains(outcomes()[k]) ? mass[k] : 0;
+  return total;
+}
+
+double ListedModel::next_statistic(const double from, const double side) const {
+  const std::vector<double>& all = outcomes();
+  return side > 0 ? *std::upper_bound(all.begin(), all.end() - 1, from)
+                  : *std::prev(std::lower_bound(all.begin() + 1, all.end(), from));
+}
+
 double ListedModel::information(const double theta, const Stencil& stencil) const {
   std::vector<double> thetas{theta};
   append(thetas, stencil.place);

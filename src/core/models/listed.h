@@ -49,6 +49,8 @@ class ListedModel final : public Model, public std::enable_shared_from_this<List
   double unstabilise(double u) const override;
   FactorPtr likelihood(double statistic) const override;
   void find_edges(const Point& from, const Point& to, std::vector<Cut>& edges) const override;
+  double chance_within(const Interval& range, double theta) const override;
+  double next_statistic(double from, double side) const override;
   Block divergence(const Errors& errors) const override;
   bool opaque() const override { return true; }
   bool discrete() const override { return true; }

@@ -21,6 +21,7 @@ double likeliest_theta(const Factor& likelihood, const Space& space) {
     const double far = found + std::copysign(1 + std::abs(found), end);
     if (std::isinf(end) && depth(far) <= best.value + 1e-12 * std::abs(best.value) + kTie) return end;
   }
+  likelihood.accuracy(found);
   return found;
 }
 
@@ -73,6 +74,15 @@ Block CodedLikelihood::log_ratio(const Nodes& theta, const double reference, boo
   const double base = log_value(reference);
   return tabulate(
       [&](const std::size_t i) { return logs[i] > -kInf && inside[i] == exact[i] ? logs[i] - base : -kInf; });
+}
+
+double CodedLikelihood::accuracy(const double theta) const {
+  if (!underflows_(theta)) return 0;
+  throw LostDigits(
+      "The model's code underflows for these data near theta = " + shown(theta) +
+          ", where they put the estimate.",
+      "Code made of arithmetic and R's densities is followed past that: write it so, or check the "
+      "data for an outlier.");
 }
 
 Rule searched_mle_rule(const Problem& problem, const double slope, const double intercept) {

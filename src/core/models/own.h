@@ -13,8 +13,14 @@ class CodedLikelihood final : public Factor {
   // Gives the thetas at which something is likely to happen.
   using Hints = std::function<std::vector<double>()>;
 
-  CodedLikelihood(BatchFunction log_f, const Interval& space, Hints hints)
-      : log_f_(std::move(log_f)), space_(space), hints_(std::move(hints)) {}
+  // Says whether the density of some observation is about to underflow at a theta.
+  using Underflows = std::function<bool(double)>;
+
+  CodedLikelihood(BatchFunction log_f, const Interval& space, Hints hints, Underflows underflows)
+      : log_f_(std::move(log_f)),
+        space_(space),
+        hints_(std::move(hints)),
+        underflows_(std::move(underflows)) {}
 
   Interval support() const override { return space_; }
   double log_value(double theta) const override;
@@ -25,6 +31,7 @@ class CodedLikelihood final : public Factor {
   void find_cuts(const Point& from, const Point& to, std::vector<Cut>& cuts) const override {
     fit().find_cuts(from, to, cuts);
   }
+  double accuracy(double theta) const override;
 
  private:
   const SampledFactor& fit() const;
@@ -32,6 +39,7 @@ class CodedLikelihood final : public Factor {
   BatchFunction log_f_;
   Interval space_;
   Hints hints_;
+  Underflows underflows_;
   mutable std::optional<SampledFactor> fit_;  // a discrete prior needs none
   mutable Evaluated latest_{kNaN, kNaN};
 };

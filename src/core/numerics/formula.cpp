@@ -49,6 +49,13 @@ Operand Formula::operator()(const Column& x, const Column& theta) {
   return Operand(steps_.back().values);
 }
 
+Column Formula::values(const Column& x, const Column& theta) {
+  const Operand value = (*this)(x, theta);
+  Column all(x.size());
+  for (std::size_t i = 0; i < all.size(); ++i) all[i] = value[i];
+  return all;
+}
+
 bool Formula::moves(const Switch& place, const Term variable) const {
   return ((steps_[place.left].variables | steps_[place.right].variables) & steps_[variable].variables) != 0;
 }

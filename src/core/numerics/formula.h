@@ -22,6 +22,8 @@ class Formula {
 
   // Valid until the next call. A term is worked out again only if one of its variables has changed.
   Operand operator()(const Column& x, const Column& theta);
+  // One value for each `x`.
+  Column values(const Column& x, const Column& theta);
 
   // Whether the formula passes from one branch to another as `variable` moves.
   bool branches_in(Term variable) const;

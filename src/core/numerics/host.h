@@ -1,6 +1,7 @@
 // What the core needs from its host: functions to call, and ways to report progress and failure.
 #pragma once
 
+#include <cmath>
 #include <functional>
 #include <sstream>
 #include <stdexcept>
@@ -19,6 +20,13 @@ using BatchFunction = std::function<Values(const std::vector<double>&)>;
 // Called often during long work with the share that is done, or NaN where that is unknown. It may throw.
 using Progress = std::function<void(double)>;
 
+inline std::string shown(const double x, const int digits = 10) {
+  std::ostringstream text;
+  text.precision(digits);
+  text << x;
+  return text.str();
+}
+
 // A fault in the user's problem: what is wrong, then on a second line what to do.
 class Failure : public std::runtime_error {
  public:
@@ -26,11 +34,28 @@ class Failure : public std::runtime_error {
       : std::runtime_error(problem + "\n" + advice) {}
 };
 
-inline std::string shown(const double x) {
-  std::ostringstream text;
-  text.precision(10);
-  text << x;
-  return text.str();
-}
+// A rule has no estimate for data that can occur.
+class NoEstimate : public Failure {
+ public:
+  using Failure::Failure;
+};
+
+// The risk at `theta` cannot be had, because a user's arithmetic under- or overflows.
+class Breakdown : public Failure {
+ public:
+  Breakdown(const std::string& what, const double at)
+      : Failure(what + ", which matters " +
+                    (std::isnan(at) ? "under this prior" : "at theta = " + shown(at)) + ".",
+                "Its arithmetic seems to underflow or overflow there. Work with logarithms."),
+        theta(at) {}
+
+  double theta;
+};
+
+// A density's code has too few digits left where a posterior lies.
+class LostDigits : public Failure {
+ public:
+  using Failure::Failure;
+};
 
 }  // namespace minimaxr

@@ -128,11 +128,32 @@ void SampledFactor::find_cuts(const Point& from, const Point& to, std::vector<Cu
   curve_.find_edges(from, to, cuts);
 }
 
+// Far below its top, code such as 1 - pnorm(theta) turns into noise and then into steps.
+bool SampledFactor::has_lost_digits(const double theta) const {
+  constexpr double kMostNoise = 1e-6;
+  constexpr double kFarBelow = 14;
+  const double level = log_value(theta);
+  if (underflows_ && level < kLogNearUnderflow) return true;
+  const Piece piece = curve_.piece_at({theta, 0});
+  const std::vector<double>& hints = curve_.sampling().hints;
+  const auto jumps_unnamed = [&](const double at) {
+    const auto named = [=](const double hint) { return std::abs(hint - at) <= kMostNoise * std::abs(at); };
+    return support().surrounds(at) && std::none_of(hints.begin(), hints.end(), named) &&
+           std::abs(curve_(at) - curve_(std::nextafter(at, -kInf))) > kMostNoise;
+  };
+  const bool rough = piece.flat() ? jumps_unnamed(piece.span.lower) && jumps_unnamed(piece.span.upper)
+                                  : piece.error > kMostNoise * (1 + kMostNoise * std::abs(level));
+  if (!rough) return false;
+  const std::vector<Peak> tops = peaks();
+  return std::any_of(tops.begin(), tops.end(),
+                     [&](const Peak& peak) { return log_value(peak.location) > level + kFarBelow; });
+}
+
 double SampledFactor::accuracy(const double theta) const {
-  if (underflows_ && log_value(theta) < kLogSmallest + 40) {
-    throw Failure(
-        "The prior density underflows near theta = " + shown(theta) + ", where the data put the posterior.",
-        "Give its logarithm, with `log = TRUE`.");
+  if (has_lost_digits(theta)) {
+    throw LostDigits("The prior density underflows or has lost its digits near theta = " + shown(theta) +
+                         ", where the data put the posterior.",
+                     "Give its logarithm, with `log = TRUE`.");
   }
   return curve_.piece_at({theta, 0}).error;
 }

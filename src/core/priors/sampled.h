@@ -6,6 +6,9 @@
 
 namespace minimaxr {
 
+// A posterior whose code is this small at its peak has visible mass where that underflows.
+constexpr double kLogNearUnderflow = -650;
+
 // A factor given by a user's code: a prior density, or the weight of a loss.
 class SampledFactor final : public Factor {
  public:
@@ -25,6 +28,7 @@ class SampledFactor final : public Factor {
 
  private:
   std::vector<Peak> survey() const;
+  bool has_lost_digits(double theta) const;
 
   mutable Piecewise curve_;
   mutable std::optional<std::vector<Peak>> peaks_;

@@ -199,7 +199,7 @@ class LineExpectation final : public Expectation {
     for (std::size_t i = 0; i < kBlock; ++i) {
       if (!std::isnan(values[i])) continue;
       if (sample.log_weight[i] > floor && (!rough || std::isnan(curve_.minus(x[i], 0))))
-        throw rule_.undefined(x[i].value());
+        throw rule_.undefined(model_.statistic(x[i].value()));
       values[i] = center_ - truth_[0];
       sample.log_weight[i] = -kInf;
     }

@@ -4,9 +4,32 @@
 
 namespace minimaxr {
 
+namespace {
+
+// Data of less than this chance may be left out, if that also moves the risk by less than this share.
+constexpr double kNegligibleChance = 1e-10;
+constexpr double kNegligibleShare = 1e-6;
+
+Rule with_stand_ins(Rule rule) {
+  rule.at = rule.patched(std::move(rule.at));
+  for (Rule& part : rule.parts) part = with_stand_ins(std::move(part));
+  return rule;
+}
+
+// Calls `visit(rule, stretch)` for each failure of a rule or of its parts.
+template <class Visit>
+void for_each_failure(const Rule& rule, const Visit& visit) {
+  for (const Rule& part : rule.parts) for_each_failure(part, visit);
+  // A visit may find more of them.
+  for (std::size_t i = 0; rule.failures && i < rule.failures->failures().size(); ++i)
+    visit(rule, FailedStretches::Stretch(rule.failures->failures()[i]));
+}
+
+}  // namespace
+
 RiskFunction::RiskFunction(const Problem& problem, Rule rule)
     : problem_(&problem),
-      rule_(std::make_unique<Rule>(std::move(rule))),
+      rule_(std::make_unique<Rule>(with_stand_ins(std::move(rule)))),
       expectation_(make_expectation(problem, *rule_)) {}
 
 RiskFunction::RiskFunction(const Problem& problem, std::unique_ptr<Expectation> expectation)
@@ -19,27 +42,93 @@ double RiskFunction::weight_at(const double theta) const {
 Moments RiskFunction::at(const double theta, const bool with_moments) {
   problem_->progress(kNaN);
   const double truth = problem_->estimand->at(theta);
-  check_defined(theta, truth);
+  const double weight = weight_at(theta);
+  check_defined(theta, truth, weight);
   Moments moments = expectation_->at(theta, truth, with_moments);
-  moments.risk = weighted(theta, weight_at(theta), moments.risk);
+  if (judging_) judge_at(theta, moments.risk);
+  moments.risk = weighted(theta, weight, moments.risk);
   return moments;
 }
 
 std::vector<Moments> RiskFunction::curve(const std::vector<double>& theta) {
   const std::vector<double> truth = problem_->estimand->at(theta);
-  for (std::size_t i = 0; i < theta.size(); ++i) check_defined(theta[i], truth[i]);
+  const std::vector<double> weight =
+      problem_->weight ? problem_->weight->values(theta).values : std::vector(theta.size(), 1.0);
+  for (std::size_t i = 0; i < theta.size(); ++i) check_defined(theta[i], truth[i], weight[i]);
   std::vector<Moments> result = trace_curve(*problem_, *expectation_, theta, truth);
-  if (!problem_->weight) return result;
-  const std::vector<double> weight = problem_->weight->values(theta).values;
-  for (std::size_t i = 0; i < theta.size(); ++i)
+  for (std::size_t i = 0; i < theta.size(); ++i) {
+    judge_at(theta[i], result[i].risk);
     result[i].risk = weighted(theta[i], weight[i], result[i].risk);
+  }
   return result;
 }
 
-void RiskFunction::check_defined(const double theta, const double truth) const {
-  if (theta == 0 && problem_->model->scale_family())
+void RiskFunction::check_defined(const double theta, const double truth, const double weight) {
+  const Problem& problem = *problem_;
+  if (theta == 0 && problem.model->scale_family())
     throw Failure("The model has no distribution at theta = 0.", "Use a prior without an atom there.");
+  if (std::isfinite(truth + weight)) return;
+  const auto check = [&](std::optional<FailedStretches>& failures, const std::string& what,
+                         const BatchFunction& f, const std::vector<double>& hints, const double value) {
+    if (!failures)
+      failures.emplace(f, FailedStretches::Settings{problem.space.range, problem.model->resolution(), hints});
+    const FailedStretches::Stretch* const stretch = failures->stretch_at(theta, value);
+    if (stretch != nullptr && stretch->accidental)
+      throw Breakdown(what + " is NaN or Inf for theta " + failures->text(*stretch), theta);
+  };
+  if (judging_ && problem.space.points.empty()) {
+    const auto estimand = [&](const std::vector<double>& at) { return Values{problem.estimand->at(at)}; };
+    check(estimand_failures_, "The estimand", estimand, problem.estimand->curve().sampling().hints, truth);
+    if (problem.weight) {
+      check(weight_failures_, "The weight", problem.weight->values,
+            problem.weight->factor->curve().sampling().hints, weight);
+    }
+  }
   if (std::isnan(truth)) throw undefined_estimand(theta);
+}
+
+RiskFunction::LeftOut RiskFunction::left_out(const FailedStretches::Stretch& stretch,
+                                             const double theta) const {
+  const double chance = problem_->model->chance_within(stretch.range, theta);
+  if (chance == 0) return {};
+  return {chance, chance * std::abs(problem_->loss->value(problem_->estimand->at(theta), stretch.stand_in))};
+}
+
+void RiskFunction::judge(const Weighing& weigh, const double theta, Estimate& risk) {
+  for_each_failure(*rule_, [&](const Rule& rule, const FailedStretches::Stretch& stretch) {
+    const LeftOut left = weigh(stretch);
+    const auto failure = [&] {
+      return "The rule `" + rule.name + "` is NaN or Inf for a statistic " + rule.failures->text(stretch);
+    };
+    if (!(left.chance < kNegligibleChance && left.risk <= kNegligibleShare * std::abs(risk.value))) {
+      if (stretch.accidental) throw Breakdown(failure(), theta);
+      throw rule.undefined(stretch.witness);
+    }
+    if (std::isfinite(risk.value)) risk.error += left.risk;
+    if (omission_.empty() && (stretch.accidental || left.chance > 0)) {
+      omission_ = failure() + (stretch.accidental ? ", where its arithmetic underflows or overflows." : ".");
+    }
+  });
+}
+
+void RiskFunction::judge_at(const double theta, Estimate& risk) {
+  const Interval& sound = problem_->loss->traits().sound_errors;
+  if (risk.value == kInf && (std::isfinite(sound.lower) || std::isfinite(sound.upper))) {
+    throw Breakdown("The loss is NaN or Inf for errors outside (" + shown(sound.lower, 4) + ", " +
+                        shown(sound.upper, 4) + ")",
+                    theta);
+  }
+  if (rule_->parts.empty() && (!rule_->failures || rule_->failures->failures().empty())) return;
+  judge([&](const FailedStretches::Stretch& stretch) { return left_out(stretch, theta); }, theta, risk);
+}
+
+bool RiskFunction::fails_near(const double theta) const {
+  bool fails = false;
+  for_each_failure(*rule_, [&](const Rule&, const FailedStretches::Stretch& stretch) {
+    fails |= stretch.accidental && (!problem_->model->natural_space().contains(theta) ||
+                                    problem_->model->chance_within(stretch.range, theta) > kNegligibleChance);
+  });
+  return fails;
 }
 
 Estimate RiskFunction::weighted(const double theta, const double weight, const Estimate& risk) {

@@ -34,13 +34,29 @@ class RiskFunction {
   bool exact() const { return expectation_->exact(); }
   const Rule& rule() const { return *rule_; }
 
+  // Stops it from judging where the rule fails theta by theta, for an average that does so as a whole.
+  void defer_judgement() { judging_ = false; }
+  // A bound on the chance of the data at which the rule fails, and that times the loss beside them.
+  struct LeftOut {
+    double chance = 0;
+    double risk = 0;
+  };
+  using Weighing = std::function<LeftOut(const FailedStretches::Stretch&)>;
+  LeftOut left_out(const FailedStretches::Stretch& stretch, double theta) const;
+  // Adds what was left out to the error, or throws if it is not negligible. `theta` is named as the place.
+  void judge(const Weighing& weigh, double theta, Estimate& risk);
+  // What has been left out so far, in words; empty if nothing has.
+  const std::string& omission() const { return omission_; }
+
   // Looks at the rule up to `reach` standard errors from where its description points.
   Terrain terrain(double reach);
   // Adds the breaks in a bounded range. Returns false if there are too many to visit.
   bool find_breaks(const Interval& range, std::vector<Break>& breaks);
 
  private:
-  void check_defined(double theta, double truth) const;
+  void check_defined(double theta, double truth, double weight);
+  void judge_at(double theta, Estimate& risk);
+  bool fails_near(double theta) const;
   Estimate weighted(double theta, double weight, const Estimate& risk);
   double weight_at(double theta) const;
   Estimate limit_at(double theta);
@@ -48,6 +64,10 @@ class RiskFunction {
   const Problem* problem_;
   std::unique_ptr<Rule> rule_;
   std::unique_ptr<Expectation> expectation_;
+  std::optional<FailedStretches> estimand_failures_;
+  std::optional<FailedStretches> weight_failures_;
+  std::string omission_;
+  bool judging_ = true;
 };
 
 }  // namespace minimaxr

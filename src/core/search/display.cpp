@@ -90,6 +90,11 @@ std::vector<double> display_grid(const Problem& problem, std::vector<RiskFunctio
   const Terrain terrain = display_terrain(risks);
   const Interval range = display_range(problem, terrain, also);
 
+  // A curve ends where a user's code breaks down.
+  for (RiskFunction& risk : risks) {
+    if (risk.rule().source == Rule::Source::formula && !problem.opaque()) continue;
+    for (const double end : {range.lower, range.upper}) risk(end);
+  }
   std::vector<double> theta(kEvenPoints, range.upper);
   for (std::size_t i = 0; i + 1 < kEvenPoints; ++i) {
     const double steps = kEvenPoints - 1;

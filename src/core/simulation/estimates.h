@@ -15,6 +15,11 @@ inline std::vector<double> estimates_in_bulk(const Model& model, const Rule& rul
     const Block mle = each(block, [&](const double value) { return model.mle(value); });
     std::copy_n(rule.curve->at(mle).begin(), count, std::back_inserter(values));
   });
+  for (const FailedStretches::Stretch& stretch : rule.failures->failures()) {
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (stretch.range.surrounds(statistics[i])) values[i] = rule.at({statistics[i]}).values[0];
+    }
+  }
   return values;
 }
 

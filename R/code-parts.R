@@ -1,0 +1,144 @@
+# What users' code refers to, and the copy of it that a noun or a result keeps.
+
+is_users_function <- function(fn) typeof(fn) == "closure" && !isNamespace(environment(fn))
+
+# These reach variables or callers without naming them.
+reflective_functions <- c(
+  "get", "get0", "mget", "exists", "assign", "dynGet", "eval", "evalq", "do.call", "match.fun", "environment",
+  "parent.frame", "sys.frame", "sys.call", "match.call", "UseMethod", "NextMethod", "standardGeneric"
+)
+
+# The `names` and `numbers` in an expression or a function.
+leaves <- function(code) if (is.function(code)) core_leaves(body(code), formals(code)) else core_leaves(code, NULL)
+
+# The variables that code may read before it sets them.
+free_names <- function(code) intersect(globals::findGlobals(code), leaves(code)$names)
+
+# `env` and those that enclose it, up to the global environment or a package.
+workspace <- function(env) {
+  if (identical(env, globalenv())) {
+    list(env)
+  } else if (!identical(env, emptyenv()) && !identical(env, baseenv()) && !isNamespace(env)) {
+    c(env, workspace(parent.env(env)))
+  }
+}
+
+# The values that those names have in one environment. An argument that is missing, or fails, has none.
+frame_values <- function(names, frame) {
+  present <- names(frame)
+  found <- present[present %in% names & present != "..."]
+  if (length(found) > 0) {
+    tryCatch(mget(found, frame), error = function(e) do.call(c, lapply(found, function(name) peek(mget(name, frame)))))
+  }
+}
+
+named_values <- function(names, env) {
+  values <- NULL
+  for (frame in workspace(env)) values <- c(values, frame_values(names, frame))
+  values
+}
+
+# The S3 methods in an environment that calls of those names may dispatch to.
+method_names <- function(names, frame) {
+  dotted <- grep(".", names(frame), fixed = TRUE, value = TRUE)
+  if (length(dotted) > 0) {
+    generics <- paste0(c(names, "Ops", "Math", "Summary"), ".")
+    Filter(function(name) any(startsWith(name, generics)) && is.function(peek(frame[[name]])), dotted)
+  }
+}
+
+# The users' functions in a list, at any depth. Where `names` pick some of its elements, those alone count.
+functions_in <- function(value, names = NULL) {
+  if (is_users_function(value)) {
+    list(value)
+  } else if (typeof(value) == "list" && !inherits(value, "minimaxr_noun")) {
+    value <- unclass(value)
+    picked <- names(value) %in% names
+    unlist(lapply(if (any(picked)) value[picked] else value, functions_in, names), use.names = FALSE)
+  }
+}
+
+# The function and each function of the user's that it names, at any depth: the `fn`, the `names` in it but for its
+# arguments, its `numbers`, and the `values` that the names have in the workspace.
+code_parts <- function(fn, parts = list()) {
+  for (part in parts) {
+    if (identical(part$fn, fn)) {
+      return(parts)
+    }
+  }
+  part <- c(if (is_users_function(fn)) leaves(fn), fn = fn)
+  part$names <- part$names[!part$names %in% names(formals(fn))]
+  part$values <- if (length(part$names) > 0) named_values(part$names, environment(fn))
+  parts <- c(parts, list(part))
+  for (i in seq_along(part$values)) {
+    for (helper in functions_in(part$values[[i]], part$names)) parts <- code_parts(helper, parts)
+  }
+  parts
+}
+
+is_plain_number <- function(value) is.numeric(value) && !is.object(value)
+
+# Jumps and kinks tend to lie at the numbers in the code, so sampling starts at this many of them.
+most_hints <- 50
+
+code_constants <- function(parts) {
+  as.double(unlist(lapply(parts, function(part) {
+    named <- Filter(function(value) is_plain_number(value) && length(value) <= most_hints, part$values)
+    c(part$numbers, named, if ("pi" %in% part$names) pi)
+  })))
+}
+
+# R would look up the code's variables at each use, in a workspace that changes and that saveRDS() leaves behind, or in
+# a function's frame that saveRDS() writes out whole. So this gives a formula or function environments of its own, with
+# the present values of what it names, and a `model`'s n where it has none. `variables` are a formula's arguments.
+keep_code <- function(code, variables = NULL, model = NULL, seen = new.env()) {
+  if (typeof(code) == "list" && !inherits(code, "minimaxr_noun")) {
+    return(rapply(code, keep_code, "function", how = "replace", model = model, seen = seen))
+  }
+  if (!is_keepable(code)) {
+    return(code)
+  }
+  # Functions may call each other in a ring.
+  for (pair in seen$pairs) {
+    if (identical(pair$original, code)) {
+      return(pair$copy)
+    }
+  }
+  env <- environment(code)
+  names <- leaves(code)$names
+  names <- names[!names %in% if (is.function(code)) names(formals(code)) else variables]
+  kept <- `attr<-`(new.env(FALSE, emptyenv()), "kept", TRUE)
+  copy <- `environment<-`(code, kept)
+  seen$pairs <- c(seen$pairs, list(list(original = code, copy = copy)))
+  # A copy would cut code off from the variables that it sets. One for each frame lets a name be a function in one and
+  # a number in another.
+  parent <- if (needs_workspace(code, names, env)) env else topenv(env, NULL)
+  for (frame in if (!"<<-" %in% names) rev(workspace(env))) {
+    values <- frame_values(c(names, method_names(names, frame)), frame)
+    if (length(values) > 0) parent <- list2env(lapply(values, keep_code, model = model, seen = seen), parent = parent)
+  }
+  parent.env(kept) <- parent
+  if ("n" %in% names && !is.null(model) && is.null(visible_n(env))) kept$n <- offered_n(model) %||% 1
+  copy
+}
+
+# A function with a class is left alone, as its methods may read its environment.
+is_keepable <- function(code) {
+  (identical(class(code), "formula") && !is.null(environment(code))) || (is_users_function(code) && !is.object(code))
+}
+
+# A name that is made up at run time, or defined later, still has to be looked up.
+needs_workspace <- function(code, names, env) {
+  unknown <- NULL
+  for (name in names[nzchar(names) & names != "n"]) unknown <- c(unknown, if (!exists(name, env)) name)
+  any(names %in% c(reflective_functions, "<<-", "...")) ||
+    (length(unknown) > 0 && any(unknown %in% free_names(if (is.function(code)) code else code[[length(code)]])))
+}
+
+# The value without its warnings, or NULL if working it out fails.
+peek <- function(value) tryCatch(suppressWarnings(value), error = function(e) if (is_time_limit(e)) stop(e))
+
+is_time_limit <- function(error) {
+  limits <- paste("reached", c("elapsed", "CPU", "session elapsed", "session CPU"), "time limit")
+  conditionMessage(error)[1] %in% gettext(limits, domain = "R")
+}

@@ -1,0 +1,183 @@
+# Translates code that is written for one value at a time into one expression that works on a whole batch. This is
+# partial evaluation: constants are worked out, and the user's own functions are inlined. A value is an R constant, or
+# an expression in the variables. Whatever is not listed here ends the attempt, and the code is then called.
+
+density_functions <- c(
+  "dnorm", "dcauchy", "dt", "dlogis", "dexp", "dgamma", "dbeta", "dunif", "dlnorm", "dweibull", "dchisq", "df",
+  "dbinom", "dpois", "dgeom", "dnbinom", "dhyper"
+)
+probability_functions <- c("pnorm", "plogis", "pbeta", "pgamma", "pt", "pcauchy", "ppois", "pbinom")
+distribution_functions <- c(density_functions, probability_functions, "qnorm", "qlogis", "qbeta", "qgamma")
+
+elementwise_functions <- c(
+  "+", "-", "*", "/", "^", "%%", "%/%", "<", "<=", ">", ">=", "==", "!=", "!", "&", "|", "xor",
+  "abs", "sign", "sqrt", "exp", "expm1", "log", "log1p", "log2", "log10", "floor", "ceiling", "trunc", "round",
+  "signif", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh",
+  "gamma", "lgamma", "digamma", "beta", "lbeta", "choose", "lchoose", "factorial", "lfactorial", distribution_functions
+)
+
+# Each of these works on one value as its twin does on every value.
+elementwise_twins <- c(
+  ifelse = "choose_each", `&&` = "&", `||` = "|", max = "pmax.int", pmax = "pmax.int", min = "pmin.int", pmin = "pmin.int"
+)
+
+# These leave numbers as they are, and so do the summaries a single number, but for its length.
+neutral_functions <- c("(", "{", "c", "unname", "identity", "as.numeric", "as.double", "as.vector")
+summary_functions <- c("sum", "prod", "mean", "median", "max", "min", "length")
+
+known_functions <- c(
+  elementwise_functions, names(elementwise_twins), neutral_functions, summary_functions, "if", "<-", "=", "return",
+  "::", "$", "[", "[[", ":", "rep", "numeric", "nrow", "var", "sd", "quantile", "colMeans", "colSums", "ncol"
+)
+
+standard_function <- function(name) baseenv()[[name]] %||% environment(stats::median)[[name]]
+
+# The name under which a function is known here, which is likely to be `guess`; NULL for any other function.
+known_name <- function(fn, guess = "c") {
+  if (any(guess == known_functions) && identical(fn, standard_function(guess))) {
+    guess
+  } else if (!is_users_function(fn)) {
+    Find(function(name) identical(fn, standard_function(name)), known_functions)
+  }
+}
+
+choose_each <- function(test, yes, no) {
+  chosen <- rep_len(as.double(no), length(test))
+  taken <- which(test != 0)
+  if (length(taken) > 0) chosen[taken] <- if (length(yes) == 1) yes else yes[taken]
+  if (anyNA(test)) chosen[is.na(test)] <- NA
+  chosen
+}
+
+# Inlining can double an expression at every step.
+most_translation_steps <- 2000
+most_expression_names <- 400
+
+# What `fn` makes of these values; NULL if that is not wholly understood. Variables stand for single numbers, or with
+# `vectors` for vectors.
+translate <- function(fn, values, vectors = FALSE) {
+  job <- new.env(FALSE)
+  job$steps <- 0
+  job$vectors <- vectors
+  peek(inline(fn, values, job))
+}
+
+constant_value <- function(expr, env) translate(as_function(NULL, expr, env), list())
+
+give_up <- function() stop("The code is not understood.")
+
+inline <- function(fn, values, job) {
+  defaults <- formals(fn)
+  known <- matched_arguments(fn, values)
+  if (anyNA(match(names(known) %||% rep("", length(known)), names(defaults)))) give_up()
+  translate_body(list(body(fn)), list(known = known, defaults = defaults, env = environment(fn), job = job))
+}
+
+matched_arguments <- function(fn, values) as.vector(match.call(fn, as.call(c(quote(f), values))), "list")[-1]
+
+# Statements are followed to the function's value. Each branch of an `if` takes the remaining ones along.
+translate_body <- function(steps, scope) {
+  step <- steps[[1]]
+  rest <- steps[-1]
+  head <- if (is.call(step) && is.symbol(step[[1]])) as.character(step[[1]])
+  name <- if (any(head == c("{", "if", "<-", "=", "return"))) known_name(called_function(step, scope), head)
+  switch(name %||% "value",
+    `{` = translate_body(c(as.list(step)[-1], rest), scope),
+    `if` = translate_choice(step, scope, function(branch) translate_body(c(branch, rest), scope)),
+    return = translate_value(step[[2]], scope),
+    `<-` = ,
+    `=` = {
+      if (!is.symbol(step[[2]])) give_up()
+      scope$known[as.character(step[[2]])] <- list(translate_value(step[[3]], scope))
+      scope$assigned <- c(scope$assigned, as.character(step[[2]]))
+      translate_body(if (length(rest) > 0) rest else list(step[[2]]), scope)
+    },
+    if (length(rest) == 0) translate_value(step, scope) else give_up()
+  )
+}
+
+# `follow` is given a list of the branch, which is empty where there is no `else`.
+translate_choice <- function(expr, scope, follow) {
+  test <- translate_value(expr[[2]], scope)
+  branch <- function(i) follow(as.list(expr)[seq_along(expr) == i])
+  if (is.language(test)) batch_call("choose_each", list(test, branch(3), branch(4)), scope) else branch(if (test) 3 else 4)
+}
+
+translate_value <- function(expr, scope) {
+  if (!is.call(expr)) {
+    return(if (is.symbol(expr)) look_up(as.character(expr), scope) else expr)
+  }
+  job <- scope$job
+  if ((job$steps <- job$steps + 1) > most_translation_steps) give_up()
+  fn <- called_function(expr, scope)
+  name <- known_name(fn, if (is.symbol(expr[[1]])) as.character(expr[[1]]))
+  arguments <- as.vector(expr, "list")[-1]
+  if (is.null(name)) {
+    return(if (is_users_function(fn)) inline(fn, lapply(arguments, translate_value, scope), job) else give_up())
+  }
+  switch(name,
+    `if` = translate_choice(expr, scope, function(branch) translate_value(branch[[1]], scope)),
+    `::` = eval(expr, baseenv()),
+    `$` = translate_call(name, fn, list(translate_value(expr[[2]], scope), as.character(expr[[3]])), scope),
+    `<-` = ,
+    `=` = ,
+    return = give_up(),
+    translate_call(name, fn, lapply(arguments, translate_value, scope), scope)
+  )
+}
+
+look_up <- function(name, scope) {
+  if (any(name == names(scope$known))) {
+    scope$known[[name]]
+  } else if (any(name == names(scope$defaults))) {
+    # A default is worked out when it is first used, which matters only if it reads a local.
+    if (any(all.names(scope$defaults[[name]]) %in% scope$assigned)) give_up()
+    translate_value(call("(", scope$defaults[[name]]), scope)
+  } else {
+    value <- get(name, scope$env)
+    if (is.language(value)) give_up() else value
+  }
+}
+
+# As R does, this passes over a variable that has the function's name.
+called_function <- function(expr, scope) {
+  if (!is.symbol(expr[[1]])) {
+    return(translate_value(expr[[1]], scope))
+  }
+  name <- as.character(expr[[1]])
+  local <- if (any(name == c(names(scope$known), names(scope$defaults)))) look_up(name, scope)
+  if (is.function(local)) local else get0(name, scope$env, "function")
+}
+
+translate_call <- function(name, fn, values, scope) {
+  varies <- FALSE
+  for (value in values) varies <- varies || is.language(value)
+  if (!varies) {
+    do.call(fn, values, envir = scope$env)
+  } else if (length(values) == 1 && any(name == c(neutral_functions, if (!scope$job$vectors) summary_functions))) {
+    if (name == "length") 1L else values[[1]]
+  } else if (any(name == elementwise_functions)) {
+    batch_call(name, if (any(name == distribution_functions)) distribution_arguments(fn, values) else values, scope)
+  } else if (is.null(names(values))) {
+    batch_call(elementwise_twins[[name]], values, scope)
+  } else {
+    give_up()
+  }
+}
+
+# Each by its full name. A switch takes one value for the whole batch, so it must not vary.
+distribution_arguments <- function(fn, values) {
+  values <- matched_arguments(fn, values)
+  if (any(vapply(values[c("log", "lower.tail", "log.p")], is.language, NA))) give_up() else values
+}
+
+batch_call <- function(name, values, scope) {
+  for (i in seq_along(values)) {
+    value <- values[[i]]
+    if (is.language(value)) next
+    if (!(is.numeric(value) || is.logical(value)) || is.object(value)) give_up()
+    values[[i]] <- if (length(value) == 1 || scope$job$vectors) as.vector(value) else give_up()
+  }
+  expr <- as.call(c(as.name(name), values))
+  if (length(all.names(expr)) > most_expression_names) give_up() else expr
+}

@@ -1,0 +1,54 @@
+// Entry points that look at users' code. Every call of a verb does, and R walks a syntax tree slowly.
+#include "glue.h"
+
+using namespace minimaxr;
+
+namespace {
+
+struct Leaves {
+  std::vector<SEXP> names;  // as R's shared strings
+  std::vector<double> numbers;
+
+  void collect(const SEXP code) {
+    switch (TYPEOF(code)) {
+      case LANGSXP:
+      case LISTSXP:
+        for (SEXP rest = code; !Rf_isNull(rest); rest = CDR(rest)) collect(CAR(rest));
+        break;
+      case SYMSXP:
+        if (code != R_MissingArg) names.push_back(PRINTNAME(code));
+        break;
+      case STRSXP:
+        if (Rf_xlength(code) == 1) names.push_back(STRING_ELT(code, 0));
+        break;
+      case INTSXP:
+      case REALSXP:
+        if (!Rf_isObject(code)) append(numbers, Rcpp::as<std::vector<double>>(code));
+        break;
+      default:
+        break;
+    }
+  }
+};
+
+}  // namespace
+
+// The `names` and `numbers` in an expression and in any `defaults`, also those of inner functions. Text
+// counts as a name, since it can be one, as in `sapply(x, "f")`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_leaves(const SEXP code, const SEXP defaults) {
+  Leaves leaves;
+  leaves.collect(defaults);
+  leaves.collect(code);
+  return Rcpp::List::create(
+      Rcpp::Named("names") = Rcpp::CharacterVector(leaves.names.begin(), leaves.names.end()),
+      Rcpp::Named("numbers") = leaves.numbers);
+}
+
+// Empty unless the core knows every function in the formula.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> core_formula_values(const SEXP expr, const std::vector<double>& x,
+                                        const std::vector<double>& theta) {
+  std::optional<Formula> formula = read_formula(expr);
+  return formula ? formula->values(x, theta) : std::vector<double>();
+}

@@ -1,0 +1,121 @@
+#include "core/numerics/failures.h"
+
+namespace minimaxr {
+namespace {
+
+// Code that fails in more places than this is not rescued, since each search costs a hundred calls.
+constexpr int kMostSearches = 32;
+// A value this large was about to overflow in its own right.
+constexpr double kHugeValue = 1e100;
+// As a share of the argument: far above its rounding, and far below any detail.
+constexpr double kTinyStep = 1e-9;
+// A smooth function changes by far less than this share over a tiny step; a pole or a root changes by more.
+constexpr double kSingularChange = 1e-3;
+// The probes halve towards 0 this often, which is as far as the digits of a double reach.
+constexpr int kHalvings = 53;
+
+// Whether a number has no more than three digits, as the edge of an overflow hardly ever has.
+bool is_round(const double x) {
+  const double units = x / std::pow(10.0, std::floor(std::log10(std::abs(x))) - 2);
+  return std::abs(units - std::round(units)) < kTinyStep;
+}
+
+}  // namespace
+
+std::string FailedStretches::Stretch::text(const Interval& domain) const {
+  constexpr int kDigits = 4;
+  if (range.lower == domain.lower) return "below " + shown(range.upper, kDigits);
+  if (range.upper == domain.upper) return "above " + shown(range.lower, kDigits);
+  return "between " + shown(range.lower, kDigits) + " and " + shown(range.upper, kDigits);
+}
+
+void FailedStretches::patch(const std::vector<double>& x, std::vector<double>& y) {
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    if (std::isfinite(y[i])) working_.cover(x[i]);
+  }
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    if (std::isfinite(y[i])) continue;
+    if (const Stretch* const stretch = stretch_at(x[i], y[i])) y[i] = stretch->stand_in;
+  }
+}
+
+const FailedStretches::Stretch* FailedStretches::stretch_at(const double x, const double y) {
+  if (std::isfinite(y) || (std::isinf(y) && settings_.infinite) || !std::isfinite(x)) return nullptr;
+  for (const Stretch& stretch : failures_) {
+    if (stretch.range.contains(x)) return &stretch;
+  }
+  const auto holds = [=](const Interval& range) { return range.contains(x); };
+  if (std::any_of(infinities_.begin(), infinities_.end(), holds) || searches_ == kMostSearches)
+    return nullptr;
+  ++searches_;
+  const std::optional<Stretch> found = is_isolated(x) ? std::nullopt : locate(x);
+  if (found && !found->infinite) return &failures_.emplace_back(*found);
+  infinities_.push_back(found ? found->range : Interval{x, x});
+  return nullptr;
+}
+
+double FailedStretches::snapped(const double x) const {
+  const double inside = settings_.domain.clamp(x);
+  return settings_.next ? settings_.next(std::nextafter(inside, kInf), -1) : inside;
+}
+
+// The next discrete argument, or else a step away.
+double FailedStretches::beside(const double x, const double side, const double step) const {
+  return settings_.domain.clamp(settings_.next ? settings_.next(x, side) : x + side * step);
+}
+
+bool FailedStretches::is_isolated(const double x) const {
+  const double step = kTinyStep * (x == 0 ? settings_.resolution : std::abs(x));
+  const auto works = [&](const double near) { return near == x || std::isfinite(at(near)); };
+  return works(beside(x, -1, step)) && works(beside(x, 1, step));
+}
+
+bool FailedStretches::is_named(const double edge) const {
+  const double step = kTinyStep * (std::abs(edge) + settings_.resolution);
+  const Interval near{beside(edge, -1, step), beside(edge, 1, step)};
+  const auto inside = [&](const double place) { return near.contains(place); };
+  return inside(0) || std::any_of(settings_.hints.begin(), settings_.hints.end(), inside) ||
+         (!settings_.next && is_round(edge));
+}
+
+// They go no further out than twice what has been asked for: a loop in the code may take as long as x is
+// large.
+std::vector<double> FailedStretches::probes_around(const double x) const {
+  std::vector<double> probes{0, x};
+  for (int halving = -1; halving <= kHalvings; ++halving)
+    append(probes, {std::ldexp(x, -halving), -std::ldexp(x, -halving)});
+  for (const double hint : settings_.hints) append(probes, {hint, 2 * hint});
+  if (working_.bounded()) append(probes, {working_.lower, working_.upper});
+  for (double& probe : probes) probe = snapped(probe);
+  sort_unique(probes);
+  return probes;
+}
+
+// Nothing if the code works at no probe.
+std::optional<FailedStretches::Stretch> FailedStretches::locate(const double x) const {
+  const std::vector<double> probes = probes_around(x);
+  const std::vector<double> values = f_(probes).values;
+  const auto start =
+      static_cast<std::size_t>(std::lower_bound(probes.begin(), probes.end(), x) - probes.begin());
+  Stretch stretch{settings_.domain, x, kNaN, true, false};
+  bool undefined = false;
+  bool stepped = false;
+  for (const int side : {1, -1}) {
+    std::size_t i = start;
+    for (; i < probes.size() && !std::isfinite(values[i]); i += side) undefined |= std::isnan(values[i]);
+    if (i >= probes.size() || i == start) continue;
+    const auto works = [&](const double place) { return std::isfinite(at(snapped(place))); };
+    const double edge = snapped(find_boundary(works, probes[i], probes[i - side]));
+    (side > 0 ? stretch.range.upper : stretch.range.lower) = edge;
+    const double value = stretch.stand_in = at(edge);
+    const double change = std::abs(at(beside(edge, side, kTinyStep * std::abs(edge))) - value);
+    const bool singular = !settings_.next && change > kSingularChange * std::abs(value);
+    stretch.accidental &= !singular && !is_named(edge);
+    stretch.infinite |= std::abs(value) > kHugeValue;
+    stepped |= at(beside(edge, side, settings_.resolution / 4)) == value;
+  }
+  stretch.infinite |= !undefined && (stepped || !stretch.accidental);
+  return std::isnan(stretch.stand_in) ? std::nullopt : std::optional(stretch);
+}
+
+}  // namespace minimaxr

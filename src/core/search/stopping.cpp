@@ -1,0 +1,40 @@
+#include "core/search/stopping.h"
+
+namespace minimaxr {
+
+bool stop_before(const double failed, Problem& problem, std::vector<RiskFunction>& risks) {
+  // In standard errors: how closely the end is located, and how far inside it the search then stays.
+  constexpr double kClearance = 0.5;
+  const Model& model = *problem.model;
+  Interval& range = problem.space.range;
+  if (!problem.space.points.empty()) return false;
+  const auto theta_at = [&](const double u) { return range.clamp(model.unstabilise(u)); };
+  const auto sound = [&](const double u) {
+    try {
+      for (RiskFunction& risk : risks) risk(theta_at(u));
+      return true;
+    } catch (const Breakdown&) {
+      return false;
+    }
+  };
+  // From the natural origin, steps double to both sides until one is sound.
+  const double origin = model.stabilise(range.clamp(model.scale_family() ? 1 : 0));
+  double outside = model.stabilise(failed);
+  double inside = origin;
+  for (double step = 1; !sound(inside); step = step > 0 ? -step : -2 * step) {
+    if (step > std::min(model.horizon(), 1 / kEpsilon)) return false;
+    inside = origin + step;
+  }
+  inside = model.stabilise(theta_at(inside));
+  const double side = outside > inside ? 1 : -1;
+  const double room = inside;
+  while (std::abs(outside - inside) > kClearance + kTie * std::abs(inside)) {
+    const double middle = Interval{inside, outside}.middle();
+    (sound(middle) ? inside : outside) = middle;
+  }
+  if (side * (inside - room) > kClearance) inside -= side * kClearance;
+  (side > 0 ? range.upper : range.lower) = theta_at(inside);
+  return range.width() > 0;
+}
+
+}  // namespace minimaxr
