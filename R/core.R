@@ -51,6 +51,7 @@ run_core <- function(entry, spec, ..., call) {
     # The last line is the advice.
     message <- gsub("([{}])", "\\1\\1", conditionMessage(failure))
     class <- if (is.null(parent)) "problem" else "code"
+    if (!is.null(parent)) message <- sub("` returns NA or NaN for", "` fails for", message, fixed = TRUE)
     refuse(c(sub("\n[^\n]*$", "", message), i = sub("^.*\n", "", message)), class, call, parent = parent)
   }
   withCallingHandlers(
@@ -75,10 +76,9 @@ solve_problem <- function(problem, entry, ...) {
   }
   found <- run_core(entry, problem$spec, ..., call = problem$call)
   if (is.list(found) && length(found$omissions) > 0) {
-    notes <- gsub("([{}])", "\\1\\1", unique(found$omissions))
-    cli::cli_warn(c(notes[1], rlang::set_names(notes[-1], "!"), i = "To reach further, work with logarithms."),
-      class = c("minimaxr_omission", "minimaxr_accuracy"), call = problem$call
-    )
+    notes <- unique(found$omissions)
+    bullets <- rlang::set_names(sprintf("{notes[%d]}", seq_along(notes)), c("", rep("!", length(notes) - 1)))
+    cli::cli_warn(bullets, class = c("minimaxr_omission", "minimaxr_accuracy"), call = problem$call)
   }
   if (is.list(found)) found$omissions <- NULL
   found

@@ -8,7 +8,8 @@
 #' mean vector it is simulated. [estimates()] lists each estimator with its chance.
 #'
 #' @inheritParams risk_curve
-#' @param weights Their relative chances, at least 0. They are normalised, and equal by default.
+#' @param weights Their relative chances, at least 0. They are normalised, and equal by default. Names are
+#'   matched.
 #' @inherit est_mle return
 #' @family estimators
 #' @examples

@@ -4,14 +4,28 @@
 #'
 #' * A built-in: [est_mle()], [est_constant()], [est_linear()], [est_soft_threshold()], [est_hard_threshold()],
 #'   [est_james_stein()], [est_bayes()], [est_minimax()] or [est_random()].
-#' * A one-sided formula in `x`, or a function of it. `x` is the data as the model describes them, and `n` is the
-#'   model's `n`, in a function's body too. Code for one sample at a time, with `if` and `max()`, is fine.
+#' * A one-sided formula in `x`, or a function of it. `x` is the data as the model describes them. Code for one sample
+#'   at a time, with `if` and `max()`, is fine.
+#'
+#' @section Your code:
+#' These rules hold for losses, weights, estimands, densities and samplers too.
+#'
+#' * Code means what it means in R. A faster form is used only where every step is understood and a few trial values
+#'   agree. Otherwise your code is called.
+#' * If you gave the model an `n`, a formula sees that. So does a function, through an argument `n` with no default or
+#'   where R finds no number `n`; one that has another `n` of its own is refused. If you gave none, `n` is whatever R
+#'   finds, or else 1.
+#' * Arguments go by place, unless a name says otherwise: `x`; `theta`, `truth`, `true` or `actual`; `estimate`, `est`,
+#'   `action`, `guess` or a name that ends in `hat`. Any further one needs a default.
+#' * Where a rule underflows or overflows for data that hardly ever occur, as `dnorm(x) / pnorm(x)` does below -37,
+#'   those are left out and a warning says where. A search stops short of them. A pole such as `1 / x` stays infinite.
+#' * Names on weights, tables and coordinates are matched, or a mismatch is refused.
+#' * A rule that draws random numbers is simulated. Other code must not draw any, and a sampler must not set the seed.
 #'
 #' @section Exact or simulated:
-#' Your rule is computed exactly if `x` is one value, or if each `x` in it is the sole argument of `length()` or of a
-#' function that the model declares sufficient, such as `sum()` and `mean()`. That is read from the code and never
-#' guessed from trial values. Any other rule is simulated, as is one that draws random numbers, and the `method`
-#' column says so. See [simulation].
+#' Your rule is computed exactly if `x` is one value, or if it and its helpers read `x` only through `length()` and the
+#' functions that the model declares sufficient, such as `sum()` and `mean()`. That is read from the code and never
+#' guessed from trial values. Any other rule is simulated, and the `method` column says so. See [simulation].
 #'
 #' An exact computation also tries your code on data that may never matter, so it hides the code's warnings. To see
 #' them, call the function yourself.
@@ -20,7 +34,8 @@
 #' * `mean()`, `median()`, `var()`, `sd()` or `length()` of a binomial count. Write `x / n`.
 #' * A result that is not one number (or one for each of several means), such as `~ x / n` on Bernoulli data.
 #' * A rule that reads `theta`, which no estimator can know.
-#' * A rule that returns `NA` for data that can occur.
+#' * A formula that reads a variable of yours but never `x`, such as `~ X / n`. For a constant use [est_constant()].
+#' * A rule that has no estimate for a single count, or for data whose chance is 1e-10 or more.
 #'
 #' @examples
 #' rules <- list(

@@ -5,7 +5,8 @@
 #' \deqn{X_1, \ldots, X_n \sim N_d(\theta, \Sigma)}{X1, ..., Xn ~ N(theta, cov)}
 #'
 #' The data `x` are a matrix or data frame with `n` rows and `d` columns, or a vector when `n = 1`. The sufficient
-#' statistic is the vector of column means, `m`. An estimate has `d` values.
+#' statistic is the vector of column means, `m`. An estimate has `d` values. If `cov` or a prior names the coordinates,
+#' named data, thetas and constants are put in that order.
 #'
 #' @section Points and results:
 #' Give `theta` or `statistic` as a matrix with a row for each point; a plain vector is one point. The default runs

@@ -4,8 +4,8 @@
 #' peaks, jumps or a singular end, and it may be improper.
 #'
 #' The density is sampled, closely around the constants in its code and on ever wider scales from 0. Formulas made of
-#' `exp()`, products, sums and R's density functions are followed on the log scale, past where they underflow. For
-#' other code, give the logarithm if the data may fall that far out.
+#' `exp()`, products, sums and R's distributions are followed on the log scale, past where they underflow. Other code
+#' is refused where the data put the posterior beyond its digits: give its logarithm then.
 #'
 #' @param density A function of `theta`, or a formula in it. It may be written for one value at a time.
 #' @param support `c(lower, upper)`, outside which the density is 0. Either end may be infinite.

@@ -4,7 +4,8 @@
 #' [prior_mixture()].
 #'
 #' @param points The values. The weights of repeated ones are added.
-#' @param weights Their relative weights, at least 0. They are normalised, and equal by default.
+#' @param weights Their relative weights, at least 0. They are normalised, and equal by default. If both they
+#'   and the items are named, they are matched by name.
 #' @inherit prior_beta return
 #' @family priors
 #' @examples

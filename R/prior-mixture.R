@@ -4,7 +4,7 @@
 #' spike-and-slab prior.
 #'
 #' @param priors A list of proper priors.
-#' @param weights Their relative weights, at least 0. They are normalised, and equal by default.
+#' @inheritParams prior_discrete
 #' @inherit prior_beta return
 #' @family priors
 #' @examples

@@ -9,7 +9,8 @@ est_random(estimators, weights = NULL)
 \arguments{
 \item{estimators}{An estimator or a list of them. See \link{estimators}.}
 
-\item{weights}{Their relative chances, at least 0. They are normalised, and equal by default.}
+\item{weights}{Their relative chances, at least 0. They are normalised, and equal by default. Names are
+matched.}
 }
 \value{
 An estimator. See \link{estimators}.

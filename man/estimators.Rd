@@ -10,16 +10,33 @@ Wherever a verb takes \code{estimators}, give one of these or a list of them. Na
 \itemize{
 \item A built-in: \code{\link[=est_mle]{est_mle()}}, \code{\link[=est_constant]{est_constant()}}, \code{\link[=est_linear]{est_linear()}}, \code{\link[=est_soft_threshold]{est_soft_threshold()}}, \code{\link[=est_hard_threshold]{est_hard_threshold()}},
 \code{\link[=est_james_stein]{est_james_stein()}}, \code{\link[=est_bayes]{est_bayes()}}, \code{\link[=est_minimax]{est_minimax()}} or \code{\link[=est_random]{est_random()}}.
-\item A one-sided formula in \code{x}, or a function of it. \code{x} is the data as the model describes them, and \code{n} is the
-model's \code{n}, in a function's body too. Code for one sample at a time, with \code{if} and \code{max()}, is fine.
+\item A one-sided formula in \code{x}, or a function of it. \code{x} is the data as the model describes them. Code for one sample
+at a time, with \code{if} and \code{max()}, is fine.
 }
 }
+\section{Your code}{
+
+These rules hold for losses, weights, estimands, densities and samplers too.
+\itemize{
+\item Code means what it means in R. A faster form is used only where every step is understood and a few trial values
+agree. Otherwise your code is called.
+\item If you gave the model an \code{n}, a formula sees that. So does a function, through an argument \code{n} with no default or
+where R finds no number \code{n}; one that has another \code{n} of its own is refused. If you gave none, \code{n} is whatever R
+finds, or else 1.
+\item Arguments go by place, unless a name says otherwise: \code{x}; \code{theta}, \code{truth}, \code{true} or \code{actual}; \code{estimate}, \code{est},
+\code{action}, \code{guess} or a name that ends in \code{hat}. Any further one needs a default.
+\item Where a rule underflows or overflows for data that hardly ever occur, as \code{dnorm(x) / pnorm(x)} does below -37,
+those are left out and a warning says where. A search stops short of them. A pole such as \code{1 / x} stays infinite.
+\item Names on weights, tables and coordinates are matched, or a mismatch is refused.
+\item A rule that draws random numbers is simulated. Other code must not draw any, and a sampler must not set the seed.
+}
+}
+
 \section{Exact or simulated}{
 
-Your rule is computed exactly if \code{x} is one value, or if each \code{x} in it is the sole argument of \code{length()} or of a
-function that the model declares sufficient, such as \code{sum()} and \code{mean()}. That is read from the code and never
-guessed from trial values. Any other rule is simulated, as is one that draws random numbers, and the \code{method}
-column says so. See \link{simulation}.
+Your rule is computed exactly if \code{x} is one value, or if it and its helpers read \code{x} only through \code{length()} and the
+functions that the model declares sufficient, such as \code{sum()} and \code{mean()}. That is read from the code and never
+guessed from trial values. Any other rule is simulated, and the \code{method} column says so. See \link{simulation}.
 
 An exact computation also tries your code on data that may never matter, so it hides the code's warnings. To see
 them, call the function yourself.
@@ -31,7 +48,8 @@ them, call the function yourself.
 \item \code{mean()}, \code{median()}, \code{var()}, \code{sd()} or \code{length()} of a binomial count. Write \code{x / n}.
 \item A result that is not one number (or one for each of several means), such as \code{~ x / n} on Bernoulli data.
 \item A rule that reads \code{theta}, which no estimator can know.
-\item A rule that returns \code{NA} for data that can occur.
+\item A formula that reads a variable of yours but never \code{x}, such as \code{~ X / n}. For a constant use \code{\link[=est_constant]{est_constant()}}.
+\item A rule that has no estimate for a single count, or for data whose chance is 1e-10 or more.
 }
 }
 

@@ -30,7 +30,8 @@ How well can \code{d} means be estimated together, from \code{n} normal vectors 
 \deqn{X_1, \ldots, X_n \sim N_d(\theta, \Sigma)}{X1, ..., Xn ~ N(theta, cov)}
 
 The data \code{x} are a matrix or data frame with \code{n} rows and \code{d} columns, or a vector when \code{n = 1}. The sufficient
-statistic is the vector of column means, \code{m}. An estimate has \code{d} values.
+statistic is the vector of column means, \code{m}. An estimate has \code{d} values. If \code{cov} or a prior names the coordinates,
+named data, thetas and constants are put in that order.
 }
 \section{Points and results}{
 

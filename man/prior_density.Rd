@@ -24,8 +24,8 @@ peaks, jumps or a singular end, and it may be improper.
 }
 \details{
 The density is sampled, closely around the constants in its code and on ever wider scales from 0. Formulas made of
-\code{exp()}, products, sums and R's density functions are followed on the log scale, past where they underflow. For
-other code, give the logarithm if the data may fall that far out.
+\code{exp()}, products, sums and R's distributions are followed on the log scale, past where they underflow. Other code
+is refused where the data put the posterior beyond its digits: give its logarithm then.
 }
 \examples{
 laplace <- prior_density(function(theta) exp(-abs(theta)), c(-Inf, Inf))

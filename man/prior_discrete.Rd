@@ -9,7 +9,8 @@ prior_discrete(points, weights = NULL)
 \arguments{
 \item{points}{The values. The weights of repeated ones are added.}
 
-\item{weights}{Their relative weights, at least 0. They are normalised, and equal by default.}
+\item{weights}{Their relative weights, at least 0. They are normalised, and equal by default. If both they
+and the items are named, they are matched by name.}
 }
 \value{
 A prior, for \code{\link[=est_bayes]{est_bayes()}}, \code{\link[=bayes_risk]{bayes_risk()}}, \code{\link[=posterior_dist]{posterior_dist()}} and \link[=prior_summaries]{glance()}.

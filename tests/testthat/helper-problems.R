@@ -43,3 +43,8 @@ random_loss <- function() {
     loss_predictive(loss_squared())
   )
 }
+
+# Runs code as a user's script would: outside the package, and with a large variable at hand.
+as_script <- function(code) {
+  eval(substitute(code), list2env(list(large = as.double(1:1e5) + 0), parent = globalenv()))
+}

@@ -13,13 +13,13 @@ test_that("the core gives R's values for each function that it knows, and does n
     dnorm(x, sd = theta), dcauchy(x, 1, theta), dlogis(x, theta, 3), dt(x, theta), dunif(theta, 0.3, x),
     dbeta(theta, x, 3), dexp(x, theta), dgamma(x, 3, theta), dgamma(x, scale = theta, shape = 3), dchisq(x, theta),
     dlnorm(x, theta), dweibull(x, theta, 3), dbinom(x, 5, theta), dpois(x, theta, log = TRUE), dgeom(x, theta),
-    dnbinom(x, 3, theta), pnorm(x, theta, 2), plogis(x, theta, 2)
+    dnbinom(x, 3, theta), pnorm(x, theta, 2), plogis(x, theta, 2), pnorm(x, theta, 2, FALSE, TRUE)
   )
   theta <- c(0.1, 0.5, 0.9)
   model$log_likelihood <- function(sample) stop("R was called.")
   for (term in terms) {
-    code <- read_code(rlang::new_formula(NULL, call("+", 50, term)), c("x", "theta"))
-    model$formula <- core_formula(vectorise(code), code$variables)
+    code <- read_code(rlang::new_formula(NULL, call("+", 50, term)), c("x", "theta"), "The code", needs = NULL)
+    model$formula <- core_formula(compile_code(code)$expr, code$variables)
     expected <- vapply(theta, function(theta) eval(term, list(x = 2, theta = theta)), 0)
     expect_close(core_log_likelihood(model, 2, theta), log(50 + expected), 1e-14)
   }

@@ -25,7 +25,6 @@ test_that("a posterior as narrow as the rounding of theta still gives an action"
 
 test_that("a loss that cannot be used is refused", {
   expect_snapshot(error = TRUE, {
-    loss_custom(function(estimate, theta) estimate - theta)
     loss_custom(function(error) error^2)
     risk_curve(model_binomial(2), est_mle(), loss_custom(~NA), theta = 0.5)
   })

@@ -50,7 +50,6 @@ test_that("chances that are not a distribution are refused, with the place", {
   expect_error(risk_curve(gap, ~x, theta = 0.123), "sums to 0.8 at theta = 0.123")
   expect_error(model_discrete(~0.5, 0:1), "`space` must be given")
   expect_error(model_discrete(~0.5, c(1, 1), space = c(0, 1)), "repeats")
-  expect_error(model_discrete(function(theta, x) 0.5, 0:1, space = c(0, 1)), "value first")
 })
 
 test_that("posterior means that share their nodes are right under steep, singular and far-reaching priors", {

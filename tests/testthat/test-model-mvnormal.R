@@ -26,7 +26,8 @@ test_that("formulas are exact only if their syntax is linear, and then say what 
   model <- model_mvnormal(3, n = 4, cov = tilted_cov)
   centre <- c(1, 0, -1)
   linear <- list(
-    colMeans, ~ (colSums(x) + centre) / (n + 1), ~ centre - 0.5 * (centre - colMeans(x)), ~ -colMeans(x), ~centre
+    colMeans, ~ (colSums(x) + centre) / (n + 1), ~ centre - 0.5 * (centre - colMeans(x)), ~ -colMeans(x),
+    function(x) centre
   )
   other <- list(~ centre * colMeans(x), ~ colMeans(x)^2, ~ x[1, ], ~ colMeans(x) + rnorm(3), ~ 1 / (9 + colMeans(x)))
   methods <- risk_curve(model, c(linear, other), theta = 1:3, reps = 20)$method

@@ -55,3 +55,11 @@ test_that("every constructor has a saved object", {
   constructors <- grep("^(model|loss|prior|est|space|key)_", getNamespaceExports("minimaxr"), value = TRUE)
   expect_setequal(setdiff(constructors, script), c("loss_value", "prior_probability"))
 })
+
+test_that("code that version 0.1.0 stored keeps its meaning", {
+  # That version kept the workspace's n, and put the model's in its place.
+  stored <- function(code) `environment<-`(code, list2env(list(n = 100, k = 0.5), parent = globalenv()))
+  lottery <- est_random(list(~x, ~x))
+  lottery$estimators <- list(share = stored(function(x, unused) x / n), fixed = stored(~k))
+  expect_close(risk_at(model_binomial(8), lottery, 0.5), 1 / 64)
+})

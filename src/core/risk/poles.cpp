@@ -89,7 +89,8 @@ std::unique_ptr<Expectation> mind_poles(std::unique_ptr<Expectation> near, const
   for (std::size_t i = 0; i < places.size(); ++i) {
     // A rule that is undefined on one side is refused where that can be seen, and ignored where it cannot.
     const auto grows = [&](const std::size_t j) {
-      return std::abs(y[j]) > 2 * std::abs(y[j + 1]) && std::abs(y[j]) > model.resolution_at(places[i]);
+      return std::isinf(y[j]) ||
+             (std::abs(y[j]) > 2 * std::abs(y[j + 1]) && std::abs(y[j]) > model.resolution_at(places[i]));
     };
     if ((grows(4 * i) || grows(4 * i + 2)) && !std::isnan(y[4 * i + 1]) && !std::isnan(y[4 * i + 3]))
       poles.push_back(places[i]);

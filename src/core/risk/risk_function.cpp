@@ -98,7 +98,8 @@ void RiskFunction::judge(const Weighing& weigh, const double theta, Estimate& ri
   for_each_failure(*rule_, [&](const Rule& rule, const FailedStretches::Stretch& stretch) {
     const LeftOut left = weigh(stretch);
     const auto failure = [&] {
-      return "The rule `" + rule.name + "` is NaN or Inf for a statistic " + rule.failures->text(stretch);
+      return "The rule `" + rule.name + "` has no finite value for a statistic " +
+             rule.failures->text(stretch);
     };
     if (!(left.chance < kNegligibleChance && left.risk <= kNegligibleShare * std::abs(risk.value))) {
       if (stretch.accidental) throw Breakdown(failure(), theta);
@@ -106,7 +107,7 @@ void RiskFunction::judge(const Weighing& weigh, const double theta, Estimate& ri
     }
     if (std::isfinite(risk.value)) risk.error += left.risk;
     if (omission_.empty() && (stretch.accidental || left.chance > 0)) {
-      omission_ = failure() + (stretch.accidental ? ", where its arithmetic underflows or overflows." : ".");
+      omission_ = failure() + (stretch.accidental ? ", probably by underflow or overflow." : ".");
     }
   });
 }
@@ -122,13 +123,14 @@ void RiskFunction::judge_at(const double theta, Estimate& risk) {
   judge([&](const FailedStretches::Stretch& stretch) { return left_out(stretch, theta); }, theta, risk);
 }
 
-bool RiskFunction::fails_near(const double theta) const {
-  bool fails = false;
+bool RiskFunction::marks_failure(const double theta) const {
+  const Model& model = *problem_->model;
+  bool marks = false;
   for_each_failure(*rule_, [&](const Rule&, const FailedStretches::Stretch& stretch) {
-    fails |= stretch.accidental && (!problem_->model->natural_space().contains(theta) ||
-                                    problem_->model->chance_within(stretch.range, theta) > kNegligibleChance);
+    marks |= stretch.accidental && (theta == stretch.stand_in || !model.natural_space().contains(theta) ||
+                                    model.chance_within(stretch.range, theta) > kNegligibleChance);
   });
-  return fails;
+  return marks;
 }
 
 Estimate RiskFunction::weighted(const double theta, const double weight, const Estimate& risk) {

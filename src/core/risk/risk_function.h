@@ -56,7 +56,8 @@ class RiskFunction {
  private:
   void check_defined(double theta, double truth, double weight);
   void judge_at(double theta, Estimate& risk);
-  bool fails_near(double theta) const;
+  // Whether detail at theta is only that of a failure of the rule.
+  bool marks_failure(double theta) const;
   Estimate weighted(double theta, double weight, const Estimate& risk);
   double weight_at(double theta) const;
   Estimate limit_at(double theta);

@@ -105,7 +105,7 @@ Terrain RiskFunction::terrain(const double reach) {
   if (rule_->outline) {
     terrain.searched = source == Rule::Source::user;
     survey(*rule_->outline, problem, terrain.reach, problem.estimand->identity(), terrain);
-    const auto failing = [&](const double theta) { return fails_near(theta); };
+    const auto failing = [&](const double theta) { return marks_failure(theta); };
     terrain.anchors.erase(std::remove_if(terrain.anchors.begin(), terrain.anchors.end(), failing),
                           terrain.anchors.end());
     add_echoes(problem, terrain.anchors);

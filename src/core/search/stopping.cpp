@@ -3,8 +3,10 @@
 namespace minimaxr {
 
 bool stop_before(const double failed, Problem& problem, std::vector<RiskFunction>& risks) {
-  // In standard errors: how closely the end is located, and how far inside it the search then stays.
-  constexpr double kClearance = 0.5;
+  // In standard errors: how closely the end is located, and how far inside it the search then stays. Code
+  // loses its digits shortly before it fails.
+  constexpr double kPrecision = 0.25;
+  constexpr double kClearance = 3;
   const Model& model = *problem.model;
   Interval& range = problem.space.range;
   if (!problem.space.points.empty()) return false;
@@ -28,11 +30,11 @@ bool stop_before(const double failed, Problem& problem, std::vector<RiskFunction
   inside = model.stabilise(theta_at(inside));
   const double side = outside > inside ? 1 : -1;
   const double room = inside;
-  while (std::abs(outside - inside) > kClearance + kTie * std::abs(inside)) {
+  while (std::abs(outside - inside) > kPrecision + kTie * std::abs(inside)) {
     const double middle = Interval{inside, outside}.middle();
     (sound(middle) ? inside : outside) = middle;
   }
-  if (side * (inside - room) > kClearance) inside -= side * kClearance;
+  inside -= side * std::min(kClearance, std::abs(inside - room) / 2);
   (side > 0 ? range.upper : range.lower) = theta_at(inside);
   return range.width() > 0;
 }

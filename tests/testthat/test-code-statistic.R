@@ -46,3 +46,16 @@ test_that("a local hides a global of the same name", {
   }
   expect_equal(estimates(model_normal(5), rule, x = c(1, 2, 3, 4, 100))$estimate, 3)
 })
+
+test_that("the data are followed into helpers and inner defaults", {
+  x <- 1:5
+  centre <- function(values, weight = 1) weight * mean(values, na.rm = TRUE)
+  inner <- function(x) {
+    total <- function(data = x) sum(data)
+    total() / 5
+  }
+  found <- withr::with_seed(1, risk_curve(model_normal(5), list(~ centre(weight = 1, x), inner), theta = 0))
+  expect_identical(found$method, c("exact", "simulation"))
+  expect_close(found$risk, 0.2, c(1e-9, 0.05))
+  expect_true(is_quick(~ centre(x) + median(x)))
+})

@@ -1,8 +1,3 @@
-# Runs code as a user's script would: outside the package, and with a large variable at hand.
-as_script <- function(code) {
-  eval(substitute(code), list2env(list(large = as.double(1:1e5) + 0), parent = globalenv()))
-}
-
 test_that("nouns, results and keys keep the values that their code named, and nothing else", {
   made <- as_script({
     k <- 2
@@ -56,4 +51,30 @@ test_that("code still runs if it recurs, counts its calls, or names something la
   })
   expect_equal(vapply(unname(made[1:5]), loss_value, 0, 4, 0), c(1, 1, 7, 5, 0))
   expect_gt(made$calls(), 0)
+})
+
+test_that("helpers in lists, behind Vectorize() and as S3 methods are kept too", {
+  made <- as_script({
+    k <- 2
+    helpers <- list(inner = list(f = function(e) abs(e)^k))
+    mean.boxed <- function(x, ...) unclass(x)^k # nolint: object_name_linter.
+    made <- list(
+      loss_custom(function(theta, estimate) helpers$inner$f(theta - estimate)),
+      loss_custom(Vectorize(function(theta, estimate) abs(theta - estimate)^k)),
+      loss_custom(function(theta, estimate, ...) abs(theta - estimate)^k),
+      loss_custom(function(theta, estimate) mean(structure(theta - estimate, class = "boxed")))
+    )
+    k <- 1
+    made
+  })
+  expect_equal(vapply(unserialize(serialize(made, NULL)), loss_value, 0, 0, 0.5), rep(0.25, 4))
+})
+
+test_that("a result's plot keeps the n that its rules had", {
+  made <- as_script({
+    made <- max_risk(model_binomial(4), function(x) x / n)
+    n <- 100
+    made
+  })
+  expect_equal(max(drawn(autoplot(made), "GeomLine")$y), 1 / 16)
 })

@@ -1,0 +1,79 @@
+# Arithmetic that fails where the data never are.
+mills <- function(x) x + dnorm(x) / pnorm(x)
+safe_mills <- function(x) x + exp(dnorm(x, log = TRUE) - pnorm(x, log.p = TRUE))
+ratio <- ~ gamma(x + 3) / gamma(x + 2) / 2
+
+with_omission <- function(value, pattern) {
+  expect_warning(force(value), pattern, class = "minimaxr_omission")
+  value
+}
+
+test_that("a stretch of negligible chance is left out, with one warning", {
+  half <- model_normal(space = c(0, Inf))
+  expect_close(with_omission(risk_at(half, mills, 0.5), "below -37.5"), normal_risk(safe_mills, 0.5))
+  # Katz's rule is minimax on the half line.
+  expect_close(with_omission(max_risk(half, mills), "below -37.5")$max_risk, 1)
+  belief <- prior_normal(0, 2)
+  expect_close(
+    with_omission(average_risk(model_normal(), mills, belief), "below"), average_risk(model_normal(), safe_mills, belief)
+  )
+  # The ratio is x / 2 + 1.
+  expect_close(with_omission(risk_at(model_poisson(), ratio, 1), "above 168"), 0.5)
+  listed <- model_discrete(~ dpois(x, theta), 0:300, space = c(0, 20))
+  expect_close(with_omission(risk_at(listed, ratio, 1), "above 168"), 0.5)
+  laplace <- ~ beta(x + 2, n - x + 1) / beta(x + 1, n - x + 1)
+  expect_close(
+    with_omission(risk_at(model_binomial(2000), laplace, 0.01), "between"), binomial_risk((0:2000 + 1) / 2002, 0.01)
+  )
+  fussy <- function(x) if (mills(x) > -Inf && is.finite(mills(x))) x else stop("Too far out.")
+  expect_close(with_omission(risk_at(model_normal(), fussy, 0), "below"), 1)
+})
+
+test_that("one that matters is refused", {
+  expect_error(risk_at(model_poisson(), ratio, 200), "above 168, which matters at theta = 200")
+  expect_error(average_risk(model_normal(), mills, on_line(~ dcauchy(theta))), "matters under this prior")
+  expect_error(max_risk(model_normal(), ~ sqrt(x)), "returns NA")
+  expect_error(estimates(model_normal(), mills, x = -50), "returns NA")
+  expect_error(risk_at(model_binomial(2000), ~ x / x, 0.9), "statistic = 0")
+})
+
+test_that("a search stops short of it, and says so", {
+  worst <- with_omission(max_risk(model_poisson(), ratio), "search stops at theta")
+  expect_close(worst$max_risk, worst$theta / 4 + (1 - worst$theta / 2)^2)
+  expect_identical(c(worst$attained, worst$searched), c(FALSE, TRUE))
+  chance <- function(estimand) max_risk(model_normal(estimand = estimand), est_mle())$max_risk
+  expect_close(with_omission(chance(~ exp(theta) / (1 + exp(theta))), "stops"), chance(~ plogis(theta)))
+  logistic <- loss_weighted(loss_squared(), ~ exp(theta) / (1 + exp(theta))^2)
+  expect_close(with_omission(max_risk(model_normal(), est_mle(), logistic), "stops")$max_risk, 1 / 4)
+})
+
+test_that("an infinity that is right on paper stays", {
+  rules <- list(~ 1 / x, ~ 1 / floor(x), ~ 1 / max(x, 0), ~ if (x > 70) Inf else x)
+  expect_identical(risk_at(model_normal(), rules, 20), rep(Inf, 4))
+  expect_identical(risk_at(model_binomial(2000), list(~ n / x, ~ 1 / max(x - 3, 0)), 0.9), c(Inf, Inf))
+})
+
+test_that("a loss that overflows far out has its finite risk", {
+  smooth <- function(error) log(cosh(error))
+  expected <- integrate(function(e) smooth(e) * dnorm(e), -40, 40, rel.tol = 1e-12)$value
+  expect_close(risk_at(model_normal(), est_mle(), 0, loss_custom(~ smooth(estimate - theta))), expected)
+})
+
+test_that("a prior or likelihood is right past its underflow, or says that it has lost its digits", {
+  # Far out the logistic density is exp(-theta), which moves the mean by 1.
+  expect_close(bayes_action(model_normal(), on_line(~ plogis(theta) * (1 - plogis(theta))), 60), 59)
+  many <- model_discrete(~ dbinom(x, 3000, theta), 0:3000, space = c(0, 0.1))
+  expect_close(estimates(many, est_mle(), x = 2900)$estimate, 0.1)
+  expect_error(bayes_action(model_normal(), on_line(~ prod(dnorm(theta), 1)), 100), "underflows")
+  mixed <- model_continuous(~ sum(c(0.9, 0.1) * dnorm(x, theta, c(1, 3))), c(-Inf, Inf), n = 3, space = c(-Inf, Inf))
+  for (rule in list(est_mle(), est_bayes(prior_flat()))) {
+    expect_error(estimates(mixed, rule, x = c(0, 1, 200)), "underflows for these data")
+  }
+})
+
+test_that("such a formula is graded by where it works", {
+  slab <- function(x) 0.8 * x * dnorm(x, 0, sqrt(5)) / (dnorm(x, 0, sqrt(5)) + dnorm(x))
+  key <- key_rule(model_normal(), est_bayes(prior_mixture(list(prior_discrete(0), prior_normal(0, 2)))))
+  expect_true(grade_answer(slab, key)$correct)
+  expect_false(grade_answer(~ 1.01 * slab(x), key)$correct)
+})
