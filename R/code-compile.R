@@ -27,8 +27,10 @@ earns_place <- function(values, reference, inputs) {
   # R would take longer to compile the code than these few calls do.
   level <- compiler::enableJIT(0)
   on.exit(compiler::enableJIT(level))
-  isTRUE(peek(same_values(values, unlist(call_each(reference, inputs), use.names = FALSE))))
+  isTRUE(peek(same_values(values, values_of(reference, inputs))))
 }
+
+values_of <- function(fn, inputs) unlist(call_each(fn, inputs), use.names = FALSE)
 
 # Two orders of the same arithmetic differ by far less than this share of the values, and another meaning by far more.
 agreement_tolerance <- 1e-9
@@ -41,16 +43,16 @@ same_values <- function(values, expected) {
   isTRUE(all(values == expected | abs(values - expected) <= slack | (is.na(values) & is.na(expected))))
 }
 
-# A list of results, with NaN where the call fails. The first such error is signalled, for run_core() to report if it
+# A list of results, with `failed` where the call fails. The first such error is signalled, for run_core() to report if it
 # turns out to matter.
-call_each <- function(fn, inputs) {
+call_each <- function(fn, inputs, failed = NaN) {
   tryCatch(.mapply(fn, inputs, NULL), error = function(first) {
     if (is_time_limit(first) || inherits(first, "minimaxr_error")) stop(first)
     recurs <- FALSE
     skip <- function(error) {
       if (is_time_limit(error)) stop(error)
       recurs <<- TRUE
-      NaN
+      failed
     }
     results <- .mapply(function(...) tryCatch(fn(...), error = skip), inputs, NULL)
     if (!recurs) stop(first)
@@ -78,7 +80,9 @@ calling_function <- function(code, lenient = FALSE, advice = NULL) {
   call <- code$call
   force(lenient)
   force(advice)
+  variables <- code$variables
   rm(code)
+  where <- function(inputs) failing_place(fn, rlang::set_names(inputs, variables))
   with_context(function(...) {
     results <- watch_generator(function() if (lenient) call_each(fn, list(...)) else .mapply(fn, list(...), NULL))
     if (results$drew) {
@@ -89,15 +93,23 @@ calling_function <- function(code, lenient = FALSE, advice = NULL) {
       ), "code", call)
     }
     one_number_each(results$value, what, call, advice)
-  }, what, call)
+  }, what, call, where)
+}
+
+failing_place <- function(fn, inputs) {
+  i <- match(TRUE, vapply(peek(call_each(fn, unname(inputs), NULL)), is.null, NA))
+  if (is.na(i)) "" else paste0(" at ", toString(paste(names(inputs), "=", lapply(lapply(inputs, `[[`, i), vector_text))))
 }
 
 # An error in a user's code says whose code it was.
-with_context <- function(fn, what, call) {
+with_context <- function(fn, what, call, where = function(inputs) "") {
   force(fn)
   function(...) {
     withCallingHandlers(fn(...), error = function(e) {
-      if (!inherits(e, "minimaxr_error")) refuse("{what} failed.", "code", call, parent = e)
+      if (inherits(e, "minimaxr_error") || is_time_limit(e)) {
+        return()
+      }
+      refuse(paste0("{what} failed", where(list(...)), "."), "code", call, parent = e)
     })
   }
 }

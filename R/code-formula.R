@@ -42,5 +42,6 @@ placed_formula <- function(expr, variables) {
   }
   parts <- lapply(as.list(expr)[-1], placed_formula, variables)
   place <- formula_arguments[[as.character(expr[[1]])]]
-  as.call(c(expr[[1]], if (!is.null(place)) peek(do.call(place, parts, quote = TRUE)) else if (is.null(names(parts))) parts))
+  placed <- if (!is.null(place)) peek(do.call(place, parts, quote = TRUE)) else if (is.null(names(parts))) parts
+  as.call(c(expr[[1]], placed))
 }

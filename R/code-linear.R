@@ -2,7 +2,8 @@
 # and the slope one number; a constant has neither. Returns NULL unless the syntax alone shows that.
 read_linear <- function(expr, variable) {
   if (!is.call(expr)) {
-    return(if (is.symbol(expr)) variable else if (is_plain_number(expr) && all(is.finite(expr))) list(value = as.double(expr)))
+    finite <- is_plain_number(expr) && all(is.finite(expr))
+    return(if (is.symbol(expr)) variable else if (finite) list(value = as.double(expr)))
   }
   operator <- as.character(expr[[1]])
   parts <- if (operator %in% c("+", "-", "*", "/")) lapply(as.list(expr)[-1], read_linear, variable)

@@ -51,12 +51,14 @@ log_of <- function(expr) {
     `/` = call("-", logged(expr[[2]]), logged(expr[[3]])),
     `^` = if (!identical(expr[[3]], 0)) call("*", expr[[3]], logged(expr[[2]])),
     `+` = if (length(expr) == 3) call("log_of_sum", expr, logged(expr[[2]]), logged(expr[[3]])),
-    `-` = if (identical(expr[[2]], 1) && rlang::is_call(expr[[3]], probability_functions)) log_of(other_tail(expr[[3]])),
+    `-` = if (identical(expr[[2]], 1)) log_of(other_tail(expr[[3]])),
     choose_each = call("choose_each", expr[[2]], logged(expr[[3]]), logged(expr[[4]]))
   )
 }
 
-other_tail <- function(expr) `[[<-`(expr, "lower.tail", !(expr[["lower.tail"]] %||% TRUE))
+other_tail <- function(expr) {
+  if (rlang::is_call(expr, probability_functions)) `[[<-`(expr, "lower.tail", !(expr[["lower.tail"]] %||% TRUE))
+}
 
 log_of_sum <- function(sum, a, b) {
   top <- pmax.int(a, b)

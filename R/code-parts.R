@@ -12,7 +12,11 @@ reflective_functions <- c(
 leaves <- function(code) if (is.function(code)) core_leaves(body(code), formals(code)) else core_leaves(code, NULL)
 
 # The variables that code may read before it sets them.
-free_names <- function(code) intersect(globals::findGlobals(code), leaves(code)$names)
+# codetools takes `n <- n + 1` for a local, and globals takes the argument of an inner function for one.
+free_names <- function(code) {
+  fn <- if (is.function(code)) code else as_function(NULL, code, baseenv())
+  intersect(c(peek(codetools::findGlobals(fn)), globals::findGlobals(code)), leaves(code)$names)
+}
 
 # `env` and those that enclose it, up to the global environment or a package.
 workspace <- function(env) {
@@ -58,6 +62,17 @@ functions_in <- function(value, names = NULL) {
   }
 }
 
+# The formulas and the functions of the user's own in a list, at any depth, all as functions.
+code_in <- function(x) {
+  if (inherits(x, "formula")) {
+    list(as_function(c("x", "theta", "estimate"), x[[length(x)]], environment(x) %||% globalenv()))
+  } else if (is_users_function(x)) {
+    list(x)
+  } else if (is.list(x)) {
+    unlist(lapply(unname(unclass(x)), code_in), recursive = FALSE)
+  }
+}
+
 # The function and each function of the user's that it names, at any depth: the `fn`, the `names` in it but for its
 # arguments, its `numbers`, and the `values` that the names have in the workspace.
 code_parts <- function(fn, parts = list()) {
@@ -91,7 +106,7 @@ code_constants <- function(parts) {
 # R would look up the code's variables at each use, in a workspace that changes and that saveRDS() leaves behind, or in
 # a function's frame that saveRDS() writes out whole. So this gives a formula or function environments of its own, with
 # the present values of what it names, and a `model`'s n where it has none. `variables` are a formula's arguments.
-keep_code <- function(code, variables = NULL, model = NULL, seen = new.env()) {
+keep_code <- function(code, variables = NULL, model = NULL, seen = new_keeping(code)) {
   if (typeof(code) == "list" && !inherits(code, "minimaxr_noun")) {
     return(rapply(code, keep_code, "function", how = "replace", model = model, seen = seen))
   }
@@ -104,22 +119,36 @@ keep_code <- function(code, variables = NULL, model = NULL, seen = new.env()) {
       return(pair$copy)
     }
   }
+  kept <- `attr<-`(new.env(FALSE, emptyenv()), "kept", TRUE)
+  copy <- code
+  environment(copy) <- kept
+  seen$pairs <- c(seen$pairs, list(list(original = code, copy = copy)))
+  fill_kept(kept, code, if (is.function(code)) names(formals(code)) else variables, model, seen)
+  copy
+}
+
+# A copy would cut code off from the variables that it sets with `<<-`, so those stay `live`.
+new_keeping <- function(code) {
+  seen <- new.env(FALSE)
+  for (fn in code_in(code)) {
+    for (part in code_parts(fn)) seen$live <- c(seen$live, part$set_above)
+  }
+  seen
+}
+
+fill_kept <- function(kept, code, arguments, model, seen) {
   env <- environment(code)
   names <- leaves(code)$names
-  names <- names[!names %in% if (is.function(code)) names(formals(code)) else variables]
-  kept <- `attr<-`(new.env(FALSE, emptyenv()), "kept", TRUE)
-  copy <- `environment<-`(code, kept)
-  seen$pairs <- c(seen$pairs, list(list(original = code, copy = copy)))
-  # A copy would cut code off from the variables that it sets. One for each frame lets a name be a function in one and
-  # a number in another.
-  parent <- if (needs_workspace(code, names, env)) env else topenv(env, NULL)
-  for (frame in if (!"<<-" %in% names) rev(workspace(env))) {
-    values <- frame_values(c(names, method_names(names, frame)), frame)
+  names <- names[!names %in% arguments]
+  live <- names %in% seen$live
+  parent <- if (any(live) || needs_workspace(code, names, env)) env else topenv(env, NULL)
+  # One for each frame lets a name be a function in one and a number in another.
+  for (frame in rev(workspace(env))) {
+    values <- frame_values(c(names[!live], method_names(names, frame)), frame)
     if (length(values) > 0) parent <- list2env(lapply(values, keep_code, model = model, seen = seen), parent = parent)
   }
   parent.env(kept) <- parent
   if ("n" %in% names && !is.null(model) && is.null(visible_n(env))) kept$n <- offered_n(model) %||% 1
-  copy
 }
 
 # A function with a class is left alone, as its methods may read its environment.
@@ -131,7 +160,7 @@ is_keepable <- function(code) {
 needs_workspace <- function(code, names, env) {
   unknown <- NULL
   for (name in names[nzchar(names) & names != "n"]) unknown <- c(unknown, if (!exists(name, env)) name)
-  any(names %in% c(reflective_functions, "<<-", "...")) ||
+  any(names %in% c(reflective_functions, "...")) ||
     (length(unknown) > 0 && any(unknown %in% free_names(if (is.function(code)) code else code[[length(code)]])))
 }
 

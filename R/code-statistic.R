@@ -21,57 +21,75 @@ local_names <- function(expr) {
 # none. `constant(expr)` gives the value of an expression that has but one. The data are followed into the helpers that
 # `follows()` accepts.
 replace_data_calls <- function(fn, replace, follows = is_users_function, data = names(formals(fn))[1], depth = 8) {
-  locals <- local_names(as.call(c(quote(`{`), formals(fn), list(body(fn)))))
+  pieces <- c(formals(fn), list(body(fn)))
+  locals <- local_names(as.call(c(quote(`{`), pieces)))
   if (depth == 0 || data %in% locals || any(c(reflective_functions, quoting_functions) %in% leaves(fn)$names)) {
     return(list(fn = fn, read = TRUE))
   }
-  x <- as.name(data)
-  read <- FALSE
-  constant <- function(expr) {
-    if (!any(all.names(expr) %in% c(locals, names(formals(fn))))) constant_value(expr, environment(fn))
-  }
-  function_named <- function(head) {
-    if (!is.symbol(head) || as.character(head) %in% c(locals, names(formals(fn)))) {
-      return(constant(head))
-    }
-    peek(get(as.character(head), environment(fn), mode = "function"))
-  }
-  visit <- function(expr, skipped = NULL) {
-    for (i in setdiff(seq_along(expr), skipped)) {
-      if (identical(expr[[i]], x)) {
-        read <<- TRUE
-      } else if (is.call(expr[[i]]) || typeof(expr[[i]]) == "pairlist") {
-        expr[[i]] <- on_data(expr[[i]]) %||% visit(expr[[i]])
-      }
-    }
-    expr
-  }
-  on_data <- function(expr) {
-    at <- which(vapply(expr, identical, NA, x))
-    called <- if (is.call(expr) && length(at) == 1) function_named(expr[[1]])
-    if (!follows(called)) {
-      name <- if (is.function(called) && at == 2) known_name(called, as.character(expr[[1]])[1])
-      return(if (!is.null(name)) do.call(substitute, list(replace(name, expr, constant), list(.statistic = x))))
-    }
-    argument <- names(Filter(function(value) identical(value, x), peek(as.list(match.call(called, expr)))))
-    if (isTRUE(argument %in% names(formals(called)))) {
-      inner <- replace_data_calls(called, replace, follows, argument, depth - 1)
-      read <<- read || inner$read
-      visit(`[[<-`(expr, 1, inner$fn), c(1, at))
+  walk <- list2env(list(
+    x = as.name(data), env = environment(fn), varying = c(locals, names(formals(fn))), read = FALSE,
+    replace = replace, follows = follows, depth = depth
+  ))
+  changed <- as.function(replace_within(pieces, walk), walk$env)
+  list(fn = changed, read = walk$read)
+}
+
+replace_within <- function(expr, walk, except = NULL) {
+  for (i in seq_along(expr)[!seq_along(expr) %in% except]) {
+    if (identical(expr[[i]], walk$x)) {
+      walk$read <- TRUE
+    } else if (typeof(expr[[i]]) %in% c("language", "pairlist")) {
+      expr[[i]] <- (if (is.call(expr[[i]])) replace_call(expr[[i]], walk)) %||% replace_within(expr[[i]], walk)
     }
   }
-  changed <- as.function(visit(c(formals(fn), list(body(fn)))), environment(fn))
-  list(fn = changed, read = read)
+  expr
+}
+
+# NULL unless the data are one argument of the call, and its function is known or followed.
+replace_call <- function(expr, walk) {
+  at <- which(vapply(expr, identical, NA, walk$x))
+  constant <- function(expr) if (!any(all.names(expr) %in% walk$varying)) constant_value(expr, walk$env)
+  head <- as.character(expr[[1]])[1]
+  if (length(at) != 1 || head %in% walk$varying) {
+    return(NULL)
+  }
+  called <- if (is.symbol(expr[[1]])) get0(head, walk$env, "function") else constant(expr[[1]])
+  if (walk$follows(called)) {
+    replace_in_helper(expr, called, at, walk)
+  } else if (at == 2 && !is.null(name <- known_name(called, head)) && !is_overridden(name, walk$env)) {
+    do.call(substitute, list(walk$replace(name, expr, constant), list(.statistic = walk$x)))
+  }
+}
+
+replace_in_helper <- function(expr, helper, at, walk) {
+  argument <- names(Filter(function(value) identical(value, walk$x), peek(as.list(match.call(helper, expr)))))
+  if (isTRUE(argument %in% names(formals(helper)))) {
+    inner <- replace_data_calls(helper, walk$replace, walk$follows, argument, walk$depth - 1)
+    walk$read <- walk$read || inner$read
+    replace_within(`[[<-`(expr, 1, inner$fn), walk, c(1, at))
+  }
 }
 
 # The code as a function of the sufficient statistic, or NULL if it reads the data in any other way.
 reduce_to_statistic <- function(code, model) {
   sufficiency <- sufficiency(model)
-  if (!any(c(names(sufficiency$calls), names(sufficiency$refused)) %in% c(code$names, all.names(body(code$fn)))) &&
-    sufficiency$single) {
+  single <- sufficiency$single
+  named <- c(code$names, all.names(body(code$fn)))
+  if (single && !any(c(names(sufficiency$calls), names(sufficiency$refused)) %in% named)) {
     return(code)
   }
-  replace <- function(name, expr, constant) {
+  # A helper that was written for any vector may well ask for the length of a single value.
+  follows <- function(fn) is_users_function(fn) & (!single | identical(fn, code$written))
+  reduced <- replace_data_calls(code$fn, sufficient_call(sufficiency, code), follows)
+  if ((single || !reduced$read) && stands_for_sample(reduced$fn, code, model)) {
+    replace(code, "fn", list(reduced$fn))
+  } else if (single) {
+    code
+  }
+}
+
+sufficient_call <- function(sufficiency, code) {
+  function(name, expr, constant) {
     if (name %in% names(sufficiency$refused)) {
       refuse(c("{code$what} takes {.fn {name}} of a single count.", i = sufficiency$refused[[name]]), "code", code$call)
     }
@@ -79,15 +97,6 @@ reduce_to_statistic <- function(code, model) {
       as.list(sufficiency$calls)[[name]]
     }
   }
-  # A helper that was written for any vector may well ask for the length of a single value.
-  follows <- if (sufficiency$single) function(fn) identical(fn, code$written) && is_users_function(fn)
-  reduced <- replace_data_calls(code$fn, replace, follows %||% is_users_function)
-  if ((sufficiency$single || !reduced$read) && stands_for_sample(reduced$fn, code, model)) {
-    code$fn <- reduced$fn
-  } else if (!sufficiency$single) {
-    return(NULL)
-  }
-  code
 }
 
 # A larger sample would cost more to try than the whole computation.
@@ -109,7 +118,7 @@ stands_for_sample <- function(reduced, code, model) {
   samples <- trial_samples(size, sufficiency(model)$values)
   if (!is.null(model[["d"]])) samples <- lapply(samples, matrix, model$n)
   statistics <- lapply(samples, function(x) c(statistic_of(model, x)))
-  earns_place(unlist(call_each(reduced, list(statistics)), use.names = FALSE), code$fn, list(samples))
+  earns_place(values_of(reduced, list(statistics)), code$fn, list(samples))
 }
 
 # Statistics that the core computes for a whole batch of samples ----
@@ -138,23 +147,36 @@ reduce_to_batch_statistics <- function(code) {
     call("[[", quote(.statistic), match(statistic$key, names(statistics)))
   }
   reduced <- replace_data_calls(code$fn, function(name, expr, constant) {
-    signature <- statistic_signatures[[name]]
-    matched <- if (!is.null(signature)) peek(as.list(match.call(signature, expr))[-1])
-    fixed <- lapply(matched[-1], constant)
-    plain <- vapply(fixed, function(value) (is.numeric(value) || is.logical(value)) && !anyNA(value), NA)
-    if (!identical(matched[["x"]], expr[[2]]) || !all(plain, names(fixed) %in% names(formals(signature)))) {
-      NULL
-    } else if (name != "quantile") {
-      if (length(fixed$trim) <= 1) element_for(fixed$trim %||% 0, name)
-    } else if (is.numeric(fixed$probs) && all(fixed$probs >= 0 & fixed$probs <= 1)) {
-      labels <- names(do.call(stats::quantile, c(list(0), fixed)))
-      as.call(c(quote(base::c), rlang::set_names(lapply(fixed$probs, element_for, name), labels)))
+    fixed <- fixed_arguments(expr, statistic_signatures[[name]], constant)
+    if (name == "quantile") {
+      quantile_call(fixed, element_for)
+    } else if (!is.null(fixed) && length(fixed$trim) <= 1) {
+      element_for(fixed$trim %||% 0, name)
     }
   })
-  samples <- trial_samples(7)
-  values_of <- function(x) vapply(unname(statistics), function(s) core_statistic(matrix(x), s$name, s$parameter), 0)
-  if (length(statistics) > 0 && !reduced$read &&
-    earns_place(unlist(call_each(reduced$fn, list(lapply(samples, values_of)))), code$fn, list(samples))) {
-    list(fn = reduced$fn, statistics = statistics, trial = lapply(samples, values_of))
+  if (length(statistics) > 0 && !reduced$read) {
+    samples <- trial_samples(7)
+    trial <- lapply(samples, function(x) {
+      vapply(unname(statistics), function(statistic) core_statistic(matrix(x), statistic$name, statistic$parameter), 0)
+    })
+    if (earns_place(values_of(reduced$fn, list(trial)), code$fn, list(samples))) {
+      list(fn = reduced$fn, statistics = statistics, trial = trial)
+    }
+  }
+}
+
+# The values of a call's arguments other than the data; NULL unless they fit the signature and are fixed numbers.
+fixed_arguments <- function(expr, signature, constant) {
+  matched <- if (!is.null(signature)) peek(as.list(match.call(signature, expr))[-1])
+  fixed <- lapply(matched[-1], constant)
+  plain <- vapply(fixed, function(value) (is.numeric(value) || is.logical(value)) && !anyNA(value), NA)
+  if (identical(matched[["x"]], expr[[2]]) && all(plain, names(fixed) %in% names(formals(signature)))) fixed
+}
+
+# The quantiles as a call of c(), with the names that R gives them.
+quantile_call <- function(fixed, element_for) {
+  if (is.numeric(fixed$probs) && all(fixed$probs >= 0 & fixed$probs <= 1)) {
+    labels <- names(do.call(stats::quantile, c(list(0), fixed)))
+    as.call(c(quote(base::c), rlang::set_names(lapply(fixed$probs, element_for, "quantile"), labels)))
   }
 }

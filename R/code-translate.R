@@ -18,7 +18,8 @@ elementwise_functions <- c(
 
 # Each of these works on one value as its twin does on every value.
 elementwise_twins <- c(
-  ifelse = "choose_each", `&&` = "&", `||` = "|", max = "pmax.int", pmax = "pmax.int", min = "pmin.int", pmin = "pmin.int"
+  ifelse = "choose_each", `&&` = "&", `||` = "|",
+  max = "pmax.int", pmax = "pmax.int", min = "pmin.int", pmin = "pmin.int"
 )
 
 # These leave numbers as they are, and so do the summaries a single number, but for its length.
@@ -39,6 +40,12 @@ known_name <- function(fn, guess = "c") {
   } else if (!is_users_function(fn)) {
     Find(function(name) identical(fn, standard_function(name)), known_functions)
   }
+}
+
+# Whether the user has a method for plain numbers, which takes the place of R's own.
+is_overridden <- function(name, env) {
+  any(name == c("mean", "median", "quantile")) &&
+    (exists(paste0(name, ".numeric"), env) || exists(paste0(name, ".double"), env))
 }
 
 choose_each <- function(test, yes, no) {
@@ -100,7 +107,10 @@ translate_body <- function(steps, scope) {
 translate_choice <- function(expr, scope, follow) {
   test <- translate_value(expr[[2]], scope)
   branch <- function(i) follow(as.list(expr)[seq_along(expr) == i])
-  if (is.language(test)) batch_call("choose_each", list(test, branch(3), branch(4)), scope) else branch(if (test) 3 else 4)
+  if (!is.language(test)) {
+    return(branch(if (test) 3 else 4))
+  }
+  batch_call("choose_each", list(test, branch(3), branch(4)), scope)
 }
 
 translate_value <- function(expr, scope) {
@@ -154,6 +164,8 @@ translate_call <- function(name, fn, values, scope) {
   for (value in values) varies <- varies || is.language(value)
   if (!varies) {
     do.call(fn, values, envir = scope$env)
+  } else if (is_overridden(name, scope$env)) {
+    give_up()
   } else if (length(values) == 1 && any(name == c(neutral_functions, if (!scope$job$vectors) summary_functions))) {
     if (name == "length") 1L else values[[1]]
   } else if (any(name == elementwise_functions)) {
@@ -175,8 +187,8 @@ batch_call <- function(name, values, scope) {
   for (i in seq_along(values)) {
     value <- values[[i]]
     if (is.language(value)) next
-    if (!(is.numeric(value) || is.logical(value)) || is.object(value)) give_up()
-    values[[i]] <- if (length(value) == 1 || scope$job$vectors) as.vector(value) else give_up()
+    fits <- (is.numeric(value) | is.logical(value)) & !is.object(value) & (length(value) == 1 | scope$job$vectors)
+    values[[i]] <- if (fits) as.vector(value) else give_up()
   }
   expr <- as.call(c(as.name(name), values))
   if (length(all.names(expr)) > most_expression_names) give_up() else expr

@@ -5,25 +5,20 @@
 # made of, and all the `names` in those. `what` is the code's name in messages. `needs` are the variables that a formula
 # must read.
 read_code <- function(code, variables, what, call = caller_env(), model = NULL, needs = variables) {
-  offered <- offered_n(model)
   formula <- inherits(code, "formula") && length(code) == 2
   if (formula) {
     if (anyNA(match(variables, all.names(code)))) check_formula(code, variables, needs, what, call)
-    code <- as_function(variables, code[[2]], with_n(environment(code) %||% globalenv(), offered))
+    code <- as_function(variables, code[[2]], with_n(environment(code) %||% globalenv(), offered_n(model)))
   } else if (!is.function(code)) {
     refuse("{what} must be a one-sided formula or a function of {.var {variables}}, not {describe(code)}.", call = call)
   }
   parts <- code_parts(code)
-  names <- NULL
-  lacks_n <- FALSE
-  for (i in seq_along(parts)) {
-    names <- c(names, parts[[i]]$names)
-    settled <- is.null(model) || !any(parts[[i]]$names == "n") || (i == 1 && formula && !is.null(offered))
-    if (!settled && is.null(own_n(parts[[i]]$fn, code, offered, what, call))) lacks_n <- TRUE
-  }
-  if (lacks_n) code <- keep_code(code, model = model)
-  fn <- if (formula) code else bind_arguments(code, variables, model, what, call)
-  list(fn = fn, written = code, variables = variables, parts = parts, names = names, what = what, call = call)
+  unsettled <- if (formula && !is.null(offered_n(model))) parts[-1] else parts
+  if (!is.null(model) && lacks_n(unsettled, code, offered_n(model), what, call)) code <- keep_code(code, model = model)
+  list(
+    fn = if (formula) code else bind_arguments(code, variables, model, what, call), written = code, parts = parts,
+    names = unlist(lapply(parts, `[[`, "names")), variables = variables, what = what, call = call
+  )
 }
 
 as_function <- function(variables, body, env) {
@@ -85,16 +80,22 @@ visible_n <- function(env) {
   if (is.numeric(n)) n
 }
 
-# The number that R finds for `n` in a function of the `code`, if any. One that is not the `offered` one is refused,
+# Whether R finds no number for an `n` in these parts of the `code`. One that is not the `offered` one is refused,
 # unless it belongs to a helper's own closure.
-own_n <- function(fn, code, offered, what, call) {
-  env <- environment(fn)
-  own <- visible_n(env)
-  if (differs(own, offered) && "n" %in% free_names(fn)) {
-    shared <- any(vapply(workspace(environment(unvectorized(code))), identical, NA, env))
-    if (shared || !"n" %in% names(env)) refuse_n(own, offered, what, call)
+lacks_n <- function(parts, code, offered, what, call) {
+  lacks <- FALSE
+  for (part in parts) {
+    if (!any(part$names == "n")) next
+    env <- environment(part$fn)
+    own <- visible_n(env)
+    lacks <- lacks || is.null(own)
+    if (differs(own, offered) && "n" %in% free_names(part$fn)) {
+      holder <- Find(function(frame) "n" %in% names(frame), workspace(env))
+      shared <- vapply(workspace(environment(unvectorized(code))), identical, NA, holder)
+      if (any(shared)) refuse_n(own, offered, what, call)
+    }
   }
-  own
+  lacks
 }
 
 differs <- function(own, offered) is.numeric(own) && !is.null(offered) && !identical(as.double(own), offered)
@@ -130,8 +131,8 @@ n_argument <- function(fn, model, what, call) {
 # The names by which an argument says what it is.
 argument_patterns <- c(
   x = "^x$",
-  theta = "^(theta|truth|actual)$|^true($|[._])|[._]true$",
-  estimate = "^(estimate|est|action|guess)$|[Hh]at$"
+  theta = "^(theta|truth|actual|parameter|target)$|(^|[._])true($|[._])",
+  estimate = "^(estimate|estimator|est|action|guess|pred|prediction)$|^hat[._]|[Hh]at$"
 )
 
 # The arguments that the variables go to: by name where one says so, and the others by place. NA stands for `...`.
@@ -143,6 +144,7 @@ bound_arguments <- function(arguments, required, variables) {
     said <- if (length(open) > 1 && variable %in% names(argument_patterns)) {
       open[grepl(argument_patterns[[variable]], open)]
     }
+    if (length(said) > 1) said <- grep("true|truth", said, value = TRUE)
     if (length(said) == 1) said else NA_character_
   }, "", USE.NAMES = FALSE)
   placed <- open[!open %in% bound & cumsum(open == "...") == 0]
@@ -153,37 +155,38 @@ required_arguments <- function(fn) {
   if (is.function(fn)) setdiff(names(Filter(rlang::is_missing, as.list(formals(fn)))), "...")
 }
 
-# `fn` itself if it takes the variables in order and needs no more, and else a function that calls it rightly.
-bind_arguments <- function(fn, variables, model, what, call) {
-  signature <- if (is.primitive(fn)) args(fn) %||% function(...) NULL else fn
-  arguments <- names(formals(signature))
-  own <- is_users_function(fn)
-  if (own && identical(arguments, variables)) {
-    return(fn)
-  }
-  required <- required_arguments(signature)
-  bound <- bound_arguments(arguments, required, variables)
+check_bound <- function(fn, arguments, bound, variables, what, call) {
   if (anyNA(bound) && !"..." %in% arguments) {
     refuse(c(
       "{what} must be a function of {.var {variables}}.",
       i = if ("n" %in% arguments) "An argument {.var n} is the sample size. If yours is something else, rename it."
     ), "code", call)
   }
-  unbound <- setdiff(required, c(bound, "n"))
-  if (own && length(unbound) > 0 && !"missing" %in% all.names(body(unvectorized(fn)))) {
+  unbound <- if (is_users_function(fn)) setdiff(required_arguments(fn), c(bound, "n"))
+  if (length(unbound) > 0 && !"missing" %in% all.names(body(unvectorized(fn)))) {
     refuse(c(
       "{what} has an argument {.var {unbound[1]}} that nothing gives a value to.",
-      i = "It is called with {.var {variables}}, and with the sample size as {.var n}. Give any other argument a default."
+      i = "It is called with {.var {variables}}, by place or by name, and with the sample size as {.var n}.",
+      i = "Rename the argument that stands for one of those, or give this one a default."
     ), "code", call)
   }
-  n <- if ("n" %in% setdiff(arguments, bound)) n_argument(fn, model, what, call)
-  values <- lapply(variables, as.name)
+}
+
+# `fn` itself if it takes the variables in order and needs no more, and else a function that calls it rightly.
+bind_arguments <- function(fn, variables, model, what, call) {
+  signature <- if (is.primitive(fn)) args(fn) %||% function(...) NULL else fn
+  arguments <- names(formals(signature))
+  bound <- variables
+  if (!identical(arguments, variables)) {
+    bound <- bound_arguments(arguments, required_arguments(signature), variables)
+    check_bound(fn, arguments, bound, variables, what, call)
+  }
+  n <- if ("n" %in% arguments[!arguments %in% bound]) n_argument(fn, model, what, call)
   in_order <- identical(bound, arguments[seq_along(bound)])
-  if (own && in_order && is.null(n)) {
+  if (all(is_users_function(fn), in_order, is.null(n))) {
     return(fn)
   }
-  if (!in_order) names(values) <- replace(bound, is.na(bound), "")
-  name <- (if (!own) known_name(fn)) %||% "f"
-  env <- list2env(rlang::set_names(list(fn), name), parent = baseenv())
-  as_function(variables, as.call(c(as.name(name), values, n = n)), env)
+  values <- rlang::set_names(lapply(variables, as.name), if (!in_order) replace(bound, is.na(bound), ""))
+  name <- known_name(fn) %||% "f"
+  as_function(variables, as.call(c(as.name(name), values, n = n)), `[[<-`(new.env(FALSE, baseenv()), name, fn))
 }

@@ -54,7 +54,7 @@ run_core <- function(entry, spec, ..., call) {
     if (!is.null(parent)) message <- sub("` returns NA or NaN for", "` fails for", message, fixed = TRUE)
     refuse(c(sub("\n[^\n]*$", "", message), i = sub("^.*\n", "", message)), class, call, parent = parent)
   }
-  withCallingHandlers(
+  found <- withCallingHandlers(
     entry(spec, ...),
     # The core tries users' code at values that may never matter. A NaN that does matter becomes an error.
     simpleWarning = function(w) tryInvokeRestart("muffleWarning"),
@@ -64,6 +64,20 @@ run_core <- function(entry, spec, ..., call) {
     `minimaxr::Breakdown` = function(e) report(e, skipped),
     `minimaxr::NoEstimate` = function(e) report(e, skipped)
   )
+  if (is.list(found) && !is.null(found$omissions)) {
+    warn_of_omissions(unique(found$omissions), skipped, call)
+    found$omissions <- NULL
+  }
+  found
+}
+
+warn_of_omissions <- function(notes, error, call) {
+  if (length(notes) > 0) {
+    bullets <- rlang::set_names(sprintf("{notes[%d]}", seq_along(notes)), c("", rep("!", length(notes) - 1)))
+    cli::cli_warn(c(bullets, i = if (!is.null(error)) "It stops there with: {conditionMessage(error)}"),
+      class = c("minimaxr_omission", "minimaxr_accuracy"), call = call
+    )
+  }
 }
 
 solve_problem <- function(problem, entry, ...) {
@@ -74,12 +88,5 @@ solve_problem <- function(problem, entry, ...) {
       i = "For a mean vector, {.fn posterior_dist} gives the posterior and {.fn estimates} the Bayes action."
     ), "problem", problem$call)
   }
-  found <- run_core(entry, problem$spec, ..., call = problem$call)
-  if (is.list(found) && length(found$omissions) > 0) {
-    notes <- unique(found$omissions)
-    bullets <- rlang::set_names(sprintf("{notes[%d]}", seq_along(notes)), c("", rep("!", length(notes) - 1)))
-    cli::cli_warn(bullets, class = c("minimaxr_omission", "minimaxr_accuracy"), call = problem$call)
-  }
-  if (is.list(found)) found$omissions <- NULL
-  found
+  run_core(entry, problem$spec, ..., call = problem$call)
 }

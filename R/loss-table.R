@@ -3,7 +3,8 @@
 #' What does each action cost in each state of nature?
 #'
 #' An estimate is an action's column number. The rows follow the points of the model's finite space, in ascending
-#' order, unless they are named after its states or points. Without a model, [loss_value()] takes `theta` as a row number. It needs the default estimand.
+#' order, unless they are named after its states or points. Without a model, [loss_value()] takes `theta` as a row
+#' number. It needs the default estimand.
 #'
 #' @param table A matrix of finite numbers, with a row for each state and a column for each action.
 #' @inherit loss_squared return
@@ -43,7 +44,7 @@ core_loss.minimaxr_loss_table <- function(loss, model, call) {
   actions <- colnames(loss$table)
   if (!is.null(named) && setequal(actions, named) && !identical(actions, named)) {
     refuse(c(
-      "The loss table's columns have the names of the model's states in another order, so a number would name two of them.",
+      "The loss table's columns name the model's states in another order, so a number would stand for two of them.",
       i = "Put the columns in the order {listing(named)}."
     ), call = call)
   }

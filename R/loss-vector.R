@@ -49,7 +49,7 @@ by_rows <- function(code) {
   fn <- calling_function(code, advice = "It is given whole vectors.")
   function(...) {
     values <- do.call(fn, lapply(list(...), core_rows))
-    if (anyNA(values)) refuse(c("{code$what} returns NA.", i = "It must be defined for all vectors."), "code", code$call)
+    if (anyNA(values)) refuse(c("{code$what} returns NA.", i = "It must suit all vectors."), "code", code$call)
     values
   }
 }

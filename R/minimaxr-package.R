@@ -57,7 +57,7 @@
 #' @section Saving your work:
 #' Models, losses, priors, estimators, fits, results and answer keys can be saved with [saveRDS()], and later versions
 #' of the package open them. Where one holds code of yours, it keeps the values that the code's variables and functions
-#' had when it was made. Code that uses `<<-`, or that belongs to a package, looks them up each time.
+#' had when it was made. A variable that it sets with `<<-`, and a package's, is looked up each time.
 #'
 #' @useDynLib minimaxr, .registration = TRUE
 #' @importFrom Rcpp evalCpp

@@ -46,7 +46,7 @@ model_discrete <- function(pmf, support, ..., n = 1, space, estimand = ~theta) {
   model <- new_listed(compiled, sort(support), label, own_space(space), estimand, offered, written = code$written)
   thetas <- model$space$points %||% trial_thetas(model$space$range)
   check_size(prod(length(thetas), length(support)), "The model", "pairs of a theta and an outcome")
-  model$masses(thetas, environment())
+  suppressWarnings(model$masses(thetas, environment()))
   repeated_model(model, size)
 }
 
@@ -72,7 +72,7 @@ checked_masses <- function(fn, x, theta, call = NULL) {
   if (!is.na(i)) {
     refuse(c(
       "{.arg pmf} must be a chance, but is {number(masses[i])} at x = {number(x[i])}, theta = {number(theta[i])}.",
-      i = "Mend it, or narrow {.arg space} to where it holds."
+      i = "Its arguments are the value and then theta. Mend any overflow, or narrow {.arg space} to where it holds."
     ), "code", call)
   }
   pmax.int(masses, 0)

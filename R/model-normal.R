@@ -29,7 +29,7 @@ model_normal <- function(n = 1, ..., sd = 1, space = NULL, estimand = ~theta) {
 check_data.minimaxr_model_normal <- function(model, x, call) check_sample(x, model$n, call)
 
 #' @export
-statistic_of.minimaxr_model_normal <- function(model, x) mean(x)
+statistic_of.minimaxr_model_normal <- function(model, x) mean.default(x)
 
 #' @export
 check_statistic.minimaxr_model_normal <- function(model, statistic, arg, call) statistic

@@ -15,7 +15,8 @@ NULL
 new_model <- function(class, kind, label, n, natural, space, estimand, ..., offered = n, call = caller_env()) {
   space <- check_space(space, natural, call)
   fields <- list(
-    kind = kind, label = label, n = n, offered_n = offered %||% NA, natural = natural, space = space, estimand = NULL, ...
+    kind = kind, label = label, n = n, offered_n = offered %||% NA, natural = natural, space = space, estimand = NULL,
+    ...
   )
   if (!rlang::is_formula(estimand, lhs = FALSE) || !identical(estimand[[2]], quote(theta))) {
     read_code(estimand, "theta", "`estimand`", call, fields)
@@ -25,7 +26,9 @@ new_model <- function(class, kind, label, n, natural, space, estimand, ..., offe
 }
 
 check_model <- function(model, call = caller_env()) {
-  check_noun(model, "model", "model_binomial(10)", "model", call, c("model_discrete", "model_continuous", "model_sampler"))
+  check_noun(model, "model", "model_binomial(10)", "model", call,
+    from_code = c("model_discrete", "model_continuous", "model_sampler")
+  )
 }
 
 check_sample_size <- function(n, most = 1e10, least = 1, call = caller_env()) {

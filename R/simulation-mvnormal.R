@@ -32,7 +32,10 @@ draw_samples.minimaxr_model_mvnormal <- function(model, theta, reps) {
 #' @export
 split_samples.minimaxr_model_mvnormal <- function(model, samples) {
   if (!is.list(samples)) samples <- core_split_samples(matrix(aperm(samples, c(3, 1, 2)), model$n * model$d))
-  if (model$n == 1) lapply(samples, c) else lapply(samples, `dim<-`, c(model$n, model$d))
+  if (model$n == 1) {
+    return(lapply(samples, function(x) `names<-`(c(x), model$coordinates)))
+  }
+  lapply(samples, matrix, model$n, dimnames = if (!is.null(model$coordinates)) list(NULL, model$coordinates))
 }
 
 #' @export

@@ -63,13 +63,18 @@ batch_estimates <- function(rule, name, batch, call) {
   delayedAssign("what", rule_name(name))
   estimates <- (if (!is.null(rule$on_batch)) rule$on_batch(batch)) %||%
     map_replicates(batch_samples(batch), rule$fn, what, batch$theta, call)
-  if (is.list(estimates)) estimates <- bind_estimates(estimates, width, what, batch$theta, call)
+  if (is.list(estimates)) {
+    named <- value_names(estimates[[1]])
+    estimates <- bind_estimates(estimates, width, what, batch$theta, call)
+    at <- match_names(named, batch$model$coordinates, "the estimate", "the coordinates", call)
+    if (!isTRUE(at)) estimates <- estimates[, at, drop = FALSE]
+  }
   if (NCOL(estimates) != width) refuse_length(NCOL(estimates), width, what, where_text(batch$theta, 1), call)
   if (anyNA(estimates)) {
     where <- where_text(batch$theta, which.min(stats::complete.cases(estimates)))
     refuse(c(
       paste0("{what} returns NA for data that can occur", where, "."),
-      i = "It must give an estimate for every possible sample."
+      i = "It must give an estimate for every possible sample. If it underflows or overflows, work with logarithms."
     ), "code", call)
   }
   estimates

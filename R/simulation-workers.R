@@ -45,22 +45,12 @@ in_runs <- function(items, size) unname(split(items, ceiling(seq_along(items) / 
 worker_needs <- function(nouns) {
   parts <- unlist(lapply(code_in(nouns), code_parts), recursive = FALSE)
   found <- lapply(parts, function(part) {
-    future::getGlobalsAndPackages(call("function", formals(part$fn), body(part$fn)), environment(part$fn), maxSize = Inf)
+    definition <- call("function", formals(part$fn), body(part$fn))
+    future::getGlobalsAndPackages(definition, environment(part$fn), maxSize = Inf)
   })
   names <- unlist(c(lapply(parts, `[[`, "names"), lapply(found, function(each) names(each$globals))))
   list(
     globals = frame_values(c(names, method_names(names, globalenv())), globalenv()),
     packages = unique(unlist(lapply(found, `[[`, "packages")))
   )
-}
-
-# The formulas and the functions of the user's own in a list, at any depth, all as functions.
-code_in <- function(x) {
-  if (rlang::is_formula(x)) {
-    list(as_function(c("x", "theta", "estimate"), x[[length(x)]], environment(x) %||% globalenv()))
-  } else if (is_users_function(x)) {
-    list(x)
-  } else if (is.list(x)) {
-    unlist(lapply(unname(unclass(x)), code_in), recursive = FALSE)
-  }
 }

@@ -72,7 +72,7 @@ A search has to end somewhere, and extrapolates from there.\tabular{ll}{
 
 Models, losses, priors, estimators, fits, results and answer keys can be saved with \code{\link[=saveRDS]{saveRDS()}}, and later versions
 of the package open them. Where one holds code of yours, it keeps the values that the code's variables and functions
-had when it was made. Code that uses \verb{<<-}, or that belongs to a package, looks them up each time.
+had when it was made. A variable that it sets with \verb{<<-}, and a package's, is looked up each time.
 }
 
 \author{

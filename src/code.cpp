@@ -8,10 +8,17 @@ namespace {
 struct Leaves {
   std::vector<SEXP> names;  // as R's shared strings
   std::vector<double> numbers;
+  std::vector<SEXP> set_above;
 
   void collect(const SEXP code) {
     switch (TYPEOF(code)) {
       case LANGSXP:
+        if (CAR(code) == Rf_install("<<-")) {
+          SEXP target = CADR(code);
+          while (TYPEOF(target) == LANGSXP) target = CADR(target);
+          if (Rf_isSymbol(target)) set_above.push_back(PRINTNAME(target));
+        }
+        [[fallthrough]];
       case LISTSXP:
         for (SEXP rest = code; !Rf_isNull(rest); rest = CDR(rest)) collect(CAR(rest));
         break;
@@ -34,7 +41,7 @@ struct Leaves {
 }  // namespace
 
 // The `names` and `numbers` in an expression and in any `defaults`, also those of inner functions. Text
-// counts as a name, since it can be one, as in `sapply(x, "f")`.
+// counts as a name, since it can be one, as in `sapply(x, "f")`. `set_above` are the targets of `<<-`.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_leaves(const SEXP code, const SEXP defaults) {
   Leaves leaves;
@@ -42,7 +49,8 @@ Rcpp::List core_leaves(const SEXP code, const SEXP defaults) {
   leaves.collect(code);
   return Rcpp::List::create(
       Rcpp::Named("names") = Rcpp::CharacterVector(leaves.names.begin(), leaves.names.end()),
-      Rcpp::Named("numbers") = leaves.numbers);
+      Rcpp::Named("numbers") = leaves.numbers,
+      Rcpp::Named("set_above") = Rcpp::CharacterVector(leaves.set_above.begin(), leaves.set_above.end()));
 }
 
 // Empty unless the core knows every function in the formula.

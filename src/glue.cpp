@@ -117,11 +117,12 @@ Problem read_problem(const Rcpp::List& spec) {
         batch_function(code, "fn"), problem.model->sampling(natural, true, numbers(code, "hints")));
   }
   if (const SEXP code = spec["weight"]; !Rf_isNull(code)) {
-    problem.weight = {
-        batch_function(code, "fn"),
-        std::make_shared<SampledFactor>(batch_function(code, "log_fn"),
-                                        problem.space.points.empty() ? problem.space.range : natural,
-                                        numbers(code, "hints"), false)};
+    const BatchFunction values = batch_function(code, "fn");
+    const auto factor = std::make_shared<SampledFactor>(
+        batch_function(code, "log_fn"), problem.space.points.empty() ? problem.space.range : natural,
+        numbers(code, "hints"), false);
+    problem.weight = {values, factor,
+                      std::make_shared<ThetaFailures>("The weight", values, factor->curve().sampling())};
   }
   problem.loss = read_loss(spec["core_loss"], problem);
   return problem;

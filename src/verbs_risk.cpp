@@ -21,8 +21,8 @@ std::vector<std::string> omissions(const std::vector<RiskFunction>& risks, const
                                    const Interval& searched = {}) {
   std::vector<std::string> notes;
   for (const RiskFunction& risk : risks) {
-    if (!risk.omission().empty())
-      notes.push_back(risk.omission() + " Such data are rare enough to leave out.");
+    for (const std::string& failure : risk.omissions())
+      notes.push_back(failure + ", as under- or overflow can cause. That is unlikely enough to leave out.");
   }
   for (const double end : {searched.lower, searched.upper}) {
     if (whole.surrounds(end))
@@ -154,7 +154,14 @@ std::vector<double> core_loss_value(const Rcpp::List& spec, const std::vector<do
                                     const std::vector<double>& estimate) {
   Problem problem;
   if (const SEXP model = spec["model"]; !Rf_isNull(model)) problem.model = read_model(model);
-  return read_loss(spec["core_loss"], problem)->values_at(truth, estimate);
+  const std::shared_ptr<const Loss> loss = read_loss(spec["core_loss"], problem);
+  std::vector<double> values = loss->values_at(truth, estimate);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (std::isfinite(values[i]) || std::isinf(estimate[i])) continue;
+    if (const auto failure = loss->breakdown(std::abs(estimate[i] - truth[i]), truth[i]))
+      throw Breakdown(*failure);
+  }
+  return values;
 }
 
 // The global minimum of `risk` between the ends of `grid`, which has a point in each valley.

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "core/numerics/host.h"
 #include "core/prior.h"
 
 namespace minimaxr {
@@ -117,6 +118,14 @@ class Loss {
       losses.insert(losses.end(), block.begin(), block.begin() + static_cast<std::ptrdiff_t>(count));
     });
     return losses;
+  }
+  // Nothing unless its arithmetic fails for errors of this size.
+  std::optional<Breakdown> breakdown(const double size, const double theta) const {
+    const auto [lower, upper] = traits_.sound_errors;
+    if (!(size > std::min(-lower, upper))) return std::nullopt;
+    return Breakdown(
+        "The loss has no finite value for errors outside (" + shown(lower, 4) + ", " + shown(upper, 4) + ")",
+        theta);
   }
   bool jumps() const {
     return std::any_of(traits_.kinks.begin(), traits_.kinks.end(),

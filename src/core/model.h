@@ -146,7 +146,11 @@ class ContinuousModel : public Model {
   double chance_within(const Interval& statistics, const double theta) const final {
     Interval mles = Interval::none();
     for (const double end : {statistics.lower, statistics.upper}) mles.cover(mle(end));
-    return mles.contains(theta) ? 1 : tail(mles.clamp(theta), theta);
+    const auto beyond = [&](const double x) {
+      return statistic_range().surrounds(statistic(x)) ? tail(x, theta) : 0;
+    };
+    return mles.contains(theta) ? 1 - beyond(mles.lower) - beyond(mles.upper)
+                                : std::abs(beyond(mles.lower) - beyond(mles.upper));
   }
   // The MLEs that matter to that degree somewhere in a range of theta.
   Interval cover(const Interval& thetas, const double z) const {

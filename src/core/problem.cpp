@@ -4,6 +4,12 @@
 
 namespace minimaxr {
 
+std::optional<Breakdown> ThetaFailures::at(const double theta, const double value) {
+  const FailedStretches::Stretch* const stretch = stretches_.stretch_at(theta, value);
+  if (stretch == nullptr || !stretch->accidental) return std::nullopt;
+  return Breakdown(what_ + " has no finite value for theta " + stretches_.text(*stretch), theta);
+}
+
 Interval Estimand::window(const Interval& range) const {
   const double reach = 1e6 * curve_.sampling().resolution + std::abs(range.clamp(0));
   return range.bounded() ? range : range.meet({-reach, reach});

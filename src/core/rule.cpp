@@ -90,7 +90,8 @@ FailedStretches::Settings failure_settings(const std::shared_ptr<const Model>& m
 NoEstimate Rule::undefined(const double statistic) const {
   return {"The rule `" + name +
               "` returns NA or NaN for data that can occur (statistic = " + shown(statistic) + ").",
-          "It must give an estimate for every possible sample."};
+          "It must give an estimate for every possible sample. If it underflows or overflows there, work "
+          "with logarithms."};
 }
 
 BatchFunction Rule::patched(BatchFunction f) const {

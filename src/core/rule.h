@@ -1,7 +1,6 @@
 // A rule gives an estimate for each value of the sufficient statistic.
 #pragma once
 
-#include "core/numerics/failures.h"
 #include "core/problem.h"
 
 namespace minimaxr {

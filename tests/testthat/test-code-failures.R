@@ -14,9 +14,8 @@ test_that("a stretch of negligible chance is left out, with one warning", {
   # Katz's rule is minimax on the half line.
   expect_close(with_omission(max_risk(half, mills), "below -37.5")$max_risk, 1)
   belief <- prior_normal(0, 2)
-  expect_close(
-    with_omission(average_risk(model_normal(), mills, belief), "below"), average_risk(model_normal(), safe_mills, belief)
-  )
+  average <- function(rule) average_risk(model_normal(), rule, belief)
+  expect_close(with_omission(average(mills), "below"), average(safe_mills))
   # The ratio is x / 2 + 1.
   expect_close(with_omission(risk_at(model_poisson(), ratio, 1), "above 168"), 0.5)
   listed <- model_discrete(~ dpois(x, theta), 0:300, space = c(0, 20))
@@ -76,4 +75,30 @@ test_that("such a formula is graded by where it works", {
   key <- key_rule(model_normal(), est_bayes(prior_mixture(list(prior_discrete(0), prior_normal(0, 2)))))
   expect_true(grade_answer(slab, key)$correct)
   expect_false(grade_answer(~ 1.01 * slab(x), key)$correct)
+})
+
+test_that("a removable singularity is bridged, and a pole is not", {
+  safe <- function(x) ifelse(abs(x) < 1e-3, x / 2 + x^3 / 24, -x / expm1(-x^2 / 2) - 2 / x)
+  cancelling <- function(x) if (x == 0) 0 else x / (1 - exp(-x^2 / 2)) - 2 / x
+  expect_close(risk_at(model_normal(), cancelling, 1), normal_risk(safe, 1))
+  expect_close(risk_at(model_normal(), ~ x / (exp(x) - 1), 1), normal_risk(function(x) x / expm1(x), 1))
+  expect_identical(risk_at(model_normal(), ~ 1 / (1 - exp(-x^2)), 1), Inf)
+})
+
+test_that("an estimand that fails far out does not spoil an average", {
+  # Under this prior, -log(pnorm(theta)) is a standard exponential.
+  logged <- model_normal(estimand = ~ log(pnorm(theta)))
+  expect_close(with_omission(average_risk(logged, est_constant(-1), prior_normal(0, 1)), "estimand"), 1)
+  hazard <- function(theta) -pnorm(theta, lower.tail = FALSE, log.p = TRUE)
+  action <- function(estimand) bayes_action(model_normal(estimand = estimand), prior_normal(0, 1), 1)
+  expect_close(action(~ -log(1 - pnorm(theta))), action(hazard))
+})
+
+test_that("an estimate that only rounds to 0 has a finite loss, and one that is 0 has not", {
+  lognormal <- model_normal(estimand = ~ exp(theta))
+  expect_close(suppressWarnings(risk_at(lognormal, ~ exp(x), 0, loss_stein())), exp(1 / 2) - 1)
+  expect_identical(risk_at(lognormal, ~ max(x, 0), 20, loss_stein()), Inf)
+  normal <- loss_custom(~ -log(dnorm(estimate - theta)))
+  expect_close(with_omission(risk_at(model_normal(), ~x, 0, normal), "far out"), (1 + log(2 * pi)) / 2)
+  expect_error(loss_value(loss_custom(~ log(cosh(estimate - theta))), 0, 1000), "errors outside")
 })

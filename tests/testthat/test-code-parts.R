@@ -78,3 +78,11 @@ test_that("a result's plot keeps the n that its rules had", {
   })
   expect_equal(max(drawn(autoplot(made), "GeomLine")$y), 1 / 16)
 })
+
+test_that("the user's own formula is left as it was", {
+  k <- 2
+  weight <- ~ k * theta
+  loss_weighted(loss_squared(), weight)
+  k <- 3
+  expect_equal(loss_value(loss_weighted(loss_squared(), weight), 1, 0), 3)
+})

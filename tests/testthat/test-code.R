@@ -19,7 +19,7 @@ test_that("a function with another n of its own is refused, with both values", {
   share <- function(count) count / n
   stale <- list(
     function(x) x / n, function(x, n = 100) x / n, Vectorize(function(x) x / n), ~ share(x),
-    (function(n) function(x) x / n)(100),
+    (function(n) function(x) x / n)(100), function(x) (function(count, n) count / n)(x, n),
     function(x) {
       n <- n + 2
       x / n
@@ -55,7 +55,8 @@ test_that("a model that was given no n offers none", {
 test_that("arguments go by place unless a name says otherwise", {
   excess <- list(
     function(a, b) max(b - a, 0), function(a, theta) max(a - theta, 0), function(p_hat, p) max(p_hat - p, 0),
-    function(est, true) max(est - true, 0), function(a, b, theta = 0) max(b - a, theta), function(...) max(diff(c(...)), 0)
+    function(est, true) max(est - true, 0), function(a, b, theta = 0) max(b - a, theta),
+    function(...) max(diff(c(...)), 0)
   )
   for (fn in excess) expect_equal(loss_value(loss_custom(fn), c(1, 5), 3), c(2, 0))
   shifted <- model_continuous(function(mu, x) dexp(x - mu), c(-Inf, Inf), space = c(-1, 1))

@@ -42,3 +42,8 @@ test_that("names that do not fit are refused", {
     bayes_risk(screen, est_mle(), prior_discrete(1:2, c(ill = 1, well = 9)))
   })
 })
+
+test_that("a rule sees the names of the coordinates, and those of its result are matched", {
+  model <- model_mvnormal(2, cov = matrix(c(1, 0, 0, 3), 2, dimnames = list(NULL, c("a", "b"))))
+  expect_equal(estimates(model, ~ c(b = x[["b"]], a = x[["a"]]), x = c(a = 0, b = 3))$estimate, c(0, 3))
+})

@@ -65,7 +65,14 @@ Estimate over_theta(const Problem& problem, RiskFunction& risk, const Distributi
         sample.log_weight[i] = -kInf;
         value = {};
       } else if (theta != previous) {
-        value = risk(previous = theta);
+        try {
+          value = risk(theta);
+          previous = theta;
+        } catch (const Breakdown& failure) {
+          if (atoms || !is_negligible(sample.log_weight[i], theta)) throw;
+          risk.omit(failure.subject);
+          sample.log_weight[i] = -kInf;
+        }
       }
       if (value.value == kInf && sample.log_weight[i] < kLogUnderflow && !atoms) sample.log_weight[i] = -kInf;
       double factor = 1;

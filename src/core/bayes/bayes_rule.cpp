@@ -109,7 +109,8 @@ Distribution posterior(const Measure& prior, const Model& model, const double st
   if (updated.log_mass() == kInf) throw improper_posterior(statistic);
   if (updated.log_mass() == -kInf) {
     throw Failure("There is no posterior: the prior makes statistic = " + shown(statistic) + " impossible.",
-                  "Use a prior with mass on a theta that can produce these data.");
+                  "Use a prior with mass on a theta that can produce these data. If your code underflows or "
+                  "overflows there, work with logarithms.");
   }
   return updated;
 }

@@ -108,9 +108,13 @@ Integrals Belief::expect(const Loss& loss, const double estimate, const std::siz
     const bool fragile = traits.opaque || !of_theta();
     for (std::size_t i = 0; fragile && i < kBlock; ++i) {
       if (std::isfinite(truth[i]) || (atoms && !std::isnan(truth[i]))) continue;
-      if (sample.log_weight[i] > kLogUnderflow && std::isnan(truth[i]))
-        throw undefined_estimand(theta[i].value());
-      if (sample.log_weight[i] > kLogUnderflow) continue;
+      if (sample.log_weight[i] > kLogUnderflow) {
+        const double at = theta[i].value();
+        const std::optional<Breakdown> failure = atoms ? std::nullopt : estimand_.breakdown(at, truth[i]);
+        if (!failure && std::isnan(truth[i])) throw undefined_estimand(at);
+        if (!failure) continue;
+        if (!is_negligible(sample.log_weight[i], at)) throw Breakdown(*failure);
+      }
       sample.log_weight[i] = -kInf;
       truth[i] = estimate;
       error[i] = 0;

@@ -108,9 +108,12 @@ void judge_growth(const PairFunction& f, const double resolution, const std::vec
 Loss::Traits traits_of(const PairFunction& f, const Interval& truths, const double resolution,
                        const CustomLoss::Code& code) {
   Loss::Traits traits{{}, 0, true, true, code.of_error};
-  if (resolution == 0 || truths.width() == 0) return traits;
-  traits.kinks = find_kinks(f, truths, resolution, code.hints);
-  if (code.of_error) judge_growth(f, resolution, code.hints, code.infinite, traits);
+  if (code.of_error) judge_growth(f, resolution > 0 ? resolution : 1, code.hints, code.infinite, traits);
+  if (resolution == 0 || truths.width() == 0) {
+    traits.wild = true;
+  } else {
+    traits.kinks = find_kinks(f, truths, resolution, code.hints);
+  }
   return traits;
 }
 

@@ -129,7 +129,8 @@ const DensityModel::View& DensityModel::view(const double theta) const {
   if (!(std::abs(seen.mass.value - 1) < 1e-9 + std::min(seen.mass.error, 1e-6))) {
     throw Failure("`density` must integrate to 1 over `support`, but integrates to " +
                       shown(seen.mass.value) + " at theta = " + shown(theta) + ".",
-                  "Widen `support`, divide by the integral, or narrow `space` to where it is a density.");
+                  "Its arguments are the value and then theta. Widen `support`, divide by the integral, or "
+                  "narrow `space` to where it is a density.");
   }
   return views_[theta] = std::move(seen);
 }

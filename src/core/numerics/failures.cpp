@@ -11,6 +11,10 @@ constexpr double kHugeValue = 1e100;
 constexpr double kTinyStep = 1e-9;
 // A smooth function changes by far less than this share over a tiny step; a pole or a root changes by more.
 constexpr double kSingularChange = 1e-3;
+// As a share of the resolution: a narrower stretch is a hole. Cancellation to order h^3 makes one this wide.
+constexpr double kWidestHole = 1e-4;
+// A bridge must be right to this share of its values.
+constexpr double kBridgeTolerance = 1e-10;
 // The probes halve towards 0 this often, which is as far as the digits of a double reach.
 constexpr int kHalvings = 53;
 
@@ -37,6 +41,11 @@ void FailedStretches::patch(const std::vector<double>& x, std::vector<double>& y
     if (std::isfinite(y[i])) continue;
     if (const Stretch* const stretch = stretch_at(x[i], y[i])) y[i] = stretch->stand_in;
   }
+  for (const Piece& piece : bridges_) {
+    for (std::size_t i = 0; i < x.size(); ++i) {
+      if (piece.span.contains(x[i])) y[i] = piece.minus(Point{x[i], 0}, 0);
+    }
+  }
 }
 
 const FailedStretches::Stretch* FailedStretches::stretch_at(const double x, const double y) {
@@ -49,7 +58,10 @@ const FailedStretches::Stretch* FailedStretches::stretch_at(const double x, cons
     return nullptr;
   ++searches_;
   const std::optional<Stretch> found = is_isolated(x) ? std::nullopt : locate(x);
-  if (found && !found->infinite) return &failures_.emplace_back(*found);
+  const bool hole = found && !settings_.next && found->range.width() < kWidestHole * settings_.resolution;
+  // What cannot be bridged there is a pole.
+  const bool mended = hole && (bridge(found->range.middle()) || std::isinf(y));
+  if (found && !found->infinite && !mended) return &failures_.emplace_back(*found);
   infinities_.push_back(found ? found->range : Interval{x, x});
   return nullptr;
 }
@@ -85,10 +97,28 @@ std::vector<double> FailedStretches::probes_around(const double x) const {
   for (int halving = -1; halving <= kHalvings; ++halving)
     append(probes, {std::ldexp(x, -halving), -std::ldexp(x, -halving)});
   for (const double hint : settings_.hints) append(probes, {hint, 2 * hint});
+  if (!settings_.next) append(probes, {x - settings_.resolution, x + settings_.resolution});
   if (working_.bounded()) append(probes, {working_.lower, working_.upper});
   for (double& probe : probes) probe = snapped(probe);
   sort_unique(probes);
   return probes;
+}
+
+// The widest fit that converges has its nodes furthest from the hole, where the code has most digits.
+bool FailedStretches::bridge(const double hole) {
+  for (double reach = settings_.resolution; reach > 1e2 * kWidestHole * settings_.resolution; reach /= 2) {
+    const Interval span{hole - reach, hole + reach};
+    if (!settings_.domain.contains(span.lower) || !settings_.domain.contains(span.upper)) continue;
+    const Block x = fitting_nodes(span);
+    const std::vector<double> values = f_({x.begin(), x.end()}).values;
+    const Block y = tabulate([&](const std::size_t i) { return values[i]; });
+    Piece piece = Piece::fit(span, x, y);
+    if (!(piece.error <= kBridgeTolerance * largest(y) && piece.error < kInf) || piece.flat()) continue;
+    piece.span = {x[kBlock / 2 - 2], x[kBlock / 2 + 1]};
+    bridges_.push_back(piece);
+    return true;
+  }
+  return false;
 }
 
 // Nothing if the code works at no probe.
@@ -97,7 +127,7 @@ std::optional<FailedStretches::Stretch> FailedStretches::locate(const double x) 
   const std::vector<double> values = f_(probes).values;
   const auto start =
       static_cast<std::size_t>(std::lower_bound(probes.begin(), probes.end(), x) - probes.begin());
-  Stretch stretch{settings_.domain, x, kNaN, true, false};
+  Stretch stretch{settings_.domain, x, kNaN, false, false};
   bool undefined = false;
   bool stepped = false;
   for (const int side : {1, -1}) {
@@ -110,7 +140,7 @@ std::optional<FailedStretches::Stretch> FailedStretches::locate(const double x) 
     const double value = stretch.stand_in = at(edge);
     const double change = std::abs(at(beside(edge, side, kTinyStep * std::abs(edge))) - value);
     const bool singular = !settings_.next && change > kSingularChange * std::abs(value);
-    stretch.accidental &= !singular && !is_named(edge);
+    stretch.accidental |= !singular && !is_named(edge);
     stretch.infinite |= std::abs(value) > kHugeValue;
     stepped |= at(beside(edge, side, settings_.resolution / 4)) == value;
   }

@@ -3,10 +3,13 @@
 //
 // They are located by bisection when a value that is not finite first turns up. An infinity that is right on
 // paper is no failure: one that stands alone, ends a pole, starts at a place that the code names, or follows
-// values that were about to overflow anyway.
+// values that were about to overflow anyway. A hole of no width to speak of, where cancellation spoils a
+// removable singularity such as that of x / (exp(x) - 1), is bridged by the interpolant through the values
+// around it.
 #pragma once
 
 #include "core/numerics/host.h"
+#include "core/numerics/piece.h"
 #include "core/numerics/solve.h"
 
 namespace minimaxr {
@@ -53,12 +56,14 @@ class FailedStretches {
   bool is_named(double edge) const;
   std::vector<double> probes_around(double x) const;
   std::optional<Stretch> locate(double x) const;
+  bool bridge(double hole);
 
   BatchFunction f_;
   Settings settings_;
   Interval working_ = Interval::none();  // covers the arguments that have given finite values
   std::vector<Stretch> failures_;
   std::vector<Interval> infinities_;
+  std::vector<Piece> bridges_;
   int searches_ = 0;
 };
 

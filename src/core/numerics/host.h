@@ -46,9 +46,11 @@ class Breakdown : public Failure {
   Breakdown(const std::string& what, const double at)
       : Failure(what + ", which matters " +
                     (std::isnan(at) ? "under this prior" : "at theta = " + shown(at)) + ".",
-                "Its arithmetic seems to underflow or overflow there. Work with logarithms."),
+                "If it underflows or overflows there, work with logarithms."),
+        subject(what),
         theta(at) {}
 
+  std::string subject;
   double theta;
 };
 

@@ -137,6 +137,7 @@ Piecewise::Entry& Piecewise::fit(const Interval& span) {
 
   const auto [least, most] = std::minmax_element(y.begin(), y.end());
   entry.swing = *most - *least;
+  entry.sampled = {*least, *most};
   const double largest = Interval{*least, *most}.magnitude();
   // A logarithm must be right where it is nearest 0, even at a single node, as the mass may all be there.
   const double local =
@@ -295,7 +296,8 @@ void Piecewise::approach(const Interval& span, const double end) {
 Piecewise::Result Piecewise::minus(const Nodes& x, const double origin, const bool rough) {
   Result result;
   for (std::size_t first = 0, end = 0; first < kBlock; first = end) {
-    const Piece& piece = piece_at(x[first], rough);
+    const Entry& entry = entry_at(x[first], rough);
+    const Piece& piece = entry.piece;
     result.error = std::max(result.error, piece.error);
     result.flat |= piece.flat();
     if (first == 0 && piece.holds(x[kBlock - 1]) && piece.holds(x[0]) && !rough) {
@@ -304,6 +306,13 @@ Piecewise::Result Piecewise::minus(const Nodes& x, const double origin, const bo
     }
     for (end = first + 1; end < kBlock && piece.holds(x[end]);) ++end;
     piece.minus(x, origin, first, end, result.values);
+    // A first fit may swing to values that the function never takes, such as a negative exp(x). They are
+    // reflected, since the size of the swing says that the stretch needs a closer look.
+    const Interval hull{entry.sampled.lower - origin, entry.sampled.upper - origin};
+    for (std::size_t i = first; i < end && !entry.settled; ++i) {
+      double& value = result.values[i];
+      if (!hull.contains(value)) value = hull.clamp(2 * hull.clamp(value) - value);
+    }
   }
   return result;
 }

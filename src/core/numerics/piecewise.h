@@ -88,6 +88,7 @@ class Piecewise {
     bool settled = false;
     std::optional<bool> sharp{};  // whether the function breaks at the lower end
     std::optional<Piece> derivative{};
+    Interval sampled{};        // the hull of the samples
     bool featureless = false;  // it is narrow only because of noise, or of a singularity beside it
   };
 

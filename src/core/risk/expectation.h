@@ -11,6 +11,7 @@ struct Moments {
   Estimate risk;
   double bias = kNaN;  // stays NaN where it does not exist, or was not asked for
   double variance = kNaN;
+  bool truncated = false;  // data of negligible chance were left out, as their loss under- or overflows
 };
 
 // A bias that is no larger than its own rounding is 0.

@@ -32,6 +32,7 @@ class LineExpectation final : public Expectation {
       if (with_moments) set_moments(integrals, result);
     };
     outgrown_ = false;
+    truncated_ = false;
     if (!loss_.traits().wild) integrate_within(landmarks);
     if (loss_.traits().wild || (outgrown_ && std::isfinite(result.risk.value))) {
       std::vector<Point> reach = landmarks;
@@ -41,6 +42,7 @@ class LineExpectation final : public Expectation {
     // An infinite risk ends the refinement, of the moments too.
     if (with_moments && std::isinf(result.risk.value))
       set_moments(integrate(integrand(false, true), landmarks), result);
+    result.truncated = truncated_;
     return result;
   }
 
@@ -179,9 +181,39 @@ class LineExpectation final : public Expectation {
         finite ? known : each(estimate, [=](const double value) { return error_of(truth, value); });
     const Errors errors{truth_, estimate, error, rule.flat && !rough ? kTie : 0};
     store_loss(loss_, errors, sample);
+    if (sample.logged || !(largest(sample.value[0]) < kInf)) drop_accidents(x, errors, sample);
     outgrown_ |= sample.logged && rule_.source == Rule::Source::user;
     if (!rough) store_noise(loss_, errors, rule.error, base_, sample);
     if (sample.noisy && relative_) share_noise(estimate, sample);
+  }
+
+  // Leaves out data of negligible chance whose infinite loss is an accident of a user's arithmetic.
+  void drop_accidents(const Nodes& x, const Errors& errors, Sample& sample) {
+    for (std::size_t i = 0; i < kBlock; ++i) {
+      if (sample.value[0][i] < kInf || sample.log_weight[i] == -kInf ||
+          !is_negligible(sample.log_weight[i], x[i].from(theta_)))
+        continue;
+      if (loss_.traits().sound_errors.contains(errors.error[i]) && !is_rounded_to(errors.estimate[i], x[i]))
+        continue;
+      sample.value[0][i] = sample.logged ? -kInf : 0;
+      truncated_ = true;
+    }
+  }
+
+  // Whether a user's rule has this value at x only by rounding, as exp(x) is 0 and pnorm(x) is 1. It is then
+  // all but equal to it well before it gets there.
+  bool is_rounded_to(const double value, const Point& x) const {
+    constexpr double kRounding = 1e-12;
+    if (rule_.source != Rule::Source::user || !std::isfinite(value)) return false;
+    const auto estimate = [&](const double mle) { return rule_.at({model_.statistic(mle)}).values[0]; };
+    const double rounded = estimate(x.value());
+    if (const auto known = rounded_.find(rounded); known != rounded_.end()) return known->second;
+    const double typical = model_.typical(theta_).value();
+    if (estimate(typical) == rounded) return false;
+    const double edge =
+        find_boundary([&](const double mle) { return estimate(mle) != rounded; }, typical, x.value());
+    const double before = estimate(model_.stepped(edge, typical > edge ? 0.25 : -0.25));
+    return rounded_[rounded] = std::abs(before - rounded) < kRounding * std::abs(estimate(typical) - rounded);
   }
 
   // Where the nodes span many octaves, the fit's error is that of its largest value, and the others have
@@ -283,6 +315,8 @@ class LineExpectation final : public Expectation {
   double misplaced_ = 0;  // the risk's error from where the rule meets jumps of the loss
   bool outgrown_ =
       false;  // a user's rule has met a huge loss, so it may outgrow the density as a wild loss can
+  bool truncated_ = false;
+  mutable std::map<double, bool> rounded_;  // by estimate
   std::vector<Point> roots_;
 };
 

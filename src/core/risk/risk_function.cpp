@@ -6,8 +6,7 @@ namespace minimaxr {
 
 namespace {
 
-// Data of less than this chance may be left out, if that also moves the risk by less than this share.
-constexpr double kNegligibleChance = 1e-10;
+// What is left out may move a risk by no more than this share.
 constexpr double kNegligibleShare = 1e-6;
 
 Rule with_stand_ins(Rule rule) {
@@ -45,7 +44,7 @@ Moments RiskFunction::at(const double theta, const bool with_moments) {
   const double weight = weight_at(theta);
   check_defined(theta, truth, weight);
   Moments moments = expectation_->at(theta, truth, with_moments);
-  if (judging_) judge_at(theta, moments.risk);
+  if (judging_) judge_at(theta, moments);
   moments.risk = weighted(theta, weight, moments.risk);
   return moments;
 }
@@ -57,32 +56,20 @@ std::vector<Moments> RiskFunction::curve(const std::vector<double>& theta) {
   for (std::size_t i = 0; i < theta.size(); ++i) check_defined(theta[i], truth[i], weight[i]);
   std::vector<Moments> result = trace_curve(*problem_, *expectation_, theta, truth);
   for (std::size_t i = 0; i < theta.size(); ++i) {
-    judge_at(theta[i], result[i].risk);
+    judge_at(theta[i], result[i]);
     result[i].risk = weighted(theta[i], weight[i], result[i].risk);
   }
   return result;
 }
 
-void RiskFunction::check_defined(const double theta, const double truth, const double weight) {
+void RiskFunction::check_defined(const double theta, const double truth, const double weight) const {
   const Problem& problem = *problem_;
   if (theta == 0 && problem.model->scale_family())
     throw Failure("The model has no distribution at theta = 0.", "Use a prior without an atom there.");
-  if (std::isfinite(truth + weight)) return;
-  const auto check = [&](std::optional<FailedStretches>& failures, const std::string& what,
-                         const BatchFunction& f, const std::vector<double>& hints, const double value) {
-    if (!failures)
-      failures.emplace(f, FailedStretches::Settings{problem.space.range, problem.model->resolution(), hints});
-    const FailedStretches::Stretch* const stretch = failures->stretch_at(theta, value);
-    if (stretch != nullptr && stretch->accidental)
-      throw Breakdown(what + " is NaN or Inf for theta " + failures->text(*stretch), theta);
-  };
-  if (judging_ && problem.space.points.empty()) {
-    const auto estimand = [&](const std::vector<double>& at) { return Values{problem.estimand->at(at)}; };
-    check(estimand_failures_, "The estimand", estimand, problem.estimand->curve().sampling().hints, truth);
-    if (problem.weight) {
-      check(weight_failures_, "The weight", problem.weight->values,
-            problem.weight->factor->curve().sampling().hints, weight);
-    }
+  if (!std::isfinite(truth + weight) && problem.space.points.empty()) {
+    if (const auto failure = problem.estimand->breakdown(theta, truth)) throw Breakdown(*failure);
+    if (const auto failure = problem.weight ? problem.weight->failures->at(theta, weight) : std::nullopt)
+      throw Breakdown(*failure);
   }
   if (std::isnan(truth)) throw undefined_estimand(theta);
 }
@@ -106,18 +93,15 @@ void RiskFunction::judge(const Weighing& weigh, const double theta, Estimate& ri
       throw rule.undefined(stretch.witness);
     }
     if (std::isfinite(risk.value)) risk.error += left.risk;
-    if (omission_.empty() && (stretch.accidental || left.chance > 0)) {
-      omission_ = failure() + (stretch.accidental ? ", probably by underflow or overflow." : ".");
-    }
+    if (stretch.accidental || left.chance > 0) omit(failure());
   });
 }
 
-void RiskFunction::judge_at(const double theta, Estimate& risk) {
-  const Interval& sound = problem_->loss->traits().sound_errors;
-  if (risk.value == kInf && (std::isfinite(sound.lower) || std::isfinite(sound.upper))) {
-    throw Breakdown("The loss is NaN or Inf for errors outside (" + shown(sound.lower, 4) + ", " +
-                        shown(sound.upper, 4) + ")",
-                    theta);
+void RiskFunction::judge_at(const double theta, Moments& moments) {
+  Estimate& risk = moments.risk;
+  if (moments.truncated) omit("The loss of the rule `" + rule_->name + "` has no finite value far out");
+  if (risk.value == kInf) {
+    if (const auto failure = problem_->loss->breakdown(kInf, theta)) throw Breakdown(*failure);
   }
   if (rule_->parts.empty() && (!rule_->failures || rule_->failures->failures().empty())) return;
   judge([&](const FailedStretches::Stretch& stretch) { return left_out(stretch, theta); }, theta, risk);

@@ -1,6 +1,8 @@
 // A rule's risk as a function of theta, with what a search needs to know of its shape.
 #pragma once
 
+#include <set>
+
 #include "core/risk/expectation.h"
 
 namespace minimaxr {
@@ -45,8 +47,9 @@ class RiskFunction {
   LeftOut left_out(const FailedStretches::Stretch& stretch, double theta) const;
   // Adds what was left out to the error, or throws if it is not negligible. `theta` is named as the place.
   void judge(const Weighing& weigh, double theta, Estimate& risk);
-  // What has been left out so far, in words; empty if nothing has.
-  const std::string& omission() const { return omission_; }
+  // The failures that have been left out so far, in words.
+  const std::set<std::string>& omissions() const { return omissions_; }
+  void omit(const std::string& failure) { omissions_.insert(failure); }
 
   // Looks at the rule up to `reach` standard errors from where its description points.
   Terrain terrain(double reach);
@@ -54,8 +57,8 @@ class RiskFunction {
   bool find_breaks(const Interval& range, std::vector<Break>& breaks);
 
  private:
-  void check_defined(double theta, double truth, double weight);
-  void judge_at(double theta, Estimate& risk);
+  void check_defined(double theta, double truth, double weight) const;
+  void judge_at(double theta, Moments& moments);
   // Whether detail at theta is only that of a failure of the rule.
   bool marks_failure(double theta) const;
   Estimate weighted(double theta, double weight, const Estimate& risk);
@@ -65,9 +68,7 @@ class RiskFunction {
   const Problem* problem_;
   std::unique_ptr<Rule> rule_;
   std::unique_ptr<Expectation> expectation_;
-  std::optional<FailedStretches> estimand_failures_;
-  std::optional<FailedStretches> weight_failures_;
-  std::string omission_;
+  std::set<std::string> omissions_;
   bool judging_ = true;
 };
 
