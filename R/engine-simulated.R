@@ -2,8 +2,10 @@
 
 #' @export
 engine_curves.minimaxr_engine_simulated <- function(engine, problem, rules, theta) {
-  found <- run_study(problem, rules, theta_list(theta), function(losses, estimates) c(losses, estimates))
-  risks <- read_risks(found, rules, problem)
+  check_nuisance(problem$model, problem, rules)
+  found <- run_study(problem, rules, theta_list(theta), function(losses, estimates, ...) c(losses, estimates))
+  losses <- study_rows(found, seq_along(rules))
+  risks <- read_risks(losses, unseen_losses(problem, rules, theta, losses), rules, problem)
   truth <- t(spec_truth(problem$spec, theta, problem$call))
   moments <- lapply(seq_along(rules), function(i) {
     coordinates <- length(rules) + (i - 1) * nrow(truth) + seq_len(nrow(truth))
@@ -18,7 +20,10 @@ engine_curves.minimaxr_engine_simulated <- function(engine, problem, rules, thet
 #' @export
 engine_averages.minimaxr_engine_simulated <- function(engine, problem, rules, prior) {
   problem$prior <- prior
-  risks <- read_risks(run_study(problem, rules, list(theta_source(prior, problem))), rules, problem)
+  check_nuisance(problem$model, problem, rules)
+  draw_theta <- theta_source(prior, problem)
+  losses <- run_study(problem, rules, list(draw_theta))
+  risks <- read_risks(losses, average_unseen_losses(problem, rules, draw_theta), rules, problem)
   list(value = risks$risk, error = risks$error, method = risks$method)
 }
 
@@ -48,18 +53,18 @@ engine_estimates.minimaxr_engine_simulated <- function(engine, problem, rules, s
   }))
 }
 
-# The columns of a study whose first series are the rules' losses, rule by rule.
-read_risks <- function(found, rules, problem) {
-  losses <- lapply(found, function(values) values[seq_along(rules), , drop = FALSE])
+# The columns of a study of the rules' losses, rule by rule.
+read_risks <- function(losses, unseen, rules, problem) {
   check_tails(losses, names(rules), problem)
-  list(risk = c(t(losses$mean)), error = c(t(losses$error)), method = rep("simulation", length(losses$mean)))
+  error <- risk_errors(losses, unseen, problem$reps)
+  list(risk = c(t(losses$mean)), error = c(t(error)), method = rep("simulation", length(losses$mean)))
 }
 
 # Where one replicate carries much of a risk, the standard error is no guide. A risk that is small beside the rest of
 # its curve is let off, because rare losses do the same and harm nothing there.
 check_tails <- function(losses, labels, problem) {
   size <- abs(losses$mean)
-  dominated <- losses$largest > max(0.05 * problem$reps, 50) * size & size > 0
+  dominated <- pmax(losses$highest, -losses$lowest) > max(0.05 * problem$reps, 50) * size & size > 0
   if (any(dominated)) dominated <- dominated & size >= 0.1 * apply(size, 1, max)
   if (any(dominated)) {
     cli::cli_warn(c(

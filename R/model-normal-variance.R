@@ -14,9 +14,13 @@
 #' `length(x)`. With a known mean those two are not sufficient, so a rule written in `x` is simulated: for a multiple
 #' of the sum of squares use [est_linear()].
 #'
+#' Any other rule is simulated. If the mean is unknown, the rule must give the same estimate when a constant is added to
+#' the data, as `mad(x)^2`, `IQR(x)` and `diff(range(x))` do, so that its risk holds for every mean. One that does not,
+#' such as `mean(x^2)`, is refused. To study it at one mean, give that with `mean_known = TRUE`.
+#'
 #' @param n The sample size, within the [limits][minimaxr-package]. It must be at least 2 unless the mean is known.
 #' @param mean The mean of the data.
-#' @param mean_known Whether the built-in estimators may use `mean`.
+#' @param mean_known Whether estimators may use `mean`.
 #' @inheritParams model
 #' @inherit model return
 #' @examples
@@ -64,6 +68,55 @@ sufficiency.minimaxr_model_normal_variance <- function(model) {
 #' @export
 draw_samples.minimaxr_model_normal_variance <- function(model, theta, reps) {
   model[["mean"]] + normal_noise(model$n, reps) * repeat_each(sqrt(theta), model$n)
+}
+
+# Samples are drawn at one mean. They speak for all means only if the rule is invariant to shifts of the data.
+#' @export
+check_nuisance.minimaxr_model_normal_variance <- function(model, problem, rules) {
+  if (model$mean_known) {
+    return(invisible())
+  }
+  for (name in names(rules)[is_simulated(rules)]) {
+    if (!is_shift_invariant(rules[[name]], name, problem)) {
+      refuse(c(
+        "The rule {.code {name}} changes when a constant is added to the data, so its risk depends on the unknown mean.",
+        i = "Write it in terms of deviations, such as `x - mean(x)`, `var(x)` or `mad(x)`.",
+        i = "Or study it at one mean, as in `model_normal_variance({number(model$n)}, mean = 0, mean_known = TRUE)`."
+      ), "problem", problem$call)
+    }
+  }
+}
+
+shift_trial <- list(
+  samples = 16,
+  variances = 1e3^(-4:4),
+  # In standard deviations. They are not round, so that a rule that rounds the data shows.
+  shifts = c(0.37, -1.3, 7.7, -61.3, 917.1, -917.1),
+  # At the farthest shift, `mean(x^2) - mean(x)^2` keeps 8 digits, which the tolerance leaves room for.
+  farthest = 1e4,
+  tolerance = 1e-6
+)
+
+# Tries the same samples, and the same draws of a random rule, at several means, those that the rule names among them.
+is_shift_invariant <- function(rule, name, problem) {
+  withr::local_preserve_seed()
+  model <- replace(problem$model, "mean", 0)
+  size <- min(shift_trial$samples, batch_size(values_per_sample(problem, 1)))
+  named <- both_signs(c(problem$model[["mean"]], rule_constants(rule)))
+  at_variance <- function(theta) {
+    batch <- batch_source(model, size, pilot_seed)(theta)
+    at_mean <- function(mean) {
+      start_stream(pilot_seed)
+      peek(batch_estimates(rule, name, new_batch(model, batch$samples + mean, size, theta), problem$call))
+    }
+    means <- c(0, sqrt(theta) * shift_trial$shifts, named[abs(named) <= shift_trial$farthest * sqrt(theta)])
+    estimates <- lapply(means, at_mean)
+    centred <- estimates[[1]]
+    slack <- shift_trial$tolerance * max(0, abs(as.double(centred[is.finite(centred)])))
+    same <- function(moved) length(moved) == length(centred) && all(moved == centred | abs(moved - centred) <= slack)
+    all(vapply(estimates, same, NA))
+  }
+  all(vapply(unique(nearest_in(model$space$range, shift_trial$variances)), at_variance, NA))
 }
 
 #' @export

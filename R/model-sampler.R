@@ -12,7 +12,7 @@
 #' @param sampler A function of `theta`, or a formula in it, that returns one data set. That can be any R object, and
 #'   is the `x` that a rule sees.
 #' @param space The values that theta can take: `c(lower, upper)` or [space_points()]. The sampler must work on all of
-#'   it, finite ends included. A search of an unbounded space takes 1 as its unit.
+#'   it, finite ends included. Searches and default thetas take their unit from pilot draws of the sampler.
 #' @param n A sample size, if there is one. It is `n` in the sampler and the rules, and a column of the results.
 #' @inheritParams model
 #' @inherit model return
@@ -86,6 +86,10 @@ draw_samples.minimaxr_model_sampler <- function(model, theta, reps) {
 }
 
 #' @export
-search_ray.minimaxr_model_sampler <- function(model) {
-  list(space = model$space, scale = min(1, diff(model$space$range) / 20), theta = identity)
+search_ray.minimaxr_model_sampler <- function(model) list(space = model$space, theta = identity)
+
+#' @export
+default_theta.minimaxr_model_sampler <- function(problem, rules, detailed = TRUE) {
+  path <- problem_path(problem, rules)
+  with_features(even_theta(path), problem, rules, path)
 }

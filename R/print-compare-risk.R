@@ -5,12 +5,18 @@ result_notes.minimaxr_compare_risk <- function(x) {
     return(NULL)
   }
   labels <- quoted(rownames(beats))
-  dominates <- beats & !t(beats)
+  # NA stands for a lead that a simulation could neither confirm nor dismiss.
+  open <- is.na(beats)
+  beats[open] <- FALSE
+  one_sided <- beats & !t(beats)
+  dominates <- one_sided & !t(open)
+  ahead <- which(one_sided & t(open), arr.ind = TRUE)
   winners <- which(rowSums(dominates) > 0)
   equal <- which(!beats & !t(beats) & upper.tri(beats), arr.ind = TRUE)
   verdict <- comparison_verdicts[[if ("simulation" %in% x[["method"]]) "simulated" else "computed"]]
   notes <- c(
     vapply(winners, function(i) sprintf(verdict[["dominates"]], labels[i], toString(labels[dominates[i, ]])), ""),
+    sprintf(comparison_verdicts$simulated[["ahead"]], labels[ahead[, 1]], labels[ahead[, 2]]),
     sprintf(verdict[["equal"]], labels[equal[, 1]], labels[equal[, 2]])
   )
   c(
@@ -27,6 +33,8 @@ comparison_verdicts <- list(
   ),
   simulated = c(
     dominates = "%s dominates %s as far as the simulation can tell.",
-    equal = "%s and %s differ by no more than the noise.", none = "No estimator was found to dominate another."
+    ahead = "%s beats %s at some thetas. At others the simulation cannot tell, as rare events could decide it.",
+    equal = "%s and %s differ by no more than the noise: the simulation cannot tell which is better.",
+    none = "No estimator was found to dominate another."
   )
 )

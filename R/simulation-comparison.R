@@ -5,26 +5,46 @@
 
 simulated_comparison <- function(problem, rules) {
   check_searchable(problem$model, problem, rules)
-  path <- search_path(problem$model)
-  seed <- draw_seeds(1)
+  check_nuisance(problem$model, problem, rules)
+  seeds <- draw_seeds(2)
   count <- length(rules)
+  path <- problem_path(problem, rules)
+  leads <- if (is.null(path$space$points)) widest_leads(pilot_scan(problem, on_batches(problem, rules), path, seeds[2]))
+  first <- search_sites(path, leads)
+  probe <- unseen_probe(problem, rules, path)
   # Sites that are added later lie between ones that have been tested, and share their noise.
-  span <- noise_span(problem$reps, choose(count, 2) * length(search_sites(path, rules)))
-  look <- function(sites) list(wins = find_wins(problem, rules, path$theta(sites), span, seed))
+  tests <- choose(count, 2) * length(first)
+  look <- function(sites) find_wins(problem, rules, path$theta(sites), tests, seeds[1], probe)
   leaders <- function(found) apply(found$wins, 2, unbeaten, count, simplify = FALSE)
   at_changes <- function(sites, found) sites_between(sites, changes(leaders(found)), 3)
-  found <- refine_search(path, rules, look, at_changes, rounds = 3)
+  found <- refine_search(path, first, look, at_changes, rounds = 3)
 
   best <- leaders(found)
   last <- changes(best)
   before <- found$sites[last]
   after <- found$sites[last + 1]
   if (is.null(path$space$points)) before <- after <- (before + after) / 2
+  # A lead that only an unseen event could undo is no win, but it stands in the way of calling that rule dominated.
+  beats <- ifelse(rowSums(found$wins) > 0, TRUE, ifelse(rowSums(found$leads) > 0, NA, FALSE))
   list(
     from = path$place(c(path$space$range[1], after)), to = path$place(c(before, path$space$range[2])),
     best = best[c(1, last + 1)],
-    searched = is.null(path$space$points), method = "simulation", beats = matrix(rowSums(found$wins) > 0, count)
+    searched = is.null(path$space$points), method = "simulation", beats = matrix(beats, count)
   )
+}
+
+on_batches <- function(problem, rules) lapply(rules, function(rule) engine_on_batch(rule$engine, problem, rule))
+
+# The sites of a pilot scan at which either rule of a pair does best against the other.
+widest_leads <- function(scan) {
+  gaps <- relative_gaps(scan)
+  chosen <- lapply(seq_len(nrow(gaps$mean)), function(pair) {
+    gap <- gaps$mean[pair, ]
+    lapply(c(-1, 1), function(side) {
+      highest_of(turning_points(gap, gaps$error[pair, ], side), side * gap)
+    })
+  })
+  scan$sites[unlist(chosen)]
 }
 
 # Noise could in principle leave every rule beaten by another, and then none is singled out.
@@ -35,44 +55,56 @@ unbeaten <- function(wins, count) {
 
 changes <- function(items) which(!vapply(seq_along(items)[-1], function(i) identical(items[[i - 1]], items[[i]]), NA))
 
-# A column for each theta, which holds the matrix whose [a, b] says that a has a lower risk than b.
-find_wins <- function(problem, rules, theta, span, seed) {
+# `wins` has a column for each theta, which holds the matrix whose [a, b] says that a has a lower risk than b. `leads`
+# says the same by the standard error alone, with no allowance for rare events.
+find_wins <- function(problem, rules, theta, tests, seed, probe) {
   count <- length(rules)
-  pairs <- utils::combn(count, 2)
-  a <- pairs[1, ]
-  b <- pairs[2, ]
-  found <- run_study(problem, lapply(rules, function(rule) engine_on_batch(rule$engine, problem, rule)),
-    theta_list(theta), with_differences(a, b), seed
-  )
-  rows <- function(values, i) values[i, , drop = FALSE]
-  known <- known_risks(problem, rules, theta, lapply(found, rows, seq_len(count)), span)
-  gap <- rows(found$mean, -seq_len(count))
-  noise <- span * rows(found$error, -seq_len(count)) + rows(known$missed, a) + rows(known$missed, b)
+  pairs <- rule_pairs(count)
+  a <- pairs$a
+  b <- pairs$b
+  found <- run_study(problem, on_batches(problem, rules), theta_list(theta), with_differences(a, b), seed)
+  losses <- study_rows(found, seq_len(count))
+  gaps <- study_rows(found, -seq_len(count))
+  span <- noise_span(problem$reps, tests)
+  known <- known_risks(problem, rules, theta, losses, span)
+  unseen <- unseen_losses(problem, rules, theta, losses, probe)
+  of_pairs <- function(values, combine) combine(values[a, , drop = FALSE], values[b, , drop = FALSE])
 
   # Two exact risks need no samples, and nor does an infinite one.
-  plain_gap <- rows(known$risk, a) - rows(known$risk, b)
+  plain_gap <- of_pairs(known$risk, `-`)
   settled <- !is.finite(plain_gap) | !(is_simulated(rules)[a] | is_simulated(rules)[b])
-  gap[settled] <- plain_gap[settled]
-  noise[settled] <- 0
-  noise <- noise + 1e-7 * pmin(abs(rows(known$risk, a)), abs(rows(known$risk, b)))
+  gap <- ifelse(settled, plain_gap, gaps$mean)
+  rounding <- same_risk * of_pairs(abs(known$risk), pmin)
+  beyond <- function(margin) {
+    clears <- function(side) (-side * gap > ifelse(settled, 0, margin(side)) + rounding) %in% TRUE
+    wins <- matrix(FALSE, count^2, NROW(theta))
+    wins[a + count * (b - 1), ] <- clears(1)
+    wins[b + count * (a - 1), ] <- clears(-1)
+    wins
+  }
+  missed <- of_pairs(known$missed, `+`)
+  list(
+    wins = beyond(function(side) noise_margin(gaps, side, of_pairs(unseen, `+`), problem$reps, tests) + missed),
+    leads = beyond(function(side) span * gaps$error + missed)
+  )
+}
 
-  wins <- matrix(FALSE, count^2, NROW(theta))
-  wins[a + count * (b - 1), ] <- (gap < -noise) %in% TRUE
-  wins[b + count * (a - 1), ] <- (gap > noise) %in% TRUE
-  wins
+rule_pairs <- function(count) {
+  pairs <- if (count > 1) utils::combn(count, 2)
+  list(a = pairs[1, ], b = pairs[2, ])
 }
 
 with_differences <- function(a, b) {
   force(a)
   force(b)
-  function(losses, estimates) c(losses, Map(`-`, losses[a], losses[b]))
+  function(losses, ...) c(losses, Map(`-`, losses[a], losses[b]))
 }
 
 # The best `risk` that is known for each rule and theta. Where samples `missed` part of an exact risk, as they do with
 # rare large losses, they are trusted that much less.
 known_risks <- function(problem, rules, theta, losses, span) {
   exact <- !is_simulated(rules)
-  check_tails(lapply(losses, function(values) values[!exact, , drop = FALSE]), names(rules)[!exact], problem)
+  check_tails(study_rows(losses, !exact), names(rules)[!exact], problem)
   risk <- losses$mean
   if (any(exact)) {
     risk[exact, ] <- matrix(by_engine(engine_curves, problem, rules[exact], theta)$risk, sum(exact), byrow = TRUE)

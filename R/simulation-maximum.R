@@ -1,40 +1,54 @@
 # The maximum of a simulated risk.
 #
-# The highest of many noisy values is too high. So one set of samples chooses the place, and a fresh set measures the
-# risk there.
+# The highest of many noisy values is too high. So one set of samples chooses the place, among sites that a pilot scan
+# suggests, and a fresh set measures the risk there.
 
 simulated_maxima <- function(problem, rules) {
   check_searchable(problem$model, problem, rules)
-  path <- search_path(problem$model)
-  seeds <- draw_seeds(2)
-  stack_columns(lapply(seq_along(rules), function(i) simulated_maximum(problem, rules[i], path, seeds)))
+  check_nuisance(problem$model, problem, rules)
+  seeds <- draw_seeds(3)
+  stack_columns(lapply(seq_along(rules), function(i) simulated_maximum(problem, rules[i], seeds)))
 }
 
 # `rule` is a list of one rule, with its name.
-simulated_maximum <- function(problem, rule, path, seeds) {
+simulated_maximum <- function(problem, rule, seeds) {
+  path <- problem_path(problem, rule)
   look <- function(sites, seed = seeds[1]) run_study(problem, rule, theta_list(path$theta(sites)), seed = seed)
   beside_top <- function(sites, found) {
     top <- choose_top(sites, drop(found$mean), drop(found$error), path$space$range)
     if (top$refine) sites_between(sites, top$index - 0:1, 2)
   }
-  found <- refine_search(path, rule, look, beside_top, rounds = 2)
+  peaks <- if (is.null(path$space$points)) highest_peaks(pilot_scan(problem, rule, path, seeds[3]))
+  found <- refine_search(path, search_sites(path, peaks), look, beside_top, rounds = 2)
   top <- choose_top(found$sites, drop(found$mean), drop(found$error), path$space$range)
-  measured <- if (top$infinite) {
-    list(risk = Inf, error = 0, method = "simulation")
-  } else {
-    read_risks(look(found$sites[top$index], seeds[2]), rule, problem)
+  probe <- unseen_probe(problem, rule, path)
+  unseen <- unseen_losses(problem, rule, path$theta(found$sites), found, probe)
+  measured <- list(risk = Inf, error = 0, method = "simulation")
+  if (!top$infinite) {
+    site <- found$sites[top$index]
+    fresh <- look(site, seeds[2])
+    measured <- read_risks(fresh, unseen_losses(problem, rule, path$theta(site), fresh, probe), rule, problem)
+    # An event that was not seen at another site could put the maximum there.
+    measured$error <- max(measured$error, (found$mean + unseen / problem$reps - measured$risk)[unseen > 0])
   }
   # The least risk is raised by its noise, so that a risk is never taken to vary when it does not.
-  least <- min(found$mean + noise_span(problem$reps, length(found$sites)) * found$error)
+  least <- min(found$mean + noise_margin(found, 1, unseen, problem$reps, length(found$sites)))
   theta <- theta_column(path$theta(top$place))
   c(measured, list(theta = theta, attained = is.finite(top$place), searched = TRUE, least = least))
+}
+
+# The sites of a pilot scan's highest peaks, with those on either side, which bracket them.
+highest_peaks <- function(scan) {
+  risk <- scan$mean[1, ]
+  peaks <- highest_of(turning_points(risk, scan$error[1, ], 1), risk)
+  scan$sites[c(outer(peaks, -1:1, `+`))]
 }
 
 # The `index` of the site that stands for the maximum, its `place`, whether the risk there is `infinite`, and whether
 # to `refine` the search around it.
 choose_top <- function(sites, risk, error, range) {
   # Common random numbers make a constant risk constant up to rounding.
-  level <- which(risk == max(risk) | risk >= max(risk) - 1e-7 * abs(max(risk)))
+  level <- which(risk == max(risk) | risk >= max(risk) - same_risk * abs(max(risk)))
   best <- level[which.min(abs(sites[level]))]
   top <- list(index = best, place = sites[best], infinite = risk[best] == Inf, refine = FALSE)
   # An infinity that first appears among the farthest sites is a finite risk that has overflowed.
@@ -65,6 +79,6 @@ top_at_infinity <- function(sites, risk, error, range) {
 # clear of the noise, or multiplies the risk several times.
 keeps_growing <- function(risk, error) {
   steps <- diff(risk)
-  clear <- steps > 4 * error[-1] + 1e-7 * abs(risk[-1]) | (risk[-3] > 0 & steps > 3 * risk[-3])
+  clear <- steps > 4 * error[-1] + same_risk * abs(risk[-1]) | (risk[-3] > 0 & steps > 3 * risk[-3])
   all(clear) && steps[2] >= 0.8 * steps[1]
 }

@@ -43,8 +43,14 @@ batch_losses.default <- function(model, problem, theta, estimates) {
   spec_losses(problem$spec, theta, estimates, problem$call)
 }
 
-# The line that a search runs along: its `space` of positions, the `scale` on which a risk can vary there, and
-# `theta()`, which turns positions into thetas.
+# Refuses rules whose risk depends on a parameter that theta leaves out.
+check_nuisance <- function(model, problem, rules) UseMethod("check_nuisance")
+
+#' @export
+check_nuisance.default <- function(model, problem, rules) invisible()
+
+# The line that a search runs along: its `space` of positions, the `scale` on which a risk can vary there (NULL if that
+# has to be measured), and `theta()`, which turns positions into thetas.
 search_ray <- function(model) UseMethod("search_ray")
 
 #' @export

@@ -6,12 +6,16 @@ simulated_rule <- function(code) {
   rule <- new_rule(code$text, fn = code$fn)
   rule$quick <- FALSE
   rule$constants <- code_constants(code$parts)
+  rule$ignores_data <- !replace_data_calls(code$fn, function(...) NULL)$read
   reduced <- if (!code$random) reduce_to_batch_statistics(code)
   if (is.null(reduced)) {
     return(rule)
   }
   variables <- names(reduced$statistics)
   expr <- translate(reduced$fn, list(lapply(variables, as.name)))
+  rule$statistics <- reduced$statistics
+  # Translation works out such constants as `2 * 350`.
+  if (is.language(expr)) rule$constants <- c(rule$constants, leaves(expr)$numbers)
   all_at_once <- if (is.language(expr)) batch_function(expr, variables)
   on_trial <- function() do.call(all_at_once, core_rows(do.call(cbind, reduced$trial)))
   rule$quick <- !is.null(all_at_once) && earns_place(on_trial(), reduced$fn, list(reduced$trial))

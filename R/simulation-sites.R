@@ -1,35 +1,59 @@
-# Where to look at a simulated risk. Each site costs a whole simulation, so they are few: close together where the
-# rules give cause, and ever wider apart elsewhere.
+# Where to look at a simulated risk. Each site costs a whole simulation, so they are few: close together where a
+# pilot scan gives cause, and ever wider apart elsewhere.
 
-# Positions on a `search_path()`, ascending. Towards an infinite end, each of the last two is 16 times as far out as the
-# one before.
-search_sites <- function(path, rules) {
+ladder <- list(
+  # In units of the path's scale, on each side of the centre.
+  near = c(0, 0.5, 1, 1.5, 2, 3, 4, 8),
+  # In multiples of the distance to the farthest feature. Growth is judged by the last three, which are evenly spaced
+  # on the log scale.
+  far = c(2, 4, 64, 1024),
+  # A pilot's sites are this factor apart, unless that takes too many, and go as far as a search does.
+  ratio = sqrt(2), most_rungs = 80, pilot_reach = 1024, probe_reach = 4,
+  # A pilot's sites across a bounded space.
+  even = 101
+)
+
+# Positions on a `problem_path()`, ascending, for a whole simulation each. `features` are from a pilot scan.
+search_sites <- function(path, features = NULL) {
   if (!is.null(path$space$points)) {
     return(path$space$points)
   }
   range <- path$space$range
-  centre <- nearest_in(range, 0)
-  steps <- path$scale * c(0, 0.5, 1, 1.5, 2, 3, 4, 8)
-  near <- c(centre + c(-steps, steps), outer(path$scale * c(-2, 0, 2), rule_landmarks(rules), `+`))
-  near <- centre + round((near - centre) / steps[2]) * steps[2]
-  reach <- max(abs(nearest_in(range, near) - centre))
-  far <- centre + outer(c(-reach, reach), c(2, 4, 64, 1024))
-  even <- if (all(is.finite(range))) even_sites(range) else range[is.finite(range)]
-  uneven <- if (diff(range) > 20 * path$scale) c(near, far)
-  sort(unique(c(even, uneven[uneven > range[1] & uneven < range[2]])))
+  steps <- path$scale * ladder$near
+  # A pilot is too small to see rare losses, so the first few landmarks are visited whatever it found.
+  marks <- path$landmarks[abs(path$landmarks) %in% utils::head(unique(abs(path$landmarks)), 4)]
+  marks <- path$centre + round((marks - path$centre) / steps[2]) * steps[2]
+  far <- outer(c(-1, 1) * path_reach(path, features), ladder$far)
+  uneven <- if (diff(range) > 20 * path$scale) c(path$centre + c(-steps, steps, far), marks)
+  sites_within(range, c(if (all(is.finite(range))) even_sites(range), uneven, features))
+}
+
+# The distance from the centre within which everything is known to happen.
+path_reach <- function(path, features = NULL) {
+  max(max(ladder$near) * path$scale, abs(c(0, path$landmarks, features) - path$centre))
+}
+
+# The landmarks, and sites in geometric progression from the centre and from each finite end. They begin below the
+# smallest scale of the problem, and end at `beyond` times the largest.
+ladder_sites <- function(path, beyond) {
+  range <- path$space$range
+  sizes <- abs(path$landmarks)
+  shortest <- min(path$scale, sizes[sizes > 0]) / 4
+  longest <- if (all(is.finite(range))) diff(range) else beyond * path_reach(path)
+  count <- min(ladder$most_rungs, ceiling(log(longest / shortest, ladder$ratio)) + 1)
+  rungs <- exp(seq(log(shortest), log(longest), length.out = count))
+  anchors <- unique(c(path$centre, range[is.finite(range)]))
+  even <- if (all(is.finite(range))) seq(range[1], range[2], length.out = ladder$even)
+  sites_within(range, c(outer(anchors, c(0, -rungs, rungs), `+`), even, path$landmarks))
+}
+
+# With the finite ends, and without sites that differ from their neighbour only by rounding.
+sites_within <- function(range, sites) {
+  sites <- sort(unique(c(range[is.finite(range)], sites[sites > range[1] & sites < range[2]])))
+  sites[c(diff(sites) > 8 * .Machine$double.eps * abs(sites[-1]), TRUE) | sites == range[1]]
 }
 
 even_sites <- function(range) seq(range[1], range[2], length.out = 21)
-
-# The numbers that the rules mention, on both sides of 0.
-rule_landmarks <- function(rules) {
-  marks <- lapply(rules, function(rule) {
-    c(rule$shown, rule$core$hints, rule$core$intercept, rule$constants)
-  })
-  marks <- unique(abs(as.double(unlist(marks))))
-  marks <- utils::head(marks[is.finite(marks) & marks < 1e30], 8)
-  c(-marks, marks)
-}
 
 # `count` more sites in each gap that begins at one of the positions `after`.
 sites_between <- function(sites, after, count) {
@@ -37,10 +61,9 @@ sites_between <- function(sites, after, count) {
   setdiff(sites[after] + outer(sites[after + 1] - sites[after], seq_len(count) / (count + 1)), sites)
 }
 
-# Looks at the first sites, and then for some rounds at those that `choose(sites, found)` adds. `look(sites)` returns a
+# Looks at the `sites`, and then for some rounds at those that `choose(sites, found)` adds. `look(sites)` returns a
 # list of matrices with a column for each site. So does this, with the `sites` among them.
-refine_search <- function(path, rules, look, choose, rounds) {
-  sites <- search_sites(path, rules)
+refine_search <- function(path, sites, look, choose, rounds) {
   found <- look(sites)
   for (round in seq_len(if (is.null(path$space$points)) rounds else 0)) {
     added <- choose(sites, found)
@@ -53,8 +76,9 @@ refine_search <- function(path, rules, look, choose, rounds) {
 }
 
 # The thetas of a curve when the user names none, and R code runs for each sample.
-sparse_theta <- function(model, window = NULL) {
-  ray <- search_ray(model)
+sparse_theta <- function(model, window = NULL) even_theta(search_ray(model), window)
+
+even_theta <- function(ray, window = NULL) {
   range <- ray$space$range
   if (any(is.infinite(range))) range <- nearest_in(range, nearest_in(range, 0) + c(-4, 4) * ray$scale)
   ray$theta(ray$space$points %||% even_sites(window %||% range))

@@ -13,25 +13,34 @@ check_reps <- function(reps, call) {
   check_count(reps, most_reps, "`reps` counts the simulated samples.", 2, call = call)
 }
 
-# `thetas` is a list of points, or of functions that draw a point for each replicate. `measure(losses, estimates)` is
-# given a list of each, by rule, and returns a list of the series to tally. Studies with one `seed` share their samples.
+# `thetas` is a list of points, or of functions that draw a point for each replicate. `measure(losses, estimates,
+# batch)` is given a list of the first two, by rule, and returns a list of the series to tally. Studies with one `seed`
+# share their samples. A `pilot` is too small to be worth dealing out.
 #
-# Returns the `mean`, `variance`, standard `error` and `largest` value, as matrices of series by thetas.
-run_study <- function(problem, rules, thetas, measure = function(losses, estimates) losses, seed = draw_seeds(1)) {
+# Returns the `mean`, `variance`, standard `error`, and `lowest` and `highest` value, as matrices of series by thetas.
+run_study <- function(problem, rules, thetas, measure = function(losses, ...) losses, seed = draw_seeds(1),
+                      pilot = FALSE) {
   force(seed)
   problem$model <- drawn_model(problem$model, rules, problem$call)
   withr::local_preserve_seed()
   start_stream(seed)
   values <- values_per_sample(problem, thetas[[1]])
   study <- list(
-    problem = problem, rules = rules, thetas = thetas, measure = measure,
-    batch_size = max(1, min(batch_values %/% values, 2^13))
+    problem = problem, rules = rules, thetas = thetas, measure = measure, batch_size = batch_size(values)
   )
   start_stream(seed)
-  shares <- deal_shares(problem$reps)
-  tallies <- run_shares(study, shares, is_large(study, values))
+  tallies <- if (pilot) {
+    run_share(list(size = problem$reps, seed = draw_seeds(1)), study)
+  } else {
+    shares <- deal_shares(problem$reps)
+    run_shares(study, shares, is_large(study, values))
+  }
   lapply(core_read_tallies(tallies), matrix, ncol = length(thetas))
 }
+
+batch_size <- function(values) max(1, min(batch_values %/% values, 2^13))
+
+study_rows <- function(found, rows) lapply(found, function(values) values[rows, , drop = FALSE])
 
 values_per_sample <- function(problem, theta) {
   model <- problem$model
@@ -93,10 +102,7 @@ run_batch <- function(study, size, seeds, report) {
     })
     losses <- lapply(estimates, function(each) batch_losses(model, problem, theta, each))
     report(size)
-    core_tally(study$measure(losses, estimates), size)
+    core_tally(study$measure(losses, estimates, batch), size)
   })
   unlist(tallies)
 }
-
-# How many standard errors a difference must span, for a chance of 1 in 1,000 that noise passes any of `tests` tests.
-noise_span <- function(reps, tests = 1) stats::qt(0.001 / (2 * tests), reps - 1, lower.tail = FALSE)

@@ -20,7 +20,7 @@ model_normal_variance(
 
 \item{mean}{The mean of the data.}
 
-\item{mean_known}{Whether the built-in estimators may use \code{mean}.}
+\item{mean_known}{Whether estimators may use \code{mean}.}
 
 \item{space}{The values that theta can take: \code{c(lower, upper)} or \code{\link[=space_points]{space_points()}}. The default is all that the
 model allows.}
@@ -46,6 +46,10 @@ it by \code{n} in both cases. With an unknown mean, Bayes rules use the likeliho
 With an unknown mean, risks are computed by quadrature for rules that read \code{x} only through \code{var(x)}, \code{sd(x)} and
 \code{length(x)}. With a known mean those two are not sufficient, so a rule written in \code{x} is simulated: for a multiple
 of the sum of squares use \code{\link[=est_linear]{est_linear()}}.
+
+Any other rule is simulated. If the mean is unknown, the rule must give the same estimate when a constant is added to
+the data, as \code{mad(x)^2}, \code{IQR(x)} and \code{diff(range(x))} do, so that its risk holds for every mean. One that does not,
+such as \code{mean(x^2)}, is refused. To study it at one mean, give that with \code{mean_known = TRUE}.
 }
 \examples{
 divisors <- list(unbiased = ~ var(x), mle = est_mle(), best = ~ var(x) * (n - 1) / (n + 1))

@@ -13,7 +13,7 @@ is the \code{x} that a rule sees.}
 \item{...}{Must be empty, so that the arguments after it are named in full.}
 
 \item{space}{The values that theta can take: \code{c(lower, upper)} or \code{\link[=space_points]{space_points()}}. The sampler must work on all of
-it, finite ends included. A search of an unbounded space takes 1 as its unit.}
+it, finite ends included. Searches and default thetas take their unit from pilot draws of the sampler.}
 
 \item{n}{A sample size, if there is one. It is \code{n} in the sampler and the rules, and a column of the results.}
 

@@ -117,7 +117,8 @@ Rcpp::List core_read_tallies(const Rcpp::RawVector& bytes) {
       Named("mean") = column(tallies, [](const Tally& t) { return t.mean; }),
       Named("variance") = column(tallies, [](const Tally& t) { return t.variance(); }),
       Named("error") = column(tallies, [](const Tally& t) { return t.standard_error(); }),
-      Named("largest") = column(tallies, [](const Tally& t) { return t.largest; }));
+      Named("lowest") = column(tallies, [](const Tally& t) { return t.lowest; }),
+      Named("highest") = column(tallies, [](const Tally& t) { return t.highest; }));
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -9,7 +9,8 @@ Tally Tally::of(const double* const values, const std::size_t count) {
   double steps = 0;
   for (std::size_t i = 0; i < count; ++i) {
     steps += values[i] - origin;
-    tally.largest = std::max(tally.largest, std::abs(values[i]));
+    tally.lowest = std::min(tally.lowest, values[i]);
+    tally.highest = std::max(tally.highest, values[i]);
   }
   tally.mean = origin + steps / tally.count;
   for (std::size_t i = 0; i < count; ++i) tally.squares += square(values[i] - tally.mean);
@@ -21,7 +22,8 @@ Tally Tally::pooled(const Tally& other) const {
   const double step = other.mean - mean;
   const double share = other.count / total;
   return {total, std::isfinite(step) ? mean + share * step : mean + other.mean,
-          squares + other.squares + square(step) * count * share, std::max(largest, other.largest)};
+          squares + other.squares + square(step) * count * share, std::min(lowest, other.lowest),
+          std::max(highest, other.highest)};
 }
 
 }  // namespace minimaxr

@@ -9,7 +9,8 @@ struct Tally {
   double count = 0;
   double mean = 0;     // infinite if a value was, and NaN if values were infinite on both sides
   double squares = 0;  // of the deviations from the mean
-  double largest = 0;  // in size
+  double lowest = kInf;
+  double highest = -kInf;
 
   static Tally of(const double* values, std::size_t count);
   Tally pooled(const Tally& other) const;
