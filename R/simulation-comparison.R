@@ -18,6 +18,7 @@ simulated_comparison <- function(problem, rules) {
   leaders <- function(found) apply(found$wins, 2, unbeaten, count, simplify = FALSE)
   at_changes <- function(sites, found) sites_between(sites, changes(leaders(found)), 3)
   found <- refine_search(path, first, look, at_changes, rounds = 3)
+  check_tails(found[c("mean", "lowest", "highest")], names(rules)[is_simulated(rules)], problem)
 
   best <- leaders(found)
   last <- changes(best)
@@ -35,7 +36,8 @@ simulated_comparison <- function(problem, rules) {
 
 on_batches <- function(problem, rules) lapply(rules, function(rule) engine_on_batch(rule$engine, problem, rule))
 
-# The sites of a pilot scan at which either rule of a pair does best against the other.
+# The sites of a pilot scan at which either rule of a pair does best against the other, and those at which they
+# agree on average. Only there does a slight shrinkage gain, by too little for a pilot to see.
 widest_leads <- function(scan) {
   gaps <- relative_gaps(scan)
   chosen <- lapply(seq_len(nrow(gaps$mean)), function(pair) {
@@ -44,7 +46,13 @@ widest_leads <- function(scan) {
       highest_of(turning_points(gap, gaps$error[pair, ], side), side * gap)
     })
   })
-  scan$sites[unlist(chosen)]
+  standardised <- scan$disagreements$mean / sqrt(scan$disagreements$variance)
+  agreed <- lapply(seq_len(nrow(standardised)), function(pair) {
+    z <- standardised[pair, ]
+    crossings <- which(diff(z > 0) != 0)
+    highest_of(crossings + (abs(z[crossings + 1]) < abs(z[crossings])), -abs(z))
+  })
+  scan$sites[unlist(c(chosen, agreed))]
 }
 
 # Noise could in principle leave every rule beaten by another, and then none is singled out.
@@ -56,13 +64,13 @@ unbeaten <- function(wins, count) {
 changes <- function(items) which(!vapply(seq_along(items)[-1], function(i) identical(items[[i - 1]], items[[i]]), NA))
 
 # `wins` has a column for each theta, which holds the matrix whose [a, b] says that a has a lower risk than b. `leads`
-# says the same by the standard error alone, with no allowance for rare events.
+# says the same by the standard error alone, with no allowance for rare events. The simulated rules' losses come too.
 find_wins <- function(problem, rules, theta, tests, seed, probe) {
   count <- length(rules)
   pairs <- rule_pairs(count)
   a <- pairs$a
   b <- pairs$b
-  found <- run_study(problem, on_batches(problem, rules), theta_list(theta), with_differences(a, b), seed)
+  found <- run_study(problem, on_batches(problem, rules), theta_list(theta), with_differences(pairs), seed)
   losses <- study_rows(found, seq_len(count))
   gaps <- study_rows(found, -seq_len(count))
   span <- noise_span(problem$reps, tests)
@@ -83,10 +91,10 @@ find_wins <- function(problem, rules, theta, tests, seed, probe) {
     wins
   }
   missed <- of_pairs(known$missed, `+`)
-  list(
+  c(study_rows(losses, is_simulated(rules)), list(
     wins = beyond(function(side) noise_margin(gaps, side, of_pairs(unseen, `+`), problem$reps, tests) + missed),
     leads = beyond(function(side) span * gaps$error + missed)
-  )
+  ))
 }
 
 rule_pairs <- function(count) {
@@ -94,17 +102,17 @@ rule_pairs <- function(count) {
   list(a = pairs[1, ], b = pairs[2, ])
 }
 
-with_differences <- function(a, b) {
-  force(a)
-  force(b)
-  function(losses, ...) c(losses, Map(`-`, losses[a], losses[b]))
+pair_differences <- function(series, pairs) Map(`-`, series[pairs$a], series[pairs$b])
+
+with_differences <- function(pairs) {
+  force(pairs)
+  function(losses, ...) c(losses, pair_differences(losses, pairs))
 }
 
 # The best `risk` that is known for each rule and theta. Where samples `missed` part of an exact risk, as they do with
 # rare large losses, they are trusted that much less.
 known_risks <- function(problem, rules, theta, losses, span) {
   exact <- !is_simulated(rules)
-  check_tails(study_rows(losses, !exact), names(rules)[!exact], problem)
   risk <- losses$mean
   if (any(exact)) {
     risk[exact, ] <- matrix(by_engine(engine_curves, problem, rules[exact], theta)$risk, sum(exact), byrow = TRUE)

@@ -39,8 +39,8 @@ simulated_maximum <- function(problem, rule, seeds) {
 
 # The sites of a pilot scan's highest peaks, with those on either side, which bracket them.
 highest_peaks <- function(scan) {
-  risk <- scan$mean[1, ]
-  peaks <- highest_of(turning_points(risk, scan$error[1, ], 1), risk)
+  risk <- scan$risks$mean[1, ]
+  peaks <- highest_of(turning_points(risk, scan$risks$error[1, ], 1), risk)
   scan$sites[c(outer(peaks, -1:1, `+`))]
 }
 
@@ -51,9 +51,12 @@ choose_top <- function(sites, risk, error, range) {
   level <- which(risk == max(risk) | risk >= max(risk) - same_risk * abs(max(risk)))
   best <- level[which.min(abs(sites[level]))]
   top <- list(index = best, place = sites[best], infinite = risk[best] == Inf, refine = FALSE)
-  # An infinity that first appears among the farthest sites is a finite risk that has overflowed.
+  # An infinity that first appears among the farthest sites, or next to a risk whose square overflows, is a finite
+  # risk that has overflowed.
   steps <- sites - nearest_in(range, 0)
-  overflowed <- top$infinite & is.infinite(range) & steps[best] / steps[c(1, length(steps))] > 1 / 20
+  inner <- risk[nearest_in(c(1, length(risk)), best - sign(steps[best]))]
+  outward <- steps[best] / steps[c(1, length(steps))]
+  overflowed <- top$infinite & is.infinite(range) & outward > if (is.finite(inner) && inner^2 == Inf) 0 else 1 / 20
   if (any(overflowed)) top$place <- range[overflowed]
   if (top$infinite || length(level) == length(sites)) {
     return(top)

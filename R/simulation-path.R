@@ -17,7 +17,7 @@ path_settings <- list(
 )
 
 # The model's search_path(), with a `scale` in every case, the `centre` of its space, the `landmarks` that the problem
-# names, and `position()`, which is the inverse of `place()`.
+# names, the `farthest` distance worth a visit, whether it is `scale_free`, and `position()`, the inverse of `place()`.
 problem_path <- function(problem, rules) {
   path <- search_path(problem$model)
   range <- path$space$range
@@ -31,8 +31,9 @@ problem_path <- function(problem, rules) {
     path$scale <- min(unit %||% 1, diff(range) / 20)
   }
   marks <- path$position(both_signs(problem_constants(problem, rules)))
-  farthest <- if (scale_free) path_settings$farthest_scale else path_settings$farthest * path$scale
-  path$landmarks <- marks[abs(marks - path$centre) <= farthest]
+  path$scale_free <- scale_free
+  path$farthest <- if (scale_free) path_settings$farthest_scale else path_settings$farthest * path$scale
+  path$landmarks <- marks[abs(marks - path$centre) <= path$farthest]
   path
 }
 

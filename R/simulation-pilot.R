@@ -2,37 +2,56 @@
 #
 # It starts from sites on every scale of the problem. It then bisects around each peak and valley of a risk, or of the
 # gap between two, until the neighbours are level with it. It also bisects towards each theta at which a statistic of
-# the data meets a number that a rule names, since theta need not be in the units of the data.
+# the data meets a number that a rule names, one of a rule's contrasts is 0, or two rules agree on average.
 
 pilot_settings <- list(
   # A twentieth of `reps`, within these limits. With the most, a risk is known to about an eighth.
   share = 1 / 20, samples = c(16, 128),
-  # Enough halvings to find a feature 1e10 times narrower than its distance from the centre.
-  most_rounds = 36,
+  # Enough doublings and halvings to find a feature 1e10 times narrower than its distance from the centre.
+  most_rounds = 48,
   # Noisy or wavy risks have peaks without end.
   most_added = 400,
   # How many peaks of each curve get a whole simulation.
   most_peaks = 4,
-  # A default curve takes this many sites on each side of a feature, and this many in all.
-  feature_sites = 3, most_feature_sites = 40
+  # A default curve takes this many sites on each side of a feature, and this many in all, this many units apart.
+  feature_sites = 3, most_feature_sites = 40, finest = 1 / 8
 )
 
-# A study at `sites`. Its rows are the `count` rules' losses, then their differences, then statistics of the data.
+# A study at `sites`, in parts: the rules' `risks`, the `gaps` between each pair's risks, the `disagreements` between
+# their estimates, `statistics` of the data, and the rules' `contrasts`.
 pilot_scan <- function(problem, rules, path, seed) {
   problem$reps <- ceiling(nearest_in(pilot_settings$samples, pilot_settings$share * problem$reps))
-  count <- length(rules)
-  differences <- do.call(with_differences, rule_pairs(count))
+  pairs <- rule_pairs(length(rules))
   statistics <- watched_statistics(rules)
-  measure <- function(losses, estimates, batch) c(differences(losses), statistic_series(statistics, batch))
+  # Vectors are searched along one ray from 0, where their differences need not pass through 0.
+  compared <- if (parameter_count(problem$model) == 1) pairs
+  measure <- function(losses, estimates, batch) {
+    c(
+      losses, pair_differences(losses, pairs), pair_differences(estimates, compared),
+      statistic_series(statistics, batch), contrast_series(rules, batch)
+    )
+  }
+  sizes <- c(
+    risks = length(rules), gaps = length(pairs$a), disagreements = length(compared$a), statistics = length(statistics),
+    contrasts = sum(lengths(lapply(rules, `[[`, "contrasts")))
+  )
+  in_parts <- function(found) {
+    lapply(rlang::set_names(names(sizes)), function(part) study_rows(found, rep(names(sizes), sizes) == part))
+  }
   look <- function(sites) run_study(problem, rules, theta_list(path$theta(sites)), measure, seed, pilot = TRUE)
   first <- ladder_sites(path, ladder$pilot_reach)
   named <- both_signs(unlist(lapply(rules, rule_constants)))
   to_add <- function(sites, found) {
-    turns <- scan_turns(c(found, count = count))
-    gaps <- c(turns - 1, turns, meeting_gaps(study_rows(found, -seq_len(count + choose(count, 2))), named))
-    utils::head(sites_between(sites, gaps, 1), max(0, length(first) + pilot_settings$most_added - length(sites)))
+    scan <- in_parts(found)
+    turns <- scan_turns(scan)
+    meetings <- c(
+      meeting_gaps(scan$statistics, named), meeting_gaps(scan$contrasts, 0), meeting_gaps(scan$disagreements, 0)
+    )
+    added <- c(sites_beyond(path, sites, scan$risks$mean), sites_between(sites, c(turns - 1, turns, meetings), 1))
+    utils::head(added, max(0, length(first) + pilot_settings$most_added - length(sites)))
   }
-  c(refine_search(path, first, look, to_add, pilot_settings$most_rounds), count = count)
+  found <- refine_search(path, first, look, to_add, pilot_settings$most_rounds)
+  c(in_parts(found[names(found) != "sites"]), found["sites"])
 }
 
 # Those that the rules are known to read, and the commonest for any other rule.
@@ -40,6 +59,24 @@ watched_statistics <- function(rules) {
   common <- lapply(c("mean", "sd", "var", "sum"), new_statistic)
   each <- lapply(rules, function(rule) if (length(rule_constants(rule)) > 0) unname(rule$statistics) %||% common)
   unique(unlist(unname(each), recursive = FALSE))
+}
+
+contrast_series <- function(rules, batch) {
+  unlist(lapply(unname(rules), function(rule) {
+    values <- lapply(unname(rule$statistics), batch_statistic, batch)
+    lapply(rule$contrasts, function(contrast) rep_len(as.double(peek(do.call(contrast, values))), batch$size))
+  }), recursive = FALSE)
+}
+
+# A risk that falls ever faster at the last sites is heading for a valley further out.
+sites_beyond <- function(path, sites, risk) {
+  outermost <- list(3:1, length(sites) - 2:0)[is.infinite(path$space$range)]
+  unlist(lapply(outermost, function(i) {
+    first_fall <- risk[, i[1]] - risk[, i[2]]
+    falling <- first_fall > same_risk * abs(risk[, i[1]]) & risk[, i[2]] - risk[, i[3]] > first_fall
+    distance <- 2 * (sites[i[3]] - path$centre)
+    if (any(falling, na.rm = TRUE) && abs(distance) <= path$farthest) path$centre + distance
+  }))
 }
 
 # The gaps between sites in which a statistic passes one of the numbers, with neither site a standard deviation from it.
@@ -55,14 +92,14 @@ meeting_gaps <- function(statistics, numbers) {
 
 # Each pair's difference in risk as a share of their sum, so that a lead shows however small the risks are.
 relative_gaps <- function(scan) {
-  pairs <- rule_pairs(scan$count)
-  total <- abs(scan$mean[pairs$a, , drop = FALSE]) + abs(scan$mean[pairs$b, , drop = FALSE])
-  lapply(study_rows(scan[c("mean", "error")], scan$count + seq_along(pairs$a)), `/`, total)
+  size <- abs(scan$risks$mean)
+  pairs <- rule_pairs(nrow(size))
+  lapply(scan$gaps[c("mean", "error")], `/`, size[pairs$a, , drop = FALSE] + size[pairs$b, , drop = FALSE])
 }
 
 # The sites at which a risk or a relative gap turns, and differs from a neighbour by more than the noise.
 scan_turns <- function(scan) {
-  curves <- Map(rbind, study_rows(scan[c("mean", "error")], seq_len(scan$count)), relative_gaps(scan))
+  curves <- Map(rbind, scan$risks[c("mean", "error")], relative_gaps(scan))
   unique(unlist(lapply(seq_len(nrow(curves$mean)), function(i) {
     value <- curves$mean[i, ]
     error <- curves$error[i, ]
@@ -111,8 +148,8 @@ with_features <- function(theta, problem, rules, path = problem_path(problem, ru
   }
   places <- path$place(scan$sites)
   turns <- unlist(lapply(seq_along(rules), function(i) {
-    risk <- scan$mean[i, ]
-    lapply(c(1, -1), function(side) highest_of(turning_points(risk, scan$error[i, ], side), side * risk))
+    risk <- scan$risks$mean[i, ]
+    lapply(c(1, -1), function(side) highest_of(turning_points(risk, scan$risks$error[i, ], side), side * risk))
   }))
   missed <- Filter(function(turn) !shows_turn(theta, places, scan, turn), turns)
   if (length(missed) == 0) {
@@ -120,6 +157,8 @@ with_features <- function(theta, problem, rules, path = problem_path(problem, ru
   }
   reach <- pilot_settings$feature_sites
   around <- unique(nearest_in(c(1, length(places)), outer(missed, c(0, rbind(1:reach, -(1:reach))), `+`)))
+  # The scan crowds into a valley that reaches 0, far closer than a plot can show.
+  if (!path$scale_free) around <- around[!duplicated(round(scan$sites[around] / (pilot_settings$finest * path$scale)))]
   added <- places[utils::head(around, pilot_settings$most_feature_sites)]
   even <- even_sites(range(theta, added))
   sort(unique(c(if (length(theta) > length(even)) theta, even, added)))
@@ -128,9 +167,9 @@ with_features <- function(theta, problem, rules, path = problem_path(problem, ru
 # Whether the risks at the theta nearest to a turn of the scan are those at the turn, to within the scan's noise.
 shows_turn <- function(theta, places, scan, turn) {
   nearest <- theta[which.min(abs(theta - places[turn]))]
-  level <- vapply(seq_len(scan$count), function(i) {
-    risk <- scan$mean[i, ]
-    abs(stats::approx(places, risk, nearest, rule = 2, ties = "ordered")$y - risk[turn]) <= scan$error[i, turn]
+  level <- vapply(seq_len(nrow(scan$risks$mean)), function(i) {
+    risk <- scan$risks$mean[i, ]
+    abs(stats::approx(places, risk, nearest, rule = 2, ties = "ordered")$y - risk[turn]) <= scan$risks$error[i, turn]
   }, NA)
   places[turn] == nearest_in(range(theta), places[turn]) && all(level, na.rm = TRUE)
 }

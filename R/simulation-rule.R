@@ -7,6 +7,7 @@ simulated_rule <- function(code) {
   rule$quick <- FALSE
   rule$constants <- code_constants(code$parts)
   rule$ignores_data <- !replace_data_calls(code$fn, function(...) NULL)$read
+  rule$branches <- any(c(comparisons, "if", "ifelse", "%in%", "!") %in% c(code$names, all.names(body(code$fn))))
   reduced <- if (!code$random) reduce_to_batch_statistics(code)
   if (is.null(reduced)) {
     return(rule)
@@ -20,7 +21,23 @@ simulated_rule <- function(code) {
   on_trial <- function() do.call(all_at_once, core_rows(do.call(cbind, reduced$trial)))
   rule$quick <- !is.null(all_at_once) && earns_place(on_trial(), reduced$fn, list(reduced$trial))
   rule$on_batch <- rule_of_statistics(reduced, if (rule$quick) all_at_once, code$what, code$call)
+  if (rule$quick) rule$contrasts <- lapply(unique(contrasts_in(expr)), batch_function, variables)
   rule
+}
+
+comparisons <- c("<", "<=", ">", ">=", "==", "!=")
+
+# The differences that a translated rule takes or tests. It changes its ways where one of them passes 0.
+contrasts_in <- function(expr) {
+  if (!is.call(expr)) {
+    return(NULL)
+  }
+  own <- if (rlang::is_call(expr, c("-", "+"), 2)) {
+    list(expr)
+  } else if (rlang::is_call(expr, comparisons, 2)) {
+    list(call("-", expr[[2]], expr[[3]]))
+  }
+  c(own, unlist(lapply(as.list(expr)[-1], contrasts_in)))
 }
 
 rule_of_statistics <- function(reduced, all_at_once, what, call) {

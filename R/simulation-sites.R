@@ -38,7 +38,7 @@ path_reach <- function(path, features = NULL) {
 ladder_sites <- function(path, beyond) {
   range <- path$space$range
   sizes <- abs(path$landmarks)
-  shortest <- min(path$scale, sizes[sizes > 0]) / 4
+  shortest <- min(path$scale, sizes[sizes > 0], diff(range)) / 4
   longest <- if (all(is.finite(range))) diff(range) else beyond * path_reach(path)
   count <- min(ladder$most_rungs, ceiling(log(longest / shortest, ladder$ratio)) + 1)
   rungs <- exp(seq(log(shortest), log(longest), length.out = count))

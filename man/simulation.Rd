@@ -16,27 +16,53 @@ than that statistic or draws random numbers is simulated, as is every rule under
 call share their random numbers, so curves are smooth and differences are sharper than the risks themselves.
 Results follow \code{\link[=set.seed]{set.seed()}}; a call advances the generator and leaves its kind alone.
 }
+\section{Rare events}{
+
+The usual standard error is 0 if no loss varies, and too small if only a few do. So \code{error} allows for one more
+event, as extreme as any that was seen. Where the loss never varied, that event is the nearest other estimate that
+the rule gives at any theta: \code{~ x[1] == 0} has an error of about \code{1 / reps} even if no 0 was drawn. The same holds
+for a rule that varies a little, and that one rare observation would make jump.
+
+The error is 0 only if the risk is infinite or chance has no part in it: the rule draws no random numbers, and either
+it never reads \code{x} or the sampler draws none.
+}
+
+\section{Searches}{
+
+A pilot with few samples scans some hundreds of thetas, on every scale from a fraction of a standard error to a
+thousand times the largest number that the rules, estimand, loss, weight or sampler name. It closes in on each peak
+and valley, and on each theta at which the data meet a number in a rule. A sampler's standard error is measured from
+pilot draws. The few dozen thetas that matter then get \code{reps} samples each.
+}
+
 \section{What each verb does}{
 
 \itemize{
-\item \code{\link[=risk_curve]{risk_curve()}} has 21 default thetas if R code runs for each sample.
+\item \code{\link[=risk_curve]{risk_curve()}} has 21 default thetas if R code runs for each sample, and more around peaks that those would miss.
 \item \code{\link[=bayes_risk]{bayes_risk()}} draws a theta from the prior for each sample.
-\item \code{\link[=max_risk]{max_risk()}} looks at a few dozen thetas, out to thousands of standard errors, and then closer around the highest.
-It measures the risk there on fresh samples, because the highest of many noisy values is too high. The result is
-unbiased for the risk at that theta, and so errs low as a maximum. A risk that is still growing steadily at the
-last thetas is reported as \code{Inf}.
+\item \code{\link[=max_risk]{max_risk()}} searches for the highest risk. It measures the risk there on fresh samples, because the highest of
+many noisy values is too high. The result is unbiased for the risk at that theta, and so errs low as a maximum. A
+risk that is still growing steadily at the last thetas is reported as \code{Inf}.
 \item \code{\link[=compare_risk]{compare_risk()}} runs all the rules on the same samples and tests their paired differences, with a chance of about
-1 in 1,000 that noise wins anywhere. A stretch lists every rule that is not beaten there.
+1 in 1,000 that noise wins anywhere. A win must also outweigh the dozen or so rare events that could have been
+missed. A stretch lists every rule that is not beaten there. One rule dominates another if it wins somewhere and
+the other leads nowhere, not even by a lead that rare events could undo. Otherwise the simulation cannot tell.
 \item \code{\link[=minimax_bounds]{minimax_bounds()}} never takes a simulated maximum as a proof.
 \item \code{\link[=estimates]{estimates()}} applies the rule to your data. A random rule gives one draw.
 }
+
+In \code{\link[=model_normal_variance]{model_normal_variance()}}, a rule whose risk would depend on the unknown mean is refused.
 }
 
 \section{What a simulation cannot see}{
 
-An event much rarer than \code{1 / reps} is missed, even if its loss is infinite; if no loss occurs at all, risk and
-error are both 0. A warning says when a risk rests on a few large losses, as it does under heavy tails. Where a
-loss's weight is infinite and no loss occurs, the risk is a limit that is left unknown, with an \code{error} of \code{Inf}.
+\itemize{
+\item A loss far larger than any that was seen, with a chance well below \code{1 / reps}, where the rule otherwise varies as
+usual. A sampler's one outlier in a million is an example. A warning says when a risk rests on a few large losses,
+as it does under heavy tails.
+\item A narrow feature at a place that no number in the code points to, in a rule that is called for each sample.
+\item The risk where a loss's weight is infinite and no loss occurs. It is a limit, and its \code{error} is \code{Inf}.
+}
 }
 
 \section{Speed}{

@@ -66,7 +66,7 @@ test_that("a risk that samples cannot pin down says so", {
   withr::local_seed(7)
   expect_warning(risk_curve(model_normal(3), ~ 1 / median(x), theta = 0), class = "minimaxr_accuracy")
   pole <- risk_curve(model_bernoulli(3), median, loss_weighted(loss_squared(), ~ 1 / theta), theta = c(0, 1), reps = 50)
-  expect_equal(pole$error, c(Inf, 0))
+  expect_equal(pole$error, c(Inf, 1 / 50))
 })
 
 test_that("estimates() applies a simulated rule to the data", {

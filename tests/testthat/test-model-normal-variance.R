@@ -47,3 +47,21 @@ test_that("a posterior that spans many octaves has the mean of its generalised i
     7 / 4 * moment(1) - root * moment(1.5) + moment(2)
   )
 })
+
+test_that("a rule is simulated under an unknown mean only if its risk is the same at every mean", {
+  withr::local_seed(1)
+  model <- model_normal_variance(5)
+  # Each is a multiple of a chi-square, with 1, 4 and 3 degrees of freedom.
+  invariant <- list(~ (x[1] - x[2])^2 / 2, ~ (mean(x^2) - mean(x)^2) * 5 / 4, ~ var(sample(x, 4)))
+  expect_within_noise(risk_curve(model, invariant, theta = 1, reps = 4000), 2 / c(1, 4, 3))
+  expect_no_error(risk_curve(model, list(~ mad(x)^2, ~ IQR(x)^2, ~ diff(range(x))^2), theta = 1, reps = 50))
+  for (rule in list(~ sum(x^2) / (n + 2), ~ min(var(x), mean(x^2)), ~ var(x) * (abs(mean(x) - 50) > 1))) {
+    expect_error(compare_risk(model, list(var, rule)), "unknown mean")
+    expect_error(max_risk(model, rule), "unknown mean")
+    expect_error(risk_curve(model, rule), "unknown mean")
+    expect_error(bayes_risk(model, rule, prior_gamma(2, 2)), "unknown mean")
+  }
+  expect_equal(estimates(model, ~ mean(x^2), x = 1:5)$estimate, 11)
+  known <- model_normal_variance(5, mean_known = TRUE)
+  expect_within_noise(risk_curve(known, ~ mean(x^2), theta = 1, reps = 4000), 2 / 5)
+})

@@ -34,7 +34,8 @@ test_that("tallies pooled over batches are the moments of all the replicates", {
   result <- risk_curve(model_normal(20000), record, theta = 1e6, reps = 203)
   expect_length(unique(seen), 203)
   expect_equal(result$risk, mean((seen - 1e6)^2))
-  expect_equal(result$error, sd((seen - 1e6)^2) / sqrt(203))
+  losses <- (seen - 1e6)^2
+  expect_equal(result$error, sqrt(var(losses) / 203 + (max(abs(losses - mean(losses))) / 203)^2))
   expect_equal(result$variance, var(seen))
 })
 
