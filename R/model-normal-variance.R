@@ -79,7 +79,8 @@ check_nuisance.minimaxr_model_normal_variance <- function(model, problem, rules)
   for (name in names(rules)[is_simulated(rules)]) {
     if (!is_shift_invariant(rules[[name]], name, problem)) {
       refuse(c(
-        "The rule {.code {name}} changes when a constant is added to the data, so its risk depends on the unknown mean.",
+        "The rule {.code {name}} changes when a constant is added to the data, so its risk depends on the
+         unknown mean.",
         i = "Write it in terms of deviations, such as `x - mean(x)`, `var(x)` or `mad(x)`.",
         i = "Or study it at one mean, as in `model_normal_variance({number(model$n)}, mean = 0, mean_known = TRUE)`."
       ), "problem", problem$call)

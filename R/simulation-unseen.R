@@ -47,7 +47,7 @@ average_unseen_losses <- function(problem, rules, draw_theta) {
   rowMeans(unseen_losses(problem, rules, theta, losses))
 }
 
-# How far the loss of each row of `estimates` is from the one `seen`. An estimate with no finite loss counts for nothing.
+# How far the loss of each row of `estimates` is from the one `seen`. One with no finite loss is left out.
 loss_changes <- function(estimates, problem, theta, seen) {
   losses <- peek(batch_losses(problem$model, problem, theta, drop_column(estimates))) %||% rep(seen, NROW(estimates))
   replace(abs(losses - seen), !is.finite(losses), 0)

@@ -56,10 +56,10 @@ test_that("a rule is simulated under an unknown mean only if its risk is the sam
   expect_within_noise(risk_curve(model, invariant, theta = 1, reps = 4000), 2 / c(1, 4, 3))
   expect_no_error(risk_curve(model, list(~ mad(x)^2, ~ IQR(x)^2, ~ diff(range(x))^2), theta = 1, reps = 50))
   for (rule in list(~ sum(x^2) / (n + 2), ~ min(var(x), mean(x^2)), ~ var(x) * (abs(mean(x) - 50) > 1))) {
-    expect_error(compare_risk(model, list(var, rule)), "unknown mean")
-    expect_error(max_risk(model, rule), "unknown mean")
-    expect_error(risk_curve(model, rule), "unknown mean")
-    expect_error(bayes_risk(model, rule, prior_gamma(2, 2)), "unknown mean")
+    expect_error(compare_risk(model, list(var, rule)), "unknown\\s+mean")
+    expect_error(max_risk(model, rule), "unknown\\s+mean")
+    expect_error(risk_curve(model, rule), "unknown\\s+mean")
+    expect_error(bayes_risk(model, rule, prior_gamma(2, rate = 2)), "unknown\\s+mean")
   }
   expect_equal(estimates(model, ~ mean(x^2), x = 1:5)$estimate, 11)
   known <- model_normal_variance(5, mean_known = TRUE)

@@ -22,7 +22,8 @@ test_that("the unseen event is in the units of the rule", {
   for (unit in c(1e-6, 1e6)) {
     model <- model_normal(3, sd = unit)
     found <- risk_curve(model, ~ if (median(x) > 9 * unit) median(x) else 0, theta = 0, reps = 100)
-    expect_close(found$error, (9 * unit)^2 / 100, 0.5)
+    # The event is a median a little above 9 units.
+    expect_close(sqrt(100 * found$error) / unit, 10.5, absolute = 1.5)
   }
 })
 
@@ -30,7 +31,7 @@ test_that("errors cover when events are few", {
   skip_on_cran()
   withr::local_seed(3)
   z <- replicate(200, {
-    found <- risk_curve(model_bernoulli(2), ~ x[1], theta = 0.015, reps = 200)
+    found <- suppressWarnings(risk_curve(model_bernoulli(2), ~ x[1], theta = 0.015, reps = 200), "minimaxr_accuracy")
     (found$risk - 0.015 * 0.985) / found$error
   })
   expect_lt(max(abs(z)), 4)
@@ -50,7 +51,8 @@ test_that("no rule beats its Rao-Blackwellisation by missing a rare event", {
   skip_on_cran()
   withr::local_seed(5)
   for (rule in list(~ x[1] == 0, ~ (x[1] == 0) / 2 + 0.9^sum(x) / 2)) {
-    found <- compare_risk(chance_of_zero(c(12, 20)), list(crude = rule, umvu = ~ 0.9^sum(x)), reps = 1000)
+    rules <- list(crude = rule, umvu = ~ 0.9^sum(x))
+    found <- suppressWarnings(compare_risk(chance_of_zero(c(12, 20)), rules, reps = 1000), "minimaxr_accuracy")
     expect_equal(found$best, "crude or umvu")
     expect_match(result_notes(found), "cannot tell", all = FALSE)
   }
