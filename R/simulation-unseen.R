@@ -99,12 +99,10 @@ first_change <- function(problem, rule, near, far, changes, change) {
 # smooth term does. The jump counts if one observation from there is enough to cause it here.
 unseen_jump <- function(problem, rule, theta, seen, probe) {
   jumps <- if (parameter_count(problem$model) == 1) probe(names(rule))$jumps
-  if (NROW(jumps) == 0) {
-    return(0)
-  }
-  jump <- jumps[which.min(abs(jumps[, "theta"] - theta)), ]
+  jump <- if (!is.null(jumps)) jumps[which.min(abs(jumps[, "theta"] - theta)), ]
   here <- trial_estimates(problem, rule, theta, unseen_settings$probe_samples)
-  if (!isTRUE(jump[["size"]] > unseen_settings$jump_ratio * diff(range(here$estimates)))) {
+  spread <- diff(range(here$estimates))
+  if (!isTRUE(jump[["size"]] > unseen_settings$jump_ratio * spread)) {
     return(0)
   }
   there <- trial_estimates(problem, rule, jump[["theta"]], unseen_settings$probe_samples)
