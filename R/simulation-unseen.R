@@ -68,8 +68,8 @@ unseen_loss <- function(problem, rule, theta, seen, probe) {
     far <- others$theta[nearest[which.max(changes[nearest])], ]
     return(first_change(problem, rule, theta, far, changes[nearest], change))
   }
-  # The rule never did otherwise. It might by 1, as an indicator does, or by a number that it names.
-  for (step in max(1, abs(rule_constants(rule[[1]]))) * unseen_settings$step_multiples) {
+  # The rule never did otherwise, so only its code says what it might do.
+  for (step in named_step(rule) * unseen_settings$step_multiples) {
     size <- max(change(here$estimates + step), change(here$estimates - step))
     if (size > 0) {
       return(size)
@@ -78,6 +78,9 @@ unseen_loss <- function(problem, rule, theta, seen, probe) {
   # No estimate does worse, as under zero-one loss.
   abs(seen)
 }
+
+# A rule may jump by 1, as an indicator does, or by a number that it names.
+named_step <- function(rule) max(1, abs(rule_constants(rule[[1]])))
 
 # Bisects between `near`, where the loss never changes, and `far`, until some samples change it and others do not.
 first_change <- function(problem, rule, near, far, changes, change) {
@@ -98,11 +101,13 @@ first_change <- function(problem, rule, near, far, changes, change) {
 # The same for a rule that varies a little, and makes a far larger jump at other thetas, as a rare indicator plus a
 # smooth term does. The jump counts if one observation from there is enough to cause it here.
 unseen_jump <- function(problem, rule, theta, seen, probe) {
-  jumps <- if (parameter_count(problem$model) == 1) probe(names(rule))$jumps
+  here <- trial_estimates(problem, rule, theta, min(problem$reps, unseen_settings$probe_samples))
+  least_jump <- unseen_settings$jump_ratio * diff(range(here$estimates))
+  # A probe is costly, so it is spared a rule that varies on the scale of its own numbers.
+  worth_probing <- parameter_count(problem$model) == 1 && isTRUE(least_jump < named_step(rule))
+  jumps <- if (worth_probing) probe(names(rule))$jumps
   jump <- if (!is.null(jumps)) jumps[which.min(abs(jumps[, "theta"] - theta)), ]
-  here <- trial_estimates(problem, rule, theta, unseen_settings$probe_samples)
-  spread <- diff(range(here$estimates))
-  if (!isTRUE(jump[["size"]] > unseen_settings$jump_ratio * spread)) {
+  if (!isTRUE(jump[["size"]] > least_jump)) {
     return(0)
   }
   there <- trial_estimates(problem, rule, jump[["theta"]], unseen_settings$probe_samples)
