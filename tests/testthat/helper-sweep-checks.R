@@ -259,10 +259,3 @@ sweep_finite <- function(judge) {
   risks <- risk_curve(eval(model), fit$estimator, eval(loss))$risk
   judge$equal("finite minimax risk", max(risks), fit$lower * c(1, 1e-8))
 }
-
-# Each with its share of the seeds.
-sweep_checks <- c(
-  sweep_risk_curve = 20, sweep_long_curve = 8, sweep_lottery = 2, sweep_max_risk = 12, sweep_bayes_risk = 6,
-  sweep_bayes_rule = 3, sweep_posterior = 10, sweep_bayes_action = 10, sweep_comparison = 5, sweep_tuning = 2,
-  sweep_minimax = 2, sweep_loss_value = 2, sweep_mean_vector = 3, sweep_finite = 2
-)

@@ -37,12 +37,37 @@ new_judge <- function() {
   }
   judge$equal <- function(what, value, truth, error = NULL) weigh(what, value, truth, abs(value - truth[1]), error)
   judge$at_least <- function(what, value, truth) weigh(what, value, truth, truth[1] - value)
+  # A warning excuses no verdict.
+  judge$claim <- function(what, true) {
+    judge$note(if (is.na(true)) "oracle failed" else if (true) "right" else "false verdict", what)
+  }
+  judge$bound <- function(what, high, low, slack) {
+    judge$claim(sprintf("%s: %.15g against %.15g", what, high, low), high >= low - slack)
+  }
   judge
 }
 
-sweep_seed <- function(seed) {
+# Each with its share of the seeds.
+sweep_checks <- c(
+  sweep_risk_curve = 20, sweep_long_curve = 8, sweep_lottery = 2, sweep_max_risk = 12, sweep_bayes_risk = 6,
+  sweep_bayes_rule = 3, sweep_posterior = 10, sweep_bayes_action = 10, sweep_comparison = 5, sweep_tuning = 2,
+  sweep_minimax = 2, sweep_loss_value = 2, sweep_mean_vector = 3, sweep_finite = 2,
+  sweep_vague_prior = 3, sweep_vague_posterior = 5, sweep_vague_bayes_risk = 2,
+  sweep_custom_action = 4, sweep_custom_jumps = 3, sweep_custom_pole = 2, sweep_own_linear = 3,
+  sweep_scale_estimand = 3, sweep_scale_weight = 3, sweep_simulated_pair = 4, sweep_simulated_nuisance = 0.5,
+  sweep_set_two_states = 2, sweep_set_three_states = 2, sweep_tuning_valley = 1, sweep_tuning_lone_point = 0.5,
+  sweep_game_closed = 1, sweep_game_counts = 5, sweep_game_custom = 2, sweep_game_line = 3, sweep_game_uniform = 1,
+  sweep_game_own = 1.5, sweep_game_actions = 4, sweep_game_fair = 1.5, sweep_game_ball = 1
+)
+
+# Leaves the generator ready to draw that check's problem.
+check_of_seed <- function(seed) {
   set.seed(seed)
-  check <- sample(names(sweep_checks), 1, prob = sweep_checks)
+  sample(names(sweep_checks), 1, prob = sweep_checks)
+}
+
+sweep_seed <- function(seed) {
+  check <- check_of_seed(seed)
   judge <- new_judge()
   tryCatch(
     withCallingHandlers(get(check)(judge), minimaxr_accuracy = judge$warn),
