@@ -3,11 +3,10 @@
 
 # Returns that function as `fn`, its `hints`, and the translated `expr` if there is one. `infinite` says that the code
 # names an infinity. With `lenient`, a value at which the code fails is NaN.
-compile_code <- function(code, lenient = FALSE) {
+compile_code <- function(code, lenient = FALSE, trial = trial_values[seq_along(code$variables)]) {
   force(code)
   expr <- translate(code$fn, lapply(code$variables, as.name))
   fn <- if (is.language(expr) || length(expr) == 1) batch_function(expr, code$variables)
-  trial <- trial_values[seq_along(code$variables)]
   if (is.null(fn) || !earns_place(do.call(fn, trial), code$fn, trial)) expr <- NULL
   constants <- if (is.null(expr)) code_constants(code$parts) else leaves(expr)$numbers
   hints <- unique(abs(constants[is.finite(constants)]))
@@ -43,8 +42,8 @@ same_values <- function(values, expected) {
   isTRUE(all(values == expected | abs(values - expected) <= slack | (is.na(values) & is.na(expected))))
 }
 
-# A list of results, with `failed` where the call fails. The first such error is signalled, for run_core() to report if it
-# turns out to matter.
+# A list of results, with `failed` where the call fails. The first such error is signalled, for run_core() to report if
+# it turns out to matter.
 call_each <- function(fn, inputs, failed = NaN) {
   tryCatch(.mapply(fn, inputs, NULL), error = function(first) {
     if (is_time_limit(first) || inherits(first, "minimaxr_error")) stop(first)
@@ -98,7 +97,8 @@ calling_function <- function(code, lenient = FALSE, advice = NULL) {
 
 failing_place <- function(fn, inputs) {
   i <- match(TRUE, vapply(peek(call_each(fn, unname(inputs), NULL)), is.null, NA))
-  if (is.na(i)) "" else paste0(" at ", toString(paste(names(inputs), "=", lapply(lapply(inputs, `[[`, i), vector_text))))
+  values <- if (!is.na(i)) lapply(lapply(inputs, `[[`, i), vector_text)
+  if (is.na(i)) "" else paste0(" at ", toString(paste(names(inputs), "=", values)))
 }
 
 # An error in a user's code says whose code it was.

@@ -15,7 +15,9 @@ leaves <- function(code) if (is.function(code)) core_leaves(body(code), formals(
 # codetools takes `n <- n + 1` for a local, and globals takes the argument of an inner function for one.
 free_names <- function(code) {
   fn <- if (is.function(code)) code else as_function(NULL, code, baseenv())
-  intersect(c(peek(codetools::findGlobals(fn)), globals::findGlobals(code)), leaves(code)$names)
+  # A default is worked out when it is first read, so it sees the body's variables.
+  in_body <- globals::findGlobals(`formals<-`(fn, value = formals(as_function(names(formals(fn)), NULL, baseenv()))))
+  intersect(c(peek(codetools::findGlobals(fn)), in_body), leaves(code)$names)
 }
 
 # `env` and those that enclose it, up to the global environment or a package.

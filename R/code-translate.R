@@ -160,9 +160,7 @@ called_function <- function(expr, scope) {
 }
 
 translate_call <- function(name, fn, values, scope) {
-  varies <- FALSE
-  for (value in values) varies <- varies || is.language(value)
-  if (!varies) {
+  if (!any(vapply(values, is.language, NA))) {
     do.call(fn, values, envir = scope$env)
   } else if (is_overridden(name, scope$env)) {
     give_up()

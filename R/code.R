@@ -39,7 +39,8 @@ code_body <- function(code, variables) {
 }
 
 unvectorized <- function(fn) {
-  inner <- if (identical(topenv(environment(fn)), .BaseNamespaceEnv)) environment(fn)$FUN
+  env <- environment(fn)
+  inner <- if (identical(topenv(env), .BaseNamespaceEnv)) named_values("FUN", env)[["FUN"]]
   if (is_users_function(inner)) inner else fn
 }
 

@@ -23,7 +23,8 @@ applied_estimates <- function(estimate) {
 }
 
 # `from`, `to`, `best` (a list of positions in `rules`), `searched`, `method`, and the matrix `beats`, in which
-# [a, b] says that somewhere a has a lower risk than b. The engine must serve all the rules.
+# [a, b] says that somewhere a has a lower risk than b (NA for a simulated lead that rare events could undo). The engine
+# must serve all the rules.
 engine_comparison <- function(engine, problem, rules) UseMethod("engine_comparison")
 
 # Runs each rule on its engine, and returns the columns in the order of the rules.

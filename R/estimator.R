@@ -15,8 +15,8 @@
 #' * If you gave the model an `n`, a formula sees that. So does a function, through an argument `n` with no default or
 #'   where R finds no number `n`; one that has another `n` of its own is refused. If you gave none, `n` is whatever R
 #'   finds, or else 1. A prior belongs to no model, and sees only your own `n`.
-#' * Arguments go by place, unless a name says otherwise: `x`; `theta`, `truth` or `true`; `estimate`, `action`, `guess`,
-#'   a name that ends in `hat`, and the like. Any further one needs a default.
+#' * Arguments go by place, unless a name says otherwise: `x`; `theta`, `truth` or `true`; `estimate`, `action`,
+#'   `guess`, a name that ends in `hat`, and the like. Any further one needs a default.
 #' * Where a rule underflows or overflows for data that hardly ever occur, as `dnorm(x) / pnorm(x)` does below -37,
 #'   those are left out and a warning says where. A search stops short of them. A pole such as `1 / x` stays infinite.
 #' * Names on weights, tables and coordinates are matched, or a mismatch is refused.

@@ -21,5 +21,11 @@ loss_actions <- function(loss, actions) {
 
 #' @export
 core_loss.minimaxr_loss_actions <- function(loss, model, call) {
-  list(kind = "actions", loss = core_loss(loss$loss, model, call), actions = loss$actions)
+  list(kind = "actions", loss = core_loss(with_listed(loss$loss, loss$actions), model, call), actions = loss$actions)
+}
+
+# Tells a user's loss, under any weights, the only actions at which it may be called.
+with_listed <- function(loss, actions) {
+  if (loss$kind == "weighted") loss$loss <- with_listed(loss$loss, actions) else loss$listed <- actions
+  loss
 }

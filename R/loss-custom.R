@@ -8,6 +8,10 @@
 #'
 #' @param fn A function `fn(theta, estimate)` that returns one number, or a formula in those two names. `theta`
 #'   is the true value of the estimand. It comes first, unless the names say otherwise: see [estimators].
+#' @param actions `c(lower, upper)`, the estimates that are allowed. The loss is never called at any other, and a rule
+#'   that gives one is an error. By default Bayes and minimax rules choose among all numbers, out from the estimand's
+#'   values to where the loss is undefined or infinite, so the estimate need not be in the units of `theta`. Of equally
+#'   good actions they prefer one that the estimand can take. For finitely many, see [loss_actions()].
 #' @inherit loss_squared return
 #' @family losses
 #' @examples
@@ -17,12 +21,14 @@
 #' }
 #' risk_curve(model_normal(), est_linear(0.5), loss_custom(huber), theta = 0:2)
 #' @export
-loss_custom <- function(fn) {
+loss_custom <- function(fn, actions = NULL) {
   read_code(fn, loss_variables, "`fn`", needs = "estimate")
+  if (!is.null(actions)) actions <- check_interval(actions)
   name <- substitute(fn)
   body <- code_body(fn, loss_variables)
   new_loss("custom", if (is.symbol(name)) as.character(name) else code_text(body, 40),
-    fn = keep_code(fn, loss_variables), formula = if (is.symbol(name)) code_text(body), convex = NA, of_error = FALSE
+    fn = keep_code(fn, loss_variables), formula = if (is.symbol(name)) code_text(body), convex = NA, of_error = FALSE,
+    allowed = actions
   )
 }
 
@@ -30,9 +36,25 @@ loss_variables <- c("theta", "estimate")
 
 #' @export
 core_loss.minimaxr_loss_custom <- function(loss, model, call) {
-  compiled <- compile_code(read_saved_code(loss$fn, loss_variables, "The loss", call, model))
-  of_error <- !is.null(compiled$expr) && reads_only_difference(compiled$expr, loss_variables)
-  c(list(kind = "custom", of_error = of_error, formula = core_formula(compiled$expr, loss_variables)), compiled)
+  code <- read_saved_code(loss$fn, loss_variables, "The loss", call, model)
+  allowed <- loss$allowed %||% c(-Inf, Inf)
+  estimates <- rep_len(loss$listed %||% pmin(pmax(trial_values[[2]], allowed[1]), allowed[2]), length(trial_values[[2]]))
+  compiled <- compile_code(code, trial = list(trial_values[[1]], estimates))
+  translated <- !is.null(compiled$expr)
+  c(compiled, list(
+    kind = "custom", formula = core_formula(compiled$expr, loss_variables), allowed = allowed,
+    of_error = translated && is.null(loss$allowed) && reads_only_difference(compiled$expr, loss_variables),
+    # A translation is plain arithmetic, so it can be studied between the listed actions.
+    searchable = translated || is.null(loss$listed),
+    lenient = undefined_as_nan(if (translated) compiled$fn else function(...) unlist(.mapply(code$fn, list(...), NULL)))
+  ))
+}
+
+undefined_as_nan <- function(fn) {
+  function(theta, estimate) {
+    values <- peek(as.double(fn(theta, estimate)))
+    if (length(values) == length(theta)) values else rep(NaN, length(theta))
+  }
 }
 
 # Whether the two variables occur only in their difference, or compared with each other.

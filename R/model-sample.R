@@ -47,7 +47,10 @@ theta_is_mean.minimaxr_model_sample <- function(model, of) FALSE
 jeffreys_prior.minimaxr_model_sample <- function(model) jeffreys_prior(model$observation)
 
 #' @export
-default_theta.minimaxr_model_sample <- function(problem, rules, detailed = TRUE) sparse_theta(problem$model)
+default_theta.minimaxr_model_sample <- function(problem, rules, detailed = TRUE) {
+  theta <- sparse_theta(problem$model)
+  if (detailed) with_features(theta, problem, rules) else theta
+}
 
 #' @export
 draw_samples.minimaxr_model_sample <- function(model, theta, reps) {

@@ -23,8 +23,8 @@ agree. Otherwise your code is called.
 \item If you gave the model an \code{n}, a formula sees that. So does a function, through an argument \code{n} with no default or
 where R finds no number \code{n}; one that has another \code{n} of its own is refused. If you gave none, \code{n} is whatever R
 finds, or else 1. A prior belongs to no model, and sees only your own \code{n}.
-\item Arguments go by place, unless a name says otherwise: \code{x}; \code{theta}, \code{truth} or \code{true}; \code{estimate}, \code{action}, \code{guess},
-a name that ends in \code{hat}, and the like. Any further one needs a default.
+\item Arguments go by place, unless a name says otherwise: \code{x}; \code{theta}, \code{truth} or \code{true}; \code{estimate}, \code{action},
+\code{guess}, a name that ends in \code{hat}, and the like. Any further one needs a default.
 \item Where a rule underflows or overflows for data that hardly ever occur, as \code{dnorm(x) / pnorm(x)} does below -37,
 those are left out and a warning says where. A search stops short of them. A pole such as \code{1 / x} stays infinite.
 \item Names on weights, tables and coordinates are matched, or a mismatch is refused.

@@ -4,11 +4,16 @@
 \alias{loss_custom}
 \title{Your own loss}
 \usage{
-loss_custom(fn)
+loss_custom(fn, actions = NULL)
 }
 \arguments{
 \item{fn}{A function \code{fn(theta, estimate)} that returns one number, or a formula in those two names. \code{theta}
 is the true value of the estimand. It comes first, unless the names say otherwise: see \link{estimators}.}
+
+\item{actions}{\code{c(lower, upper)}, the estimates that are allowed. The loss is never called at any other, and a rule
+that gives one is an error. By default Bayes and minimax rules choose among all numbers, out from the estimand's
+values to where the loss is undefined or infinite, so the estimate need not be in the units of \code{theta}. Of equally
+good actions they prefer one that the estimand can take. For finitely many, see \code{\link[=loss_actions]{loss_actions()}}.}
 }
 \value{
 A loss, for the \code{loss} argument of a verb.

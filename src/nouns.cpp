@@ -38,16 +38,27 @@ Reader lookup(const std::map<std::string, Reader>& readers, Spec spec) {
   return readers.at(Rcpp::as<std::string>(spec["kind"]));
 }
 
-LossPtr read_custom_loss(Spec spec, const Problem& problem) {
-  const auto f = [fn = Rcpp::Function(spec["fn"]), formula = read_formula(spec["formula"])](
-                     const std::vector<double>& truth, const std::vector<double>& estimate) mutable {
+PairFunction read_pair_function(Spec spec, const char* const name) {
+  return [fn = Rcpp::Function(spec[name]), formula = read_formula(spec["formula"])](
+             const std::vector<double>& truth, const std::vector<double>& estimate) mutable {
     return formula ? formula->values(truth, estimate) : Rcpp::as<std::vector<double>>(fn(truth, estimate));
   };
-  const bool searchable = problem.estimand && problem.space.points.empty();
+}
+
+LossPtr read_custom_loss(Spec spec, const Problem& problem) {
+  const PairFunction f = read_pair_function(spec, "fn");
+  const std::vector<double> ends = numbers(spec, "allowed");
+  const CustomLoss::Code code{
+      numbers(spec, "hints"), flag(spec, "of_error"), flag(spec, "infinite"), {ends[0], ends[1]}};
+  if (!problem.estimand || !flag(spec, "searchable"))
+    return make_shared<CustomLoss>(f, Interval{}, ActionRange{}, 0, code);
+  Space truths{problem.estimand->range(problem.space), problem.estimand->at(problem.space.points)};
+  sort_unique(truths.points);
+  const bool interval = problem.space.points.empty();
   return make_shared<CustomLoss>(
-      f, searchable ? problem.estimand->range(problem.space) : Interval{},
-      searchable ? problem.model->resolution() : 0,
-      CustomLoss::Code{numbers(spec, "hints"), flag(spec, "of_error"), flag(spec, "infinite")});
+      f, interval ? truths.range : Interval{},
+      find_action_range(read_pair_function(spec, "lenient"), truths, code.allowed, code.hints),
+      interval ? problem.model->resolution() : 0, code);
 }
 
 // NULL unless one observation of the problem's model has listed outcomes.

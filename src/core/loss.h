@@ -59,17 +59,18 @@ class Loss {
  public:
   struct Traits {
     std::vector<Kink> kinks{};
-    double quadratic = 0;            // if positive, the loss is this times error^2
-    bool wild = false;               // it may outgrow any tail of the data
-    bool opaque = false;             // it is a user's code: only its samples are known
-    bool of_error = true;            // it depends on nothing but the error
-    bool exacting = false;           // only an exact match lowers it
-    bool takes_mean = false;         // its Bayes action is the posterior mean
-    bool linear = false;             // it is straight on either side of the truth
-    bool one_valley = false;         // it is strictly convex, and so is every posterior risk
-    std::optional<Space> actions{};  // by default, the convex hull of the estimand's values
-    bool confined = false;           // an estimate that is not one of them is an error
-    Interval sound_errors{};         // beyond these, its arithmetic fails
+    double quadratic = 0;               // if positive, the loss is this times error^2
+    bool wild = false;                  // it may outgrow any tail of the data
+    bool opaque = false;                // it is a user's code: only its samples are known
+    bool of_error = true;               // it depends on nothing but the error
+    bool exacting = false;              // only an exact match lowers it
+    bool takes_mean = false;            // its Bayes action is the posterior mean
+    bool linear = false;                // it is straight on either side of the truth
+    bool one_valley = false;            // it is strictly convex, and so is every posterior risk
+    std::optional<Space> actions{};     // by default, the convex hull of the estimand's values
+    bool confined = false;              // an estimate that is not one of them is an error
+    Interval sound_errors{};            // beyond these, its arithmetic fails
+    std::optional<Interval> targets{};  // where good actions lie, if not among the estimand's values
   };
 
   explicit Loss(Traits traits) : traits_(std::move(traits)) {}

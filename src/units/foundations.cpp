@@ -1,4 +1,5 @@
 // The numerical tools and the nouns.
+#include "core/losses/action_range.cpp"
 #include "core/losses/custom.cpp"
 #include "core/losses/finite.cpp"
 #include "core/losses/predictive.cpp"

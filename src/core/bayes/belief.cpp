@@ -65,6 +65,19 @@ std::optional<double> quantile_near(const Guess& guess, const Distribution& dist
   return std::nullopt;
 }
 
+void check_attained(const Minimum& best, const std::vector<double>& candidates) {
+  Interval hull = Interval::none();
+  for (const double action : candidates) {
+    if (std::isfinite(action)) hull.cover(action);
+  }
+  const double action = best.range.middle();
+  const double span = hull.width() > 0 ? hull.width() : std::max(1.0, hull.magnitude());
+  if (!(best.value < kInf && std::abs(action - hull.clamp(action)) > kFarthestStep / 100 * span)) return;
+  throw Failure("The posterior risk keeps falling as the estimate goes to " + shown(action * kInf) +
+                    ", so no action is best.",
+                "Check the sign of the loss, or give `loss_custom()` a range of `actions`.");
+}
+
 Block evaluated(const BatchFunction& f, const Block& x) {
   const std::vector<double> y = f({x.begin(), x.end()}).values;
   return tabulate([&](const std::size_t i) { return y[i]; });
@@ -287,6 +300,14 @@ std::vector<double> Belief::trial_actions(const Loss& loss) const {
       }
     }
   }
+  if (const std::optional<Interval>& targets = loss.traits().targets) {
+    for (const double truth : estimand_.at(places)) {
+      for (const Kink& kink : loss.traits().kinks) candidates.push_back(truth + kink.error_at(truth));
+    }
+    constexpr int kSteps = 16;
+    for (int i = 0; i <= kSteps && targets->bounded(); ++i)
+      candidates.push_back(targets->lower + targets->width() * i / kSteps);
+  }
   const std::vector<double> exact = corners(loss);
   // Between two corners the risk may have a valley, or a level of its own.
   for (std::size_t i = 1; i < exact.size() && !distribution_.atoms().empty(); ++i)
@@ -377,6 +398,7 @@ Action Belief::minimise(const Loss& loss, const Space& actions) const {
         room < kInf ? Interval{guess_->between.lower - room, guess_->between.upper + room} : Interval{};
     const Function gradient = [&](const double estimate) { return slope(loss, estimate); };
     best = minimaxr::minimise({objective, sloped ? gradient : nullptr}, candidates, actions.range.meet(open));
+    if (loss.traits().opaque) check_attained(best, candidates);
   } else {
     const Interval open = guess_ ? guess_->between : Interval{};
     best = minimise_over(objective,

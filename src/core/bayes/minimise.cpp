@@ -143,7 +143,7 @@ Minimum minimise(const Objective& objective, std::vector<double> candidates, con
       return std::none_of(points.begin(), points.end() - 1,
                           [&](const Evaluated& other) { return lower(other.y, points.back().y); });
     };
-    for (double step = span / 2; step < 1e12 * span && leads(); step *= 3) {
+    for (double step = span / 2; step < kFarthestStep * span && leads(); step *= 3) {
       const double x = bounds.clamp(points.back().x + side * step);
       if (x == points.back().x) break;
       points.push_back({x, f(x)});

@@ -17,6 +17,9 @@ struct Minimum {
   double error;  // of the location
 };
 
+// How far out the search goes, in spans of the candidates. Units of action and truth can differ by less.
+constexpr double kFarthestStep = 1e30;
+
 // The candidates must include every corner that is known, and have a point in each valley. Outside them,
 // the search goes on within `bounds` for as long as the function falls.
 Minimum minimise(const Objective& objective, std::vector<double> candidates, const Interval& bounds);

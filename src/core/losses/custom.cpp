@@ -6,14 +6,19 @@ namespace minimaxr {
 namespace {
 
 // The errors at which the loss breaks, for one truth.
-std::vector<Kink> kinks_at(const PairFunction& f, const double truth, const Interval& truths,
+std::vector<Kink> kinks_at(const PairFunction& f, const double truth, const ActionRange& actions,
                            const double resolution, const std::vector<double>& hints) {
   const BatchFunction of_error = [&](std::vector<double> error) {
-    for (double& value : error) value += truth;
+    for (double& value : error) value = actions.range.clamp(value + truth);
     return Values{f(std::vector<double>(error.size(), truth), error), 4 * kEpsilon * std::abs(truth)};
   };
-  const double reach = 64 * resolution;
-  const Interval errors = Interval{truths.lower - truth, truths.upper - truth}.meet({-reach, reach});
+  Interval near_by{truth - 64 * resolution, truth + 64 * resolution};
+  for (const double target : {actions.targets.lower, actions.targets.upper}) {
+    if (actions.moved && std::isfinite(target)) near_by.cover(target);
+  }
+  near_by = near_by.meet(actions.range);
+  if (!(near_by.width() > 0)) return {};
+  const Interval errors{near_by.lower - truth, near_by.upper - truth};
   Piecewise curve(of_error, {errors, resolution, true, false, false, hints});
   std::vector<Cut> edges{{{0, 0}}};
   curve.find_edges({errors.lower, 0}, {errors.upper, 0}, edges);
@@ -48,8 +53,8 @@ void add_kink(std::vector<Kink>& kinks, const Kink& kink, const double tolerance
 }
 
 // Keeps the kinks that lie on one line across three truths.
-std::vector<Kink> find_kinks(const PairFunction& f, const Interval& truths, const double resolution,
-                             const std::vector<double>& hints) {
+std::vector<Kink> find_kinks(const PairFunction& f, const Interval& truths, const ActionRange& actions,
+                             const double resolution, const std::vector<double>& hints) {
   std::vector<std::array<double, 3>> trios;
   const auto trio = [&](const double start, const double step) {
     trios.push_back({start + step, start + 1.618 * step, start + 2.414 * step});
@@ -66,7 +71,7 @@ std::vector<Kink> find_kinks(const PairFunction& f, const Interval& truths, cons
     const double tolerance = 1e-8 * (resolution + std::abs(t[0]));
     std::array<std::vector<Kink>, 3> found;
     for (std::size_t j = 0; j < 3 && (j == 0 || !found[0].empty()); ++j)
-      found[j] = kinks_at(f, t[j], truths, resolution, hints);
+      found[j] = kinks_at(f, t[j], actions, resolution, hints);
     if (found[0].size() > 50) continue;
     for (const Kink& first : found[0]) {
       for (const Kink& last : found[2]) {
@@ -105,30 +110,49 @@ void judge_growth(const PairFunction& f, const double resolution, const std::vec
   traits.wild = !(near < kInf && std::abs(loss[4]) + std::abs(loss[5]) <= 1e24 * near);
 }
 
-Loss::Traits traits_of(const PairFunction& f, const Interval& truths, const double resolution,
-                       const CustomLoss::Code& code) {
+// A fitted rule that rests on an end of the allowed actions overshoots it by less than this share of their
+// size.
+constexpr double kOvershoot = 1e-4;
+
+double admitted(const double estimate, const Interval& allowed, const bool exact) {
+  const double action = allowed.clamp(estimate);
+  const double size = allowed.bounded() ? allowed.magnitude() : 1 + std::abs(action);
+  if (!(std::abs(estimate - action) > (exact ? kTie : kOvershoot) * size)) return action;
+  throw Failure("The estimate " + shown(estimate) + " is outside the loss's actions, [" +
+                    shown(allowed.lower) + ", " + shown(allowed.upper) + "].",
+                "Keep the rule within them, or widen `actions`.");
+}
+
+Loss::Traits traits_of(const PairFunction& f, const Interval& truths, const ActionRange& actions,
+                       const double resolution, const CustomLoss::Code& code) {
   Loss::Traits traits{{}, 0, true, true, code.of_error};
   if (code.of_error) judge_growth(f, resolution > 0 ? resolution : 1, code.hints, code.infinite, traits);
   if (resolution == 0 || truths.width() == 0) {
     traits.wild = true;
   } else {
-    traits.kinks = find_kinks(f, truths, resolution, code.hints);
+    traits.kinks = find_kinks(f, truths, actions, resolution, code.hints);
+  }
+  if (actions.moved) {
+    traits.actions = Space{actions.range, {}};
+    traits.targets = actions.targets;
   }
   return traits;
 }
 
 }  // namespace
 
-CustomLoss::CustomLoss(PairFunction f, const Interval& truths, const double resolution, const Code& code)
-    : Loss(traits_of(f, truths, resolution, code)),
+CustomLoss::CustomLoss(PairFunction f, const Interval& truths, const ActionRange& actions,
+                       const double resolution, const Code& code)
+    : Loss(traits_of(f, truths, actions, resolution, code)),
       f_(std::move(f)),
       constants_(code.of_error ? code.hints : std::vector<double>()),
+      allowed_(code.allowed),
       inside_(truths.bounded()       ? truths.middle()
               : truths.lower > -kInf ? kInf
                                      : -kInf) {
   // A fit cannot hold a loss that spares only an exact match.
   const auto exacting = [](const Kink& kink) { return kink.kind == Kink::Kind::jump && kink.offset == 0; };
-  if (!code.of_error || resolution == 0 || truths.width() == 0 ||
+  if (!code.of_error || actions.moved || resolution == 0 || truths.width() == 0 ||
       std::any_of(traits().kinks.begin(), traits().kinks.end(), exacting))
     return;
   const BatchFunction at_zero = [this](const std::vector<double>& error) {
@@ -160,6 +184,7 @@ Block CustomLoss::values(const Errors& errors) const {
       estimate[i] = constant;
     }
   }
+  for (double& action : estimate) action = admitted(action, allowed_, errors.tie > 0);
   const std::vector<double> losses = f_(truth, estimate);
   return tabulate([&](const std::size_t i) {
     if (!std::isnan(losses[i])) return losses[i];

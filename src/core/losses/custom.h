@@ -1,12 +1,9 @@
 #pragma once
 
+#include "core/losses/action_range.h"
 #include "core/losses/fitted.h"
 
 namespace minimaxr {
-
-// From truths and estimates, in pairs, to losses.
-using PairFunction =
-    std::function<std::vector<double>(const std::vector<double>&, const std::vector<double>&)>;
 
 // A user's loss. Its kinks are found by sampling, if they move with the truth along a line.
 class CustomLoss final : public Loss {
@@ -14,13 +11,15 @@ class CustomLoss final : public Loss {
   // What is known of the code.
   struct Code {
     std::vector<double> hints;
-    bool of_error;  // it reads the truth and the estimate only through their difference
-    bool infinite;  // it names an infinity
+    bool of_error;     // it reads the truth and the estimate only through their difference
+    bool infinite;     // it names an infinity
+    Interval allowed;  // the actions that it may be called at
   };
 
   // `truths` is the range of the estimand and `resolution` the scale on which errors matter; 0 skips the
-  // search.
-  CustomLoss(PairFunction f, const Interval& truths, double resolution, const Code& code);
+  // search for kinks.
+  CustomLoss(PairFunction f, const Interval& truths, const ActionRange& actions, double resolution,
+             const Code& code);
 
   Block values(const Errors& errors) const override;
   const Loss& stand_in() const override { return fitted_ ? static_cast<const Loss&>(*fitted_) : *this; }
@@ -28,6 +27,7 @@ class CustomLoss final : public Loss {
  private:
   PairFunction f_;
   std::vector<double> constants_;
+  Interval allowed_;
   double inside_;  // a truth away from the ends of the range
   std::unique_ptr<FittedLoss> fitted_;
 };

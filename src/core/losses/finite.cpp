@@ -49,7 +49,13 @@ ConfinedLoss::ConfinedLoss(std::shared_ptr<const Loss> inner, const std::vector<
 
 Block ConfinedLoss::values(const Errors& errors) const {
   check_allowed(*this, errors);
-  return inner_->values(errors);
+  if (!traits().opaque) return inner_->values(errors);
+  // A user's code is called at the actions alone.
+  const std::vector<double>& actions = finite_actions();
+  const Block estimate = each(errors.estimate, [&](const double a) { return actions[nearest(actions, a)]; });
+  const Block error = tabulate(
+      [&](const std::size_t i) { return errors.error[i] + error_of(errors.estimate[i], estimate[i]); });
+  return inner_->values({errors.truth, estimate, error, errors.tie});
 }
 
 // A table is opaque in that its extreme columns bound nothing.

@@ -11,7 +11,9 @@ class ConfinedLoss final : public Loss {
   ConfinedLoss(std::shared_ptr<const Loss> inner, const std::vector<double>& actions);
 
   Block values(const Errors& errors) const override;
-  Block log_values(const Errors& errors) const override { return inner_->log_values(errors); }
+  Block log_values(const Errors& errors) const override {
+    return traits().opaque ? Loss::log_values(errors) : inner_->log_values(errors);
+  }
 
  private:
   std::shared_ptr<const Loss> inner_;

@@ -15,6 +15,7 @@ Interval bounded_truths(const Problem& problem) {
 Interval reachable(const Problem& problem, const Interval& truths) {
   const std::optional<Space>& own = problem.loss->traits().actions;
   if (!own) return truths;
+  if (const std::optional<Interval>& targets = problem.loss->traits().targets) return *targets;
   Interval hull = Interval::none();
   for (const double theta : {truths.lower, truths.upper}) {
     const Forecast next = problem.model->forecast(theta);
