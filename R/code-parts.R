@@ -16,7 +16,7 @@ leaves <- function(code) if (is.function(code)) core_leaves(body(code), formals(
 free_names <- function(code) {
   fn <- if (is.function(code)) code else as_function(NULL, code, baseenv())
   # A default is worked out when it is first read, so it sees the body's variables.
-  in_body <- globals::findGlobals(`formals<-`(fn, value = formals(as_function(names(formals(fn)), NULL, baseenv()))))
+  in_body <- globals::findGlobals(if (is.function(code)) as_function(names(formals(fn)), body(fn), baseenv()) else code)
   intersect(c(peek(codetools::findGlobals(fn)), in_body), leaves(code)$names)
 }
 

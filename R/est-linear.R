@@ -1,7 +1,7 @@
 #' Linear and constant estimators
 #'
 #' `est_linear()` is `slope` times the unrestricted maximum likelihood estimate, plus `intercept`. It may leave the
-#' space. `est_constant()` ignores the data.
+#' space: in a model of your own, as far as your code is still a distribution. `est_constant()` ignores the data.
 #'
 #' @param slope A finite number.
 #' @param intercept,value A finite number, or for [model_mvnormal()] one for each coordinate.

@@ -83,8 +83,38 @@ model_rule.minimaxr_model_own <- function(model, estimator, problem, name) {
   if (likeliest || (inherits(estimator, "minimaxr_estimator_linear") && estimator$slope != 0)) {
     intercept <- if (likeliest) 0 else check_intercept(estimator, 1, problem$call)
     core <- list(kind = "searched_mle", slope = estimator$slope %||% 1, intercept = intercept)
+    if (!likeliest) core$wide <- widest_model(model)
     new_rule(if (likeliest) "maximum likelihood" else estimator$label, core)
   }
+}
+
+# The model on the widest interval where its code is a distribution; NULL if that adds nothing to its space.
+widest_model <- function(model) {
+  range <- model$space$range
+  between <- if (!is.null(model$space$points)) range[1] + diff(range) * c(0.13, 0.47, 0.89)
+  if (is.null(model$written) || (!is.null(between) && !is_distribution(model, between))) {
+    return(NULL)
+  }
+  widest <- c(farthest_end(model, range[1], -1), farthest_end(model, range[2], 1))
+  if (!is.null(model$space$points) || any(widest != range)) on_interval(model, widest)
+}
+
+on_interval <- function(model, range) replace(model, c("natural", "space"), list(range, space_interval(range)))
+
+# Code stops being a distribution at numbers that it names, such as 0 and 1, so it is tried between those.
+farthest_end <- function(model, end, side) {
+  stops <- side * sort(side * unique(c(-1, 0, 1, model$hints, 1 / model$hints, side * Inf)))
+  for (stop in stops[side * stops > side * end]) {
+    way <- if (is.finite(stop)) (stop - end) * c(0.01, 0.5, 0.99) else side * (1 + abs(end)) * c(0.01, 1, 4)
+    if (!is_distribution(model, end + way)) break
+    end <- stop
+  }
+  end
+}
+
+is_distribution <- function(model, theta) {
+  model <- on_interval(model, c(-Inf, Inf))
+  !is.null(peek(if (model$kind == "listed") model$masses(theta) else density_draws(model, theta, 0 * theta + 0.5)))
 }
 
 #' @export

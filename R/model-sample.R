@@ -82,6 +82,7 @@ sample_rule <- function(single, problem, name) {
   estimate <- function(x) {
     problem$spec$model$sample <- x
     if (!is.null(core$problem)) core$problem$model <- problem$spec$model
+    if (!is.null(core$wide)) core$wide <- replace(problem$spec$model, "observation", list(core$wide))
     solve_problem(problem, core_estimates, core, NA_real_)
   }
   rule <- new_rule(single$text, shown = single$shown)

@@ -3,9 +3,10 @@
 #' How much should one shrink, and where should a threshold lie? This minimises the Bayes risk if `prior` is given, the
 #' risk at `theta` if that is, and otherwise the maximum risk.
 #'
-#' The search is global: it tries 41 evenly spaced values, and as many on a log scale if the interval is positive and
-#' wide, and then follows each valley to its bottom, which may be a corner or an end. A valley that is narrower than
-#' that spacing can be missed. Simulated risks use the same samples for every value.
+#' The search tries 41 evenly spaced values, the round numbers among them, and as many on a log scale if the interval is
+#' positive and wide. Where the criterion is level, it looks more closely wherever the rule's exact risk changes. It then
+#' follows each valley to its bottom, which may be a corner or an end. Simulated risks use the same samples for every
+#' value.
 #'
 #' @inheritParams risk_curve
 #' @param family A function of one number that returns an estimator.
@@ -46,7 +47,10 @@ tune_estimator <- function(model, family, interval, loss = loss_squared(), prior
     tried[[length(tried) + 1]] <<- list(value = value, risk = risk)
     risk
   }
-  best <- core_tune(risk_at, tuning_grid(interval))
+  risk_at <- remembering(risk_at)
+  grid <- tuning_grid(interval)
+  if (has_plateau(vapply(grid, risk_at, 0))) grid <- refined_grid(grid, family_profile(family, problem, grid[1]))
+  best <- core_tune(risk_at, grid)
   found <- assess(best$value)
   columns <- c(
     list(value = best$value, risk = found$risk, criterion = criterion$label, unique = best$unique && found$risk < Inf),
@@ -105,8 +109,19 @@ family_assessor <- function(family, criterion, problem) {
   }
 }
 
-tuning_grid <- function(interval) {
-  steps <- (1:39) / 40
-  wide <- interval[1] > 0 && interval[2] > 50 * interval[1]
-  sort(c(interval, interval[1] + steps * diff(interval), if (wide) interval[1] * (interval[2] / interval[1])^steps))
+remembering <- function(f) {
+  force(f)
+  known <- new.env(FALSE)
+  function(value) known[[sprintf("%a", value)]] %||% assign(sprintf("%a", value), f(value), known)
+}
+
+# A function from a value to its rule's risks at a few thetas; to none if that needs simulation.
+family_profile <- function(family, problem, first) {
+  rules_at <- function(value) resolve_rules(list(family(value)), problem)
+  theta <- default_theta(problem, rules_at(first), detailed = FALSE)
+  if (is.null(dim(theta))) theta <- theta[unique(round(seq(1, length(theta), length.out = 5)))]
+  function(value) {
+    rules <- rules_at(value)
+    if (is_simulated(rules)) NA_real_ else suppressWarnings(by_engine(engine_curves, problem, rules, theta)$risk)
+  }
 }

@@ -19,7 +19,7 @@ An estimator. See \link{estimators}.
 }
 \description{
 \code{est_linear()} is \code{slope} times the unrestricted maximum likelihood estimate, plus \code{intercept}. It may leave the
-space. \code{est_constant()} ignores the data.
+space: in a model of your own, as far as your code is still a distribution. \code{est_constant()} ignores the data.
 }
 \examples{
 compare_risk(model_normal(), list(est_linear(1), est_linear(0.5), est_constant(3)))

@@ -212,7 +212,10 @@ Rule read_rule(Spec spec, const Problem& problem) {
        }},
       {"mixed", read_mixed_rule},
       {"searched_mle",
-       [](Spec s, P p) { return searched_mle_rule(p, number(s, "slope"), number(s, "intercept")); }},
+       [](Spec s, P p) {
+         return searched_mle_rule(p, number(s, "slope"), number(s, "intercept"),
+                                  s.containsElementNamed("wide") ? read_model(s["wide"]) : nullptr);
+       }},
       {"bayes", [](Spec s, P p) { return read_bayes_rule(s, p).rule(); }},
   };
   Rule rule = lookup(readers, spec)(spec, problem);

@@ -107,3 +107,12 @@ test_that("a maximum is found where a spike of the density meets a bump of the r
   bumped <- ~ x + exp(-((x - 0.8) / 0.015)^2)
   expect_gte(max_risk(spiked, bumped)$max_risk, max(risk_at(spiked, bumped, seq(-0.48, -0.42, by = 0.002))))
 })
+
+test_that("a linear rule uses the unrestricted MLE, as far as the code is a distribution", {
+  shift <- function(...) model_continuous(~ dnorm(x, theta), c(-Inf, Inf), ...)
+  expect_equal(risk_curve(shift(space = c(-1, 1)), est_linear(1), theta = 0)$risk, 1, tolerance = 1e-7)
+  expect_equal(estimates(shift(space = c(-1, 1), n = 2), est_linear(0.5), c(3, 5))$estimate, 2, tolerance = 1e-7)
+  expect_equal(estimates(shift(space = space_points(0:2)), est_linear(1), 0.7)$estimate, 0.7, tolerance = 1e-7)
+  coin <- model_discrete(~ ifelse(x == 1, theta, 1 - theta), 0:1, space = c(0.3, 0.6))
+  expect_equal(estimates(coin, est_linear(1), statistic = 0:1)$estimate, 0:1)
+})

@@ -31,3 +31,14 @@ test_that("bad families and criteria are refused", {
   expect_error(tune_estimator(model_normal(), est_linear, c(0, Inf)), "finite")
   expect_error(tune_estimator(model_normal(), est_linear, 0:1, prior = prior_flat(), theta = 1), "not both")
 })
+
+test_that("a lone finite value and a narrow valley are found", {
+  lone <- tune_estimator(model_normal(5), function(a) ~ a * mean(x), c(0, 1.5))
+  expect_equal(c(lone$value, lone$risk), c(1, 0.2))
+  two <- model_normal(100, space = space_points(c(1, 1.5)))
+  threshold <- function(k) ~ if (mean(x) > k) 1.5 else 1
+  best <- tune_estimator(two, threshold, c(-100, 100), loss_zero_one())
+  expect_equal(c(best$value, best$risk), c(1.25, pnorm(-2.5)), tolerance = 1e-5)
+  best <- tune_estimator(two, threshold, c(-100, 100), loss_zero_one(), prior_discrete(c(1, 1.5), c(0.3, 0.7)))
+  expect_equal(best$value, 1.25 + log(3 / 7) / 50, tolerance = 1e-5)
+})

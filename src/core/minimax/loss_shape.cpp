@@ -29,6 +29,10 @@ double sharpest_power(const Loss& loss, const Interval& truths, const Interval& 
   double least = 2;
   for (const Kink& kink : loss.traits().kinks) {
     const double place = truth + kink.error_at(truth);
+    // A user's loss may not be defined beyond its actions.
+    const double margin = 1e-3 * actions.width();
+    if (loss.traits().targets && !(actions.contains(place - margin) && actions.contains(place + margin)))
+      continue;
     const auto bend = [&](const double step) {
       return loss.value(truth, place - step) + loss.value(truth, place + step) - 2 * loss.value(truth, place);
     };

@@ -25,6 +25,16 @@ double likeliest_theta(const Factor& likelihood, const Space& space) {
   return found;
 }
 
+// Only the way out from where theta was held back is searched: elsewhere, the code may repeat the same
+// models.
+double released(const Factor& likelihood, const double restricted, const Space& space) {
+  Interval way = likelihood.support();
+  const auto above = std::upper_bound(space.points.begin(), space.points.end(), restricted);
+  if (restricted > space.range.lower) way.lower = space.points.empty() ? restricted : above[-2];
+  if (restricted < space.range.upper) way.upper = space.points.empty() ? restricted : *above;
+  return way.width() > 0 && std::isfinite(restricted) ? likeliest_theta(likelihood, {way, {}}) : restricted;
+}
+
 // Far below its top, a likelihood often loses digits, as 1 - plogis(theta) does. The fit is told so, or it
 // would chase the rounding errors.
 BatchFunction with_noise(const BatchFunction& log_f, const Interval& space) {
@@ -85,9 +95,13 @@ double CodedLikelihood::accuracy(const double theta) const {
       "data for an outlier.");
 }
 
-Rule searched_mle_rule(const Problem& problem, const double slope, const double intercept) {
+Rule searched_mle_rule(const Problem& problem, const double slope, const double intercept,
+                       const std::shared_ptr<const Model>& wide) {
   const auto f = [=](std::vector<double> values) {
-    for (double& value : values) value = likeliest_theta(*problem.model->likelihood(value), problem.space);
+    for (double& value : values) {
+      const double restricted = likeliest_theta(*problem.model->likelihood(value), problem.space);
+      value = wide ? released(*wide->likelihood(value), restricted, problem.space) : restricted;
+    }
     values = problem.estimand->at(values);
     for (double& value : values) value = intercept + slope * value;
     return Values{values};

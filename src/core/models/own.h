@@ -69,7 +69,10 @@ class SampleModel final : public Model {
   FactorPtr likelihood_;
 };
 
-// intercept + slope * (the estimand at the likeliest theta of the space), for a likelihood of any shape.
-Rule searched_mle_rule(const Problem& problem, double slope, double intercept);
+// intercept + slope * (the estimand at the likeliest theta), for a likelihood of any shape. If there is a
+// `wide` model, the same one on a wider space, a theta that the problem's space holds back may move out into
+// that.
+Rule searched_mle_rule(const Problem& problem, double slope, double intercept,
+                       const std::shared_ptr<const Model>& wide);
 
 }  // namespace minimaxr
