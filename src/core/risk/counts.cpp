@@ -81,7 +81,7 @@ class CountSum {
     Moments result{{risk_, std::isfinite(risk_) ? share * std::abs(risk_) + noise_ : 0}};
     if (with_moments_) {
       result.bias = beyond_rounding(error_of(truth_[0], center_) + first_, mean_rounding(rounding));
-      result.variance = std::max(0.0, second_ - square(first_));
+      result.variance = variance(result.bias);
     } else if (with_moments) {
       const auto infinite = [](const double end) { return std::isinf(end) ? end : 0; };
       result.bias = infinite(table_.extremes().front()) + infinite(table_.extremes().back());
@@ -93,7 +93,21 @@ class CountSum {
   // Whether the table ended while the terms still mattered.
   bool unfinished() const { return unfinished_; }
 
+  // Whether the last rows grew, and at a pace that did not slacken.
+  bool diverges() const {
+    constexpr double kSlack = 1e-9;  // covers the rounding of the masses
+    const auto [first, second, third] = last_rows_;
+    return first > 0 && third / second >= (1 - kSlack) * std::max(1.0, second / first);
+  }
+
  private:
+  double variance(const double bias) const {
+    if (std::isfinite(second_)) return std::max(0.0, second_ - square(first_));
+    // The squares may only have overflowed, which those in the risk do not.
+    const double quadratic = loss_.traits().quadratic;
+    return quadratic > 0 && risk_ < kInf ? std::max(0.0, risk_ / quadratic - square(bias)) : kInf;
+  }
+
   void bound_loss(const Block& extremes) {
     const Block error = each(extremes, [&](const double estimate) { return error_of(truth_[0], estimate); });
     Sample sample;
@@ -119,6 +133,7 @@ class CountSum {
       const CountTable::Row& row = table_.row(index);
       const double before = risk_;
       add(row, index, mass);
+      if (table_.cut_short()) last_rows_ = {last_rows_[1], last_rows_[2], risk_ - before};
       // Beyond a table that was cut short the loss has no known bound, so the terms must be seen to die away.
       unfinished_ = table_.cut_short() && std::abs(risk_ - before) > kTruncation * std::abs(risk_);
       if (++index == table_.rows()) return;
@@ -311,6 +326,7 @@ class CountSum {
   double log_worst_;
   bool steep_below_ = false;
   bool unfinished_ = false;
+  std::array<double, 3> last_rows_{};  // what they added to the risk
   std::size_t steps_ = 0;
   double risk_ = 0;
   double noise_ = 0;
@@ -387,16 +403,25 @@ class CountExpectation final : public Expectation {
   Moments sum_at(const double theta, const double truth, const bool with_moments) {
     constexpr int kWidenings = 4;
     CountTable* table = nullptr;
+    bool diverges = false;
+    std::optional<double> partial;
     for (int wider = 0; wider < kWidenings; ++wider) {
       table = &table_for(theta, wider);
       if (model_.mode(theta) > table->last()) continue;
       CountSum sum(model_, *problem_.loss, polynomial_, *table, theta, truth, with_moments);
       const Moments result = sum.run(with_moments);
       if (!sum.unfinished()) return result;
+      diverges = sum.diverges();
+      partial = result.risk.value;
     }
     if (std::isnan(rule_.at({table->last() + kBlock}).values[0]))
       throw rule_.undefined(table->last() + kBlock);
-    return {{kInf, 0}, kNaN, kInf};
+    if (diverges) return {{kInf, 0}, kNaN, kInf};
+    // The terms beyond the table are unknown, so what was summed, or else the typical loss, has no bound
+    // above.
+    const double seen =
+        partial ? *partial : problem_.loss->value(truth, rule_.at({model_.mode(theta)}).values[0]);
+    return seen < kInf ? Moments{{seen, kInf}} : Moments{{kInf, 0}, kNaN, kInf};
   }
 
   const Problem& problem_;

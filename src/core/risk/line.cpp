@@ -1,5 +1,6 @@
 // Expectation over a continuous statistic, by quadrature that is cut at the rule's edges and wherever the
 // rule meets a kink of the loss.
+#include "core/losses/power.h"
 #include "core/numerics/solve.h"
 #include "core/risk/expectation.h"
 
@@ -8,9 +9,9 @@ namespace {
 
 class LineExpectation final : public Expectation {
  public:
-  LineExpectation(const Problem& problem, const ContinuousModel& model, const Rule& rule)
+  LineExpectation(const Loss& loss, const ContinuousModel& model, const Rule& rule)
       : model_(model),
-        loss_(*problem.loss),
+        loss_(loss),
         rule_(rule),
         curve_(*rule.curve),
         relative_(model.scale_family() || model.opaque()),
@@ -109,9 +110,13 @@ class LineExpectation final : public Expectation {
   void set_moments(const Integrals& integrals, Moments& result) const {
     const double rounding = std::min(integrals[1].error, 1e-13 * std::sqrt(integrals[2].value));
     result.bias = beyond_rounding(error_of(truth_[0], center_) + integrals[1].value, rounding);
-    result.variance = std::isfinite(integrals[2].value)
-                          ? std::max(0.0, integrals[2].value - square(integrals[1].value))
-                          : kInf;
+    double second = integrals[2].value;
+    // The squares may only have overflowed. As a risk, they are held as logarithms and followed outward.
+    if (second == kInf && std::isfinite(integrals[1].value) && rule_.source == Rule::Source::user) {
+      const SquaredLoss squared;
+      second = LineExpectation(squared, model_, rule_).at(theta_, center_, false).risk.value;
+    }
+    result.variance = std::isfinite(second) ? std::max(0.0, second - square(integrals[1].value)) : kInf;
   }
 
   Integrand integrand(const bool with_loss, const bool with_moments) {
@@ -324,7 +329,7 @@ class LineExpectation final : public Expectation {
 
 std::unique_ptr<Expectation> integrate_over_line(const Problem& problem, const ContinuousModel& model,
                                                  const Rule& rule) {
-  return std::make_unique<LineExpectation>(problem, model, rule);
+  return std::make_unique<LineExpectation>(*problem.loss, model, rule);
 }
 
 }  // namespace minimaxr
