@@ -8,8 +8,14 @@ belief_bulk <- function(prior, call = caller_env()) {
   }
   tail <- if (is.finite(glance(prior)$sd)) 0.001 else 0.025
   bulk <- range(quantile(prior, c(tail, 1 - tail)), shape$points)
+  near <- range(shape$points, shape$outline[is.finite(shape$outline)])
+  # A vague prior's quantiles can lie so many times further out than its peaks that no axis could show both.
+  too_far <- 1e6
+  if (!isTRUE(diff(bulk) <= too_far * diff(near))) {
+    return(near)
+  }
   # A heavy atom can hold both quantiles.
-  if (bulk[1] == bulk[2]) range(bulk, shape$outline[is.finite(shape$outline)]) else bulk
+  if (bulk[1] == bulk[2]) range(bulk, near) else bulk
 }
 
 # A little more than `bulk`, or all of `limits` if that is not much more.

@@ -79,7 +79,7 @@ test_that("there is no Bayes action where every risk is infinite", {
   odds <- model_binomial(10, estimand = ~ 1 / theta)
   expect_error(bayes_action(odds, prior_flat(), 0, loss_absolute()), "infinite for every action")
   expect_snapshot(error = TRUE, {
-    estimates(odds, est_bayes(prior_flat()), 1)
+    estimates(odds, est_bayes(prior_flat()), 0)
     estimates(model_binomial(10), est_bayes(haldane_prior()), 10)
   })
 })

@@ -51,6 +51,16 @@ Estimate over_theta(const Problem& problem, RiskFunction& risk, const Distributi
   };
   const Interval inside{clear_of(support.lower, 1), clear_of(support.upper, -1)};
 
+  // What it costs to take the risk at the edge of `inside` for the thetas beyond.
+  const auto displacement = [&](const double theta, const double value) {
+    const double end = theta == inside.lower ? support.lower : support.upper;
+    if (inside.surrounds(theta) || end == 0 || !std::isfinite(end)) return 0.0;
+    const double change = std::abs(risk(inside.clamp(theta + (theta - end))).value - value);
+    // A larger change is a pole, which EndLaw follows, or a jump, which leaves the risk beside it level.
+    constexpr double kSmooth = 1e-6;
+    return change < kSmooth * std::abs(value) ? change : 0;
+  };
+
   Observable observable;
   observable.wild = problem.loss->traits().wild;
   observable.sample = [&](const Nodes& nodes, const Observable::Pass pass, Sample& sample) {
@@ -67,6 +77,7 @@ Estimate over_theta(const Problem& problem, RiskFunction& risk, const Distributi
       } else if (theta != previous) {
         try {
           value = risk(theta);
+          if (!atoms) value.error += displacement(theta, value.value);
           previous = theta;
         } catch (const Breakdown& failure) {
           if (atoms || !is_negligible(sample.log_weight[i], theta)) throw;

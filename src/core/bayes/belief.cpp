@@ -65,6 +65,12 @@ std::optional<double> quantile_near(const Guess& guess, const Distribution& dist
   return std::nullopt;
 }
 
+// The standard deviation, from a mean square and a mean.
+double spread_of(const Integrals& sums) {
+  return std::isfinite(sums[0].value) ? std::sqrt(std::max(0.0, sums[0].value - square(sums[1].value)))
+                                      : kInf;
+}
+
 Block evaluated(const BatchFunction& f, const Block& x) {
   const std::vector<double> y = f({x.begin(), x.end()}).values;
   return tabulate([&](const std::size_t i) { return y[i]; });
@@ -157,26 +163,40 @@ double Belief::typical() const {
   return std::isfinite(value) ? value : 0;
 }
 
-std::array<double, 2> Belief::moments() const {
-  if (of_theta()) return {distribution_.mean(), std::sqrt(distribution_.variance())};
+// The mean square and the mean of the errors that `center` makes.
+Integrals Belief::errors_about(const double center) const {
   struct NoLoss final : Loss {
     NoLoss() : Loss({}) {}
     Block values(const Errors&) const override { return {}; }
   };
-  const double center = typical();
-  const Integrals sums = expect(NoLoss(), center, 2, [](const Errors& errors, Sample& sample) {
+  return expect(NoLoss(), center, 2, [](const Errors& errors, Sample& sample) {
     sample.value[0] = each(errors.error, square);
     sample.value[1] = errors.error;
   });
-  const double variance =
-      std::isfinite(sums[0].value) ? std::max(0.0, sums[0].value - square(sums[1].value)) : kInf;
-  return {center - sums[1].value, std::sqrt(variance)};
+}
+
+std::array<double, 2> Belief::moments() const {
+  if (of_theta()) return {distribution_.mean(), std::sqrt(distribution_.variance())};
+  const double center = typical();
+  const Integrals sums = errors_about(center);
+  return {center - sums[1].value, spread_of(sums)};
 }
 
 std::optional<Action> Belief::mean() const {
-  const auto [mean, sd] = moments();
-  if (!std::isfinite(sd)) return std::nullopt;
-  return Action{mean, true, distribution_.continuous() ? kSummaryError * sd : 0};
+  // The quadrature's bound, relative to the spread, is well below this unless a tail has defeated it.
+  constexpr double kDefeated = 1e-8;
+  const auto usual_error = [&](const double sd) {
+    return distribution_.continuous() ? kSummaryError * sd : 0;
+  };
+  if (of_theta() && std::isfinite(distribution_.variance()))
+    return Action{distribution_.mean(), true, usual_error(std::sqrt(distribution_.variance()))};
+  const double center = typical();
+  const Integrals sums = errors_about(center);
+  const auto [excess, bound] = sums[1];
+  if (!std::isfinite(excess + bound)) return std::nullopt;
+  const double sd = spread_of(sums);
+  const bool usual = sd < kInf && (bound <= kDefeated * sd || !distribution_.continuous());
+  return Action{center - excess, true, usual ? usual_error(sd) : bound};
 }
 
 std::optional<Action> Belief::quantile(const double p, const double complement) const {

@@ -28,7 +28,7 @@ class Belief {
   double typical() const;
   // The mean and the standard deviation.
   std::array<double, 2> moments() const;
-  // The mean, or nothing unless the variance is finite too.
+  // The mean, or nothing unless it is finite. The variance need not be.
   std::optional<Action> mean() const;
   // The midpoint of the quantiles, or nothing unless the estimand is theta and its mean is finite.
   std::optional<Action> quantile(double p, double complement) const;
@@ -45,6 +45,7 @@ class Belief {
   Action minimise(const Loss& loss, const Space& actions) const;
 
  private:
+  Integrals errors_about(double center) const;
   std::vector<double> corners(const Loss& loss) const;
   std::vector<double> trial_actions(const Loss& loss) const;
   std::optional<Action> confirm(const Guess& guess, const Loss& loss, const Interval& actions) const;

@@ -16,12 +16,23 @@ struct Lump {
   double variance;
 };
 
-std::vector<Point> clip(const std::vector<Point>& landmarks, const Interval& range) {
+// The landmarks within a range. A finite end far out in a tail is reached in widening steps, since the
+// probes of a single stretch would pass over the mass at its near end.
+std::vector<Point> clip(const std::vector<Point>& landmarks, const Interval& range, const double scale) {
+  constexpr double kStepRatio = 1e6;  // leaves a probe well within the previous step
   std::vector<Point> kept{{range.lower, 0}};
-  for (std::size_t i = 1; i + 1 < landmarks.size(); ++i) {
-    if (landmarks[i].from(range.lower) > 0 && landmarks[i].from(range.upper) < 0)
-      kept.push_back(landmarks[i]);
-  }
+  const auto keep = [&](const Point& at) {
+    if (at.from(range.lower) > 0 && at.from(range.upper) < 0) kept.push_back(at);
+  };
+  const auto approach = [&](const Point& from, const double end, const double side) {
+    const double distance = -side * from.from(end);
+    double step = kStepRatio * std::max(scale, kEpsilon * std::abs(from.value()));
+    for (; step < distance / 2 && distance < kInf; step *= kStepRatio) keep(from.moved(side * step));
+  };
+  if (std::isinf(landmarks.front().anchor)) approach(landmarks[1], range.lower, -1);
+  std::reverse(kept.begin() + 1, kept.end());
+  for (std::size_t i = 1; i + 1 < landmarks.size(); ++i) keep(landmarks[i]);
+  if (std::isinf(landmarks.back().anchor)) approach(landmarks[landmarks.size() - 2], range.upper, 1);
   kept.push_back({range.upper, 0});
   return kept;
 }
@@ -45,12 +56,13 @@ Distribution::Distribution(const Measure& measure) : atoms_(measure.atoms) {
       part.rounding += factor->accuracy(center) + (std::isfinite(pull) ? 8 * kEpsilon * pull : 0);
     }
     part.density.log_weight = -std::log(scale);
-    const Observable powers{
-        3, [at = center, unit = scale](const Nodes& theta, Observable::Pass, Sample& sample) {
-          sample.value[0] = filled(1);
-          sample.value[1] = each(theta.from(at), [=](const double step) { return step / unit; });
-          sample.value[2] = each(sample.value[1], square);
-        }};
+    Observable powers{3, [at = center, unit = scale](const Nodes& theta, Observable::Pass, Sample& sample) {
+                        sample.value[0] = filled(1);
+                        sample.value[1] =
+                            each(theta.from(at), [=](const double step) { return step / unit; });
+                        sample.value[2] = each(sample.value[1], square);
+                      }};
+    powers.cheap = true;
     const auto [mass, first, second] = integrate_part(part, powers, {});
     // A bell so much narrower than the spacing of the doubles that it cannot be integrated is a point.
     const Interval near{center - 1e-9 * std::abs(center), center + 1e-9 * std::abs(center)};
@@ -120,6 +132,7 @@ Integrals Distribution::integrate_part(const Part& part, const Observable& obser
   if (!(within.width() > 0)) return {};
   Integrand integrand;
   integrand.channels = observable.channels;
+  integrand.cheap = observable.cheap;
   integrand.sample = [&](const Nodes& theta, const bool rough, Sample& sample) {
     sample.log_weight = each(log_ratio(part.density, theta, part.peaks.front().location, rough),
                              [&](const double ratio) { return ratio + part.density.log_weight; });
@@ -133,7 +146,7 @@ Integrals Distribution::integrate_part(const Part& part, const Observable& obser
   return integrate(integrand, clip(observable.wild ? lay_landmarks(part.peaks, part.density.support, true,
                                                                    part.density.factors)
                                                    : part.landmarks,
-                                   within));
+                                   within, part.peaks.front().scale));
 }
 
 Integrals Distribution::expect_continuous(const Observable& observable, const Interval& range) const {

@@ -13,7 +13,8 @@ struct Observable {
   // Sets the values. It may add to the log weight.
   std::function<void(const Nodes&, Pass, Sample&)> sample;
   std::function<void(const Point&, const Point&, std::vector<Cut>&)> find_cuts{};
-  bool wild = false;  // it may move the mass far into a tail
+  bool wild = false;   // it may move the mass far into a tail
+  bool cheap = false;  // as in Integrand
 };
 
 class Distribution {

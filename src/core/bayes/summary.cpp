@@ -5,6 +5,9 @@
 namespace minimaxr {
 namespace {
 
+// Closer to 0 than this, a mass would be integrated over doubles that have lost digits.
+constexpr double kLeastDistance = 1e-306;
+
 // The quantile that leaves `p` in one tail. Mass is summed from that tail, so a tiny `p` keeps its digits.
 // `side` is 1 for the lower tail and -1 for the upper.
 Interval tail_quantile(const Distribution& distribution, const double p, const double side) {
@@ -60,7 +63,10 @@ Interval tail_quantile(const Distribution& distribution, const double p, const d
   for (const double end : distribution.edges()) {
     const Evaluated& near = end == before.x ? before : after;
     const Evaluated& far = end == before.x ? after : before;
-    while (near.x == end && end + (far.x - end) / 64 != end) try_point(end + (far.x - end) / 64);
+    while (near.x == end && end + (far.x - end) / 64 != end) {
+      if (std::abs(far.x - end) / 64 < kLeastDistance) return {end, end};
+      try_point(end + (far.x - end) / 64);
+    }
   }
   const double q = find_root(excess, before, after, 1e-14 * std::abs(after.x - before.x));
   return {q, q};
@@ -69,8 +75,8 @@ Interval tail_quantile(const Distribution& distribution, const double p, const d
 }  // namespace
 
 double continuous_mass(const Distribution& distribution, const Interval& range) {
-  const Observable one{1,
-                       [](const Nodes&, Observable::Pass, Sample& sample) { sample.value[0] = filled(1); }};
+  Observable one{1, [](const Nodes&, Observable::Pass, Sample& sample) { sample.value[0] = filled(1); }};
+  one.cheap = true;
   return distribution.expect_continuous(one, range)[0].value;
 }
 

@@ -1,5 +1,6 @@
 #include "core/numerics/quadrature.h"
 
+#include <optional>
 #include <utility>
 
 #include "core/numerics/interrupt.h"
@@ -13,6 +14,11 @@ constexpr double kVisibleShare = 1e-9;
 constexpr std::size_t kMaxRefinements = 3000;
 // How far an infinite stretch is examined before it is opened, in widths of its neighbour.
 constexpr double kFarProbe = 1e6;
+// A stretch whose ends differ by a larger factor is integrated in log |x|. A ray towards its small end would
+// settle on a power law about 0 before it got there.
+constexpr double kWideRatio = 1e12;
+// An inward ray that is shorter runs out of doubles before the values show how they end.
+constexpr double kShortRay = 1e-280;
 
 // A change of variable from t to x. A parabola smooths a square root at its origin. A ray turns any power law
 // at its far end into an exponential in t.
@@ -43,7 +49,10 @@ struct Path {
   // Where the doubles run out.
   double last_t() const {
     const double log_length = std::log(std::abs(length));
-    if (kind == Kind::outward_ray) return 340 - log_length;
+    if (kind == Kind::outward_ray) {
+      // Short of where squares overflow, but a ray that starts out there needs room to show its rate.
+      return std::max(340 - log_length, std::min(40.0, 660 - log_length));
+    }
     return log_length - std::log(std::max(1e-300, 1e3 * kEpsilon * std::abs(origin.offset)));
   }
 };
@@ -69,17 +78,75 @@ struct Panel {
   std::array<Share, kMaxChannels> shares{};
 };
 
-using Terms = std::array<Block, kMaxChannels>;
+// The integrand in t at the nodes of a panel.
+struct Terms {
+  std::array<Block, kMaxChannels> channel;
+  Block log_weight;
+};
+
+// From the middle node of a panel to either guard.
+double half_span(const Panel& panel) { return panel.t.width() * (0.5 - KronrodRule::kGuard); }
+
+// The rate at which the weight decays across a panel of a ray, if it follows a power law there.
+std::optional<Estimate> weight_rate(const Block& log_weight, const Panel& panel) {
+  constexpr double kSteady = 1e-6;  // above the rounding of a rate, and below the drift of a logarithm
+  const double early =
+      (log_weight[KronrodRule::kFirst] - log_weight[KronrodRule::kMiddle]) / half_span(panel);
+  const double late = (log_weight[KronrodRule::kMiddle] - log_weight[KronrodRule::kLast]) / half_span(panel);
+  const Estimate rate{(early + late) / 2, std::abs(late - early)};
+  return late > 1e-9 && rate.error < kSteady * late ? std::optional(rate) : std::nullopt;
+}
+
+// The integral beyond a panel of a ray, if the values are a polynomial in t, as powers of log |x| are. Under
+// a weight that decays slowly, such terms may still be growing where the doubles end.
+std::optional<Share> extrapolate_polynomial(const Block& terms, const Block& log_weight, const Panel& panel,
+                                            const Estimate& rate) {
+  constexpr double kMisfit = 1e-10;  // what the values' own errors may leave, relative to the largest
+  constexpr std::array<std::size_t, 5> kKnots{KronrodRule::kLast, KronrodRule::kFirst, KronrodRule::kMiddle,
+                                              7, 15};
+  const Block past = each(kronrod_rule().node, [&](const double u) { return (u - 1) * panel.t.width(); });
+  const double at_end = log_weight[KronrodRule::kLast] + rate.value * past[KronrodRule::kLast];
+  Block misfit = tabulate([&](const std::size_t i) { return terms[i] * std::exp(at_end - log_weight[i]); });
+  const double scale = largest(misfit);
+  if (!(scale > 0 && std::isfinite(dot(misfit, filled(1))))) return std::nullopt;
+
+  // Newton's form. `moments[j]` is the integral of the basis polynomial times past^j times the decay.
+  Block basis = filled(1);
+  std::array<double, kKnots.size()> moments{1 / rate.value};
+  for (std::size_t j = 1; j < moments.size(); ++j)
+    moments[j] = moments[j - 1] * static_cast<double>(j) / rate.value;
+  Share share;
+  double leverage = 0;
+  double degrees = 0;
+  for (const std::size_t knot : kKnots) {
+    const double coefficient = misfit[knot] / basis[knot];
+    share.value += coefficient * moments[0];
+    share.size += std::abs(coefficient * moments[0]);
+    leverage += std::abs(moments[0] / basis[knot]);
+    ++degrees;
+    for (std::size_t i = 0; i < kBlock; ++i) {
+      misfit[i] -= coefficient * basis[i];
+      basis[i] *= past[i] - past[knot];
+    }
+    if (largest(misfit) <= kMisfit * scale) {
+      share.error = leverage * largest(misfit) + degrees * share.size * rate.error / rate.value;
+      return share;
+    }
+    for (std::size_t j = 0; j + 1 < moments.size(); ++j)
+      moments[j] = moments[j + 1] - past[knot] * moments[j];
+  }
+  return std::nullopt;
+}
 
 // The integral beyond a panel of a ray, if the terms go on decaying as they do across it.
-Share extrapolate(const Block& terms, const Panel& panel) {
+Share extrapolate_decay(const Block& terms, const Panel& panel) {
   const double last = terms[KronrodRule::kLast];
   // A ray that was only guessed at leads to something that the guard nodes saw, perhaps past a stretch of
   // zeros.
   const bool guessed = panel.path.kind == Path::Kind::inward_ray && !panel.path.singular;
   if (last == 0 && guessed && panel.t.upper < std::min(25.0, panel.path.last_t())) return {0, 0, kInf, 0};
   if (last == 0 || !std::isfinite(last)) return {};
-  const double half = panel.t.width() / 2;
+  const double half = half_span(panel);
   const double early = std::log(std::abs(terms[KronrodRule::kFirst] / terms[KronrodRule::kMiddle])) / half;
   const double rate = std::log(std::abs(terms[KronrodRule::kMiddle] / last)) / half;
   const double drift = std::abs(rate - early);
@@ -93,12 +160,45 @@ Share extrapolate(const Block& terms, const Panel& panel) {
   }
   // Terms like 1 / t have a rate, but it keeps falling.
   if (panel.t.upper > 100 && exhausted && rate * panel.t.upper < 1.5 && drift > 0.1 * rate) return divergent;
-  const double value = last / rate;
+  const double value = last * std::exp(-rate * KronrodRule::kGuard * panel.t.width()) / rate;
   const bool trusted = panel.path.singular || panel.t.upper > 25;
   const double doubt = trusted ? std::min(1.0, drift / rate) : 1;
   // The last term may be small only because a loss vanishes there, which one a little earlier shows.
   const double size = std::max(std::abs(last), std::abs(terms[KronrodRule::kLast - 6]) / 10) / rate;
   return {value, std::abs(value), size * doubt, 0};
+}
+
+// Whether a weight decays so slowly that its rate is best measured across all the rest of an inward ray.
+bool needs_long_base(const Terms& terms, const Panel& panel) {
+  constexpr double kSlowRate = 0.02;  // below this, the rounding of a rate shows in a quantile's tenth digit
+  if (!panel.path.singular || panel.path.last_t() < panel.t.upper + panel.t.width()) return false;
+  const std::optional<Estimate> rate = weight_rate(terms.log_weight, panel);
+  return rate && rate->value < kSlowRate;
+}
+
+// The integral of one channel beyond a panel of a ray.
+Share extrapolate(const Terms& terms, const std::size_t k, const Panel& panel) {
+  constexpr double kSettled = 50;  // by this t, whatever is smooth in x has become constant
+  const Block& term = terms.channel[k];
+  const Path& path = panel.path;
+  const bool exhausted = panel.t.upper >= path.last_t();
+  const std::optional<Estimate> rate = weight_rate(terms.log_weight, panel);
+  std::optional<Share> found;
+  if (rate && (exhausted || panel.t.upper > kSettled) && term[KronrodRule::kLast] != 0)
+    found = extrapolate_polynomial(term, terms.log_weight, panel, *rate);
+  if (!found && rate && exhausted && std::abs(path.length) < kShortRay) {
+    const double size = largest(term) / rate->value;
+    found = {term[KronrodRule::kLast] / rate->value, size, size, 0};
+  }
+  Share share = found ? *found : extrapolate_decay(term, panel);
+  const Share& seen = panel.shares[k];
+  if (share.size < kInf && seen.size > 0 && seen.noise < kInf) {
+    // The rate is a difference of logarithms of x, each with its rounding.
+    const double logs = std::abs(std::log(std::abs(path.length))) + panel.t.upper;
+    const double rounding = rate ? kEpsilon * logs / (half_span(panel) * rate->value) : 0;
+    share.noise = share.size * (std::min(1.0, seen.noise / seen.size) + rounding);
+  }
+  return share;
 }
 
 // A loss that outgrows the weight can put a narrow peak between two nodes, where both underflow. This bounds
@@ -244,7 +344,9 @@ class Integration {
       } else if (!(from.at < next.at)) {
         if (!(next.at < from.at)) from.kind = std::max(from.kind, next.kind);
       } else {
-        cover(from, next, std::abs(path.length));
+        // A ray that a cut has moved far out takes its scale from there.
+        const double moved = std::abs((path.length < 0 ? next : from).at.from(path.origin));
+        cover(from, next, std::max(std::abs(path.length), moved));
         from = next;
       }
     }
@@ -254,6 +356,31 @@ class Integration {
     ++opened_;
     if (std::isinf(from.at.anchor)) return start_ray({Path::Kind::outward_ray, to.at, -ray_length});
     if (std::isinf(to.at.anchor)) return start_ray({Path::Kind::outward_ray, from.at, ray_length});
+    const double a = from.at.value();
+    const double b = to.at.value();
+    if (a > 0 && b > kWideRatio * a) return cover_wide(from, {2 * a, b / 2}, to);
+    if (b < 0 && a < kWideRatio * b) return cover_wide(from, {a / 2, 2 * b}, to);
+    cover_finite(from, to);
+  }
+
+  // Integrates over `inner` in log |x|, and over what is left at either end as usual.
+  void cover_wide(const Cut& from, const Interval& inner, const Cut& to) {
+    constexpr double kPanelRatio = 1e8;  // one rule integrates 1 / x times a modest power over this
+    cover_finite(from, {{inner.lower, 0}});
+    cover_finite({{inner.upper, 0}}, to);
+    const double least = std::abs(inner.clamp(0));
+    double outer = inner.magnitude();
+    while (outer > least) {
+      const double next = std::max(least, outer / kPanelRatio);
+      Panel panel{Panel::State::open,
+                  {Path::Kind::inward_ray, {0, 0}, std::copysign(outer, inner.lower)},
+                  {0, std::log(outer / next)}};
+      evaluate(panel);
+      outer = next;
+    }
+  }
+
+  void cover_finite(const Cut& from, const Cut& to) {
     const double length = to.at.from(from.at);
     const bool left = from.kind != Cut::Kind::plain;
     const bool right = to.kind != Cut::Kind::plain;
@@ -279,16 +406,21 @@ class Integration {
 
   void extend_ray(const Path& path, const Interval& t) {
     const double from = t.lower;
-    const double to =
+    double to =
         std::min({from < 5 ? 3 * from + 1.5 : 2 * from + 4, std::max(path.last_t(), from + 1), t.upper});
     Panel panel{Panel::State::open, path, {from, to}};
-    const Terms terms = evaluate(panel);
+    Terms terms = evaluate(panel);
+    if (integrand_.cheap && needs_long_base(terms, panel)) {
+      panel = {Panel::State::open, path, {to, path.last_t()}};
+      to = panel.t.upper;
+      terms = evaluate(panel);
+    }
     Panel rest{Panel::State::remainder, path, {to, to + 1}, {}, to >= path.last_t()};
     for (std::size_t k = 0; k < integrand_.channels; ++k) {
-      const Share& share = rest.shares[k] = extrapolate(terms[k], panel);
+      const Share& share = rest.shares[k] = extrapolate(terms, k, panel);
       // Each factor of e further out may cost a sampled function more pieces, so the next panel ends where
       // the terms should have died away.
-      const double decay_length = share.size / std::abs(terms[k][KronrodRule::kLast]);
+      const double decay_length = share.size / std::abs(terms.channel[k][KronrodRule::kLast]);
       const double fall = std::log(share.size / (panel.shares[k].size * integrand_.tolerance)) + 3;
       rest.t.cover(fall * decay_length > 0 && share.error < kInf ? to + fall * decay_length : kInf);
     }
@@ -311,9 +443,10 @@ class Integration {
     const Block weight = exponentials(log_weight);
 
     Terms terms;
+    terms.log_weight = log_weight;
     for (std::size_t k = 0; k < integrand_.channels; ++k) {
       const bool logged = k == 0 && sample.logged;
-      Block& term = terms[k];
+      Block& term = terms.channel[k];
       term = tabulate([&](const std::size_t i) { return weight[i] * sample.value[k][i]; });
       double value = dot(term, rule_.weight);
       if (logged || !std::isfinite(value)) {

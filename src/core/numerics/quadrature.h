@@ -44,6 +44,7 @@ struct Integrand {
   // Adds the cuts between two points. It is asked only about stretches that matter. Optional.
   std::function<void(const Point&, const Point&, std::vector<Cut>&)> find_cuts;
   double tolerance = 1e-10;  // for a bound on the error, relative to the integral of the absolute value
+  bool cheap = false;        // it may be sampled as near to a singular end as the doubles go, to gain digits
 };
 
 using Integrals = std::array<Estimate, kMaxChannels>;
