@@ -168,10 +168,18 @@ Block CustomLoss::values(const Errors& errors) const {
     const double near = truth[i] == 0 ? std::copysign(1e-300, inside_) : std::nextafter(truth[i], inside_);
     const double limit = f_({near}, {estimate[i] == truth[i] ? near : estimate[i]})[0];
     if (!std::isnan(limit)) return std::abs(limit) < 1e-290 ? 0 : limit;
+    if (const double further = truth[i] == 0 ? beside_zero(estimate[i]) : kNaN; !std::isnan(further))
+      return further;
     throw Failure(
         "The loss is NA or NaN at theta = " + shown(truth[i]) + ", estimate = " + shown(estimate[i]) + ".",
         "It must be a number for every truth and estimate that can occur.");
   });
+}
+
+double CustomLoss::beside_zero(const double estimate) const {
+  // Its tenth power does not underflow.
+  const double near = std::copysign(1e-30, inside_);
+  return f_({near}, {estimate == 0 ? near : estimate})[0];
 }
 
 }  // namespace minimaxr

@@ -26,6 +26,9 @@ class CustomLoss final : public Loss {
   const Loss& stand_in() const override { return fitted_ ? static_cast<const Loss&>(*fitted_) : *this; }
 
  private:
+  // The loss at a truth just off 0, for code in which a power of the truth underflows any closer.
+  double beside_zero(double estimate) const;
+
   PairFunction f_;
   std::vector<double> constants_;
   double inside_;  // a truth away from the ends of the range

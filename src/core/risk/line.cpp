@@ -297,7 +297,7 @@ class LineExpectation final : public Expectation {
       return false;
     }
     const double top = *std::max_element(term.begin(), term.begin() + static_cast<std::ptrdiff_t>(last) + 1);
-    while (middle + last >= usual && term[last - 1] < top - 50 && term[last] <= term[last - 1]) --last;
+    while (middle + last >= usual && term[last - 1] <= top - 50 && term[last] <= term[last - 1]) --last;
     landmarks.resize(middle + last + 1);
     if (side < 0) std::reverse(landmarks.begin(), landmarks.end());
     return true;

@@ -24,6 +24,34 @@ void for_each_failure(const Rule& rule, const Visit& visit) {
     visit(rule, FailedStretches::Stretch(rule.failures->failures()[i]));
 }
 
+// A break that was found by sampling is known to this share of theta or of the standard error.
+constexpr double kSampledGap = 1e-12;
+
+// The thetas inside a range at which the loss of one estimate jumps, has a corner or has a pole.
+std::vector<double> loss_edges(const Problem& problem, const double estimate, const Interval& range) {
+  // Enough for a few poles, which take some 100 pieces each.
+  constexpr std::size_t kMostLossPieces = 500;
+  const Point from{range.lower, 0};
+  const Point to{range.upper, 0};
+  // However narrow the stretch that a loss spares, it is seen from where the estimate is right.
+  std::vector<Point> exact;
+  problem.estimand->curve().solve(estimate, 0, from, to, exact);
+  std::vector<double> hints(exact.size());
+  std::transform(exact.begin(), exact.end(), hints.begin(), [](const Point& at) { return at.value(); });
+  const BatchFunction of_theta = [&](const std::vector<double>& theta) {
+    return Values{problem.loss->values_at(problem.estimand->at(theta), std::vector(theta.size(), estimate))};
+  };
+  Piecewise curve(of_theta, problem.model->sampling(range, true, hints));
+  std::vector<double> edges;
+  std::size_t pieces = 0;
+  curve.for_each_piece(from, to, [&](const Piece& piece) {
+    if (piece.singular() && range.surrounds(piece.center)) edges.push_back(piece.center);
+    if (curve.breaks_at_start(piece)) edges.push_back(piece.span.lower);
+    return ++pieces < kMostLossPieces;
+  });
+  return edges;
+}
+
 }  // namespace
 
 RiskFunction::RiskFunction(const Problem& problem, Rule rule)
@@ -190,13 +218,46 @@ bool RiskFunction::find_breaks(const Interval& range, std::vector<Break>& breaks
         const double gap =
             identity && !problem.loss->traits().opaque
                 ? 8 * kTie * std::max({std::abs(theta), std::abs(atom.estimate), std::abs(error), resolution})
-                : 1e-12 * std::max(std::abs(theta), resolution);
+                : kSampledGap * std::max(std::abs(theta), resolution);
         if (std::abs(near.clamp(theta) - theta) <= gap)
           breaks.push_back({range.clamp(theta), kink.kind == Kink::Kind::jump ? gap : 0});
       }
     }
   }
+  if (problem.loss->traits().opaque && !problem.loss->traits().of_error) find_stray_breaks(range, breaks);
   return true;
+}
+
+void RiskFunction::find_stray_breaks(const Interval& range, std::vector<Break>& breaks) {
+  // If none of this many estimates, evenly spread, has a stray break, the others are taken to have none.
+  constexpr std::size_t kTrials = 32;
+  // Sampling locates a corner to about half the digits of theta.
+  constexpr double kOnKink = 1e-7;
+  const Problem& problem = *problem_;
+  const auto atoms = expectation_->atoms(range, {});
+  if (!atoms) return;
+  const std::vector<Kink>& kinks = problem.loss->traits().kinks;
+  const std::size_t known = breaks.size();
+  const auto scan = [&](const RuleAtom& atom) {
+    const Interval near = range.meet(atom.thetas);
+    if (!(near.width() > 0) || !near.bounded() || !std::isfinite(atom.estimate)) return;
+    problem.progress(kNaN);
+    for (const double theta : loss_edges(problem, atom.estimate, near)) {
+      const double truth = problem.estimand->at(theta);
+      const double resolution = problem.model->resolution_at(theta);
+      const auto explains = [&](const Kink& kink) {
+        const double share = kink.kind == Kink::Kind::jump ? kSampledGap : kOnKink;
+        return kink.slope != -1 && std::abs(atom.estimate - truth - kink.error_at(truth)) <=
+                                       share * std::max(std::abs(truth), resolution);
+      };
+      if (std::none_of(kinks.begin(), kinks.end(), explains))
+        breaks.push_back({theta, kSampledGap * std::max(std::abs(theta), resolution)});
+    }
+  };
+  const std::size_t stride = atoms->size() / kTrials + 1;
+  for (std::size_t first = 0; first < stride && (first == 0 || breaks.size() > known); ++first) {
+    for (std::size_t i = first; i < atoms->size(); i += stride) scan((*atoms)[i]);
+  }
 }
 
 }  // namespace minimaxr

@@ -17,6 +17,8 @@ struct Break {
 struct Terrain {
   std::vector<double> anchors;  // there may be detail as narrow as the standard error near these
   std::vector<double> points;   // these are needed in any case
+  std::vector<double> turns;    // a function in the problem has a peak or a trough at these, however broad
+  bool endless = false;         // its detail went on further than it could be followed
   bool everywhere = false;      // there may be such detail anywhere
   double reach = kInf;          // how far beyond the anchors the risk can be computed, in standard errors
   bool searched = false;        // detail may have been missed, as it rests on samples of a user's code
@@ -57,6 +59,8 @@ class RiskFunction {
   bool find_breaks(const Interval& range, std::vector<Break>& breaks);
 
  private:
+  // Adds the breaks of a user's loss that follow none of its kinks, to those that do.
+  void find_stray_breaks(const Interval& range, std::vector<Break>& breaks);
   void check_defined(double theta, double truth, double weight) const;
   void judge_at(double theta, Moments& moments);
   // Whether detail at theta is only that of a failure of the rule.

@@ -1,4 +1,5 @@
 // Where a risk function has detail: wherever the rule, the estimand or the weight has.
+#include "core/numerics/solve.h"
 #include "core/risk/count_table.h"
 #include "core/risk/risk_function.h"
 
@@ -7,6 +8,50 @@ namespace {
 
 // A function with more pieces than this on one side of 0 is taken to go on like that.
 constexpr std::size_t kMostPieces = 1500;
+
+// Follows a function outward piece by piece, and notes its first peaks and troughs. Those of a rule that
+// stays close to the MLE are those of its distance from it.
+class TurnFinder {
+ public:
+  TurnFinder(const double side, std::vector<double>& turns) : side_(side), turns_(turns) {}
+
+  void follow(Piece piece) {
+    if (left_ == 0 || piece.singular() || piece.straight() || !piece.span.bounded()) return;
+    if (piece.form != form_) direction_ = 0;
+    form_ = piece.form;
+    piece.form = Piece::Form::series;
+    Block x = fitting_nodes(piece.span);
+    Block y = piece.minus(Nodes::at(x), 0);
+    if (side_ < 0) {
+      std::reverse(x.begin(), x.end());
+      std::reverse(y.begin(), y.end());
+    }
+    const double noise = kNoiseMargin * (piece.error + kEpsilon * largest(y));
+    for (std::size_t i = 1; i < kBlock && left_ > 0; ++i) {
+      if (!(std::abs(y[i] - y[i - 1]) > noise)) continue;
+      const double direction = y[i] > y[i - 1] ? 1 : -1;
+      if (direction == -direction_) {
+        const auto [lower, upper] = std::minmax(x[std::max<std::size_t>(i, 2) - 2], x[i]);
+        const Function depth = [&](const double at) { return direction * piece.minus(Point{at, 0}, 0); };
+        turns_.push_back(find_minimum(depth, {lower, upper}).x);
+        --left_;
+      }
+      direction_ = direction;
+    }
+  }
+
+ private:
+  // Four periods of a wave, on each side of 0.
+  static constexpr int kMostTurns = 8;
+  // A step between two nodes counts if it is this many times the error of the fit.
+  static constexpr double kNoiseMargin = 100;
+
+  double side_;
+  std::vector<double>& turns_;
+  Piece::Form form_ = Piece::Form::series;
+  double direction_ = 0;
+  int left_ = kMostTurns;
+};
 
 // Adds the places where a function breaks or bends sharply, from 0 outward to `reach` standard errors past
 // its hints. With `values_too` its constant values are added as well: a rule does best at those.
@@ -29,14 +74,17 @@ void survey(Piecewise& curve, const Problem& problem, const double reach, const 
   for (const double side : {1.0, -1.0}) {
     double at = range.clamp(start);
     if (side < 0) at = std::nextafter(at, -kInf);
+    TurnFinder turns(side, terrain.turns);
     for (std::size_t count = 0; range.contains(at) && std::isfinite(at) && at < curve.sampling().domain.upper;
          ++count) {
       const Piece& piece = curve.piece_at({at, 0});
       const Interval span = piece.span;
       if (count == kMostPieces) {
         terrain.reach = std::min(terrain.reach, 64.0);
+        terrain.endless = true;
         break;
       }
+      if (curve.sampling().opaque) turns.follow(piece);
       if (curve.breaks_at_start(piece) || piece.singular()) terrain.anchors.push_back(span.lower);
       if (curve.sampled() && !piece.straight()) {
         const double resolution = curve.sampling().resolution_at(span.lower);
@@ -87,6 +135,8 @@ void add_echoes(const Problem& problem, std::vector<double>& anchors) {
 void Terrain::merge(const Terrain& other) {
   append(anchors, other.anchors);
   append(points, other.points);
+  append(turns, other.turns);
+  endless |= other.endless;
   everywhere |= other.everywhere;
   reach = std::min(reach, other.reach);
   searched |= other.searched;
@@ -106,8 +156,8 @@ Terrain RiskFunction::terrain(const double reach) {
     terrain.searched = source == Rule::Source::user;
     survey(*rule_->outline, problem, terrain.reach, problem.estimand->identity(), terrain);
     const auto failing = [&](const double theta) { return marks_failure(theta); };
-    terrain.anchors.erase(std::remove_if(terrain.anchors.begin(), terrain.anchors.end(), failing),
-                          terrain.anchors.end());
+    for (std::vector<double>* const places : {&terrain.anchors, &terrain.turns})
+      places->erase(std::remove_if(places->begin(), places->end(), failing), places->end());
     add_echoes(problem, terrain.anchors);
   } else {
     terrain.everywhere = problem.model->statistic_range().upper <= kEveryCountUpTo;
@@ -135,7 +185,8 @@ Terrain RiskFunction::terrain(const double reach) {
     survey(problem.estimand->curve(), problem, terrain.reach, false, terrain);
   if (problem.weight) survey(problem.weight->factor->curve(), problem, terrain.reach, false, terrain);
   const bool coded = problem.loss->traits().opaque || problem.model->opaque();
-  terrain.searched |= problem.space.points.empty() && (coded || (problem.opaque() && !exact()));
+  terrain.searched |=
+      problem.space.points.empty() && (coded || terrain.endless || (problem.opaque() && !exact()));
   return terrain;
 }
 

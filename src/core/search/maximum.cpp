@@ -34,6 +34,17 @@ std::optional<double> saturation(const Problem& problem, const double end) {
   return far[0] == far[1] && far[1] == far[2] && far[0] < kInf ? std::optional(far[0]) : std::nullopt;
 }
 
+// A risk that never settles has no limit to extrapolate. It is unbounded if its highest values double from
+// the first third of the way out to the second, and again to the last. `inner` is the highest before those.
+bool keeps_doubling(const std::vector<Estimate>& approach, const double inner) {
+  std::array<double, 3> tops{inner, -kInf, -kInf};
+  for (std::size_t i = 0; i < approach.size(); ++i) {
+    double& top = tops[3 * i / approach.size()];
+    top = std::max(top, approach[i].value - approach[i].error);
+  }
+  return tops[0] > 0 && tops[1] > 2 * tops[0] && tops[2] > 2 * tops[1];
+}
+
 class MaximumSearch {
  public:
   MaximumSearch(const Problem& problem, RiskFunction& risk) : problem_(problem), risk_(risk) {}
@@ -52,11 +63,16 @@ class MaximumSearch {
     const bool spanned = problem_.model->spans(space);
     if (complete || !spanned) {
       best = climb(lay_sites(grid.theta, breaks));
-      if (!spanned) weigh_infinity(grid, best);
+      if (!spanned) weigh_infinity(grid, terrain.endless, best);
     } else {
       best = zoom(grid.theta);
     }
+    for (const double end : {space.lower, space.upper}) weigh_pole(end, best);
     if (best.risk.value == kInf && best.attained) check_overflow(best);
+    // A constant risk is reported at 0.
+    if (best.attained && best.least >= best.risk.value - best.risk.error && space.surrounds(0) &&
+        std::isfinite(problem_.estimand->at(0)))
+      keep_higher(best, risk_(0), 0, true);
     best.searched = terrain.searched || !complete;
     return best;
   }
@@ -144,8 +160,53 @@ class MaximumSearch {
            (problem_.model->reaches(space.upper) || lower.upper > best.theta);
   }
 
+  // At an end of the natural space most data cannot occur, so the risk there does not show a pole of a user's
+  // loss. This compares the best theta with the limit from inside.
+  void weigh_pole(const double end, Maximum& best) {
+    constexpr int kHalvings = 40;
+    // Closer than this share of the end, an estimate there would tie with theta.
+    constexpr double kClearOfTies = 1024 * kTie;
+    // Far closer to 0 than any constant in a loss, yet its sixth power does not underflow.
+    constexpr double kDeep = 1e-50;
+    // Risks that differ by less than this share may differ only by the rounding in a user's code.
+    constexpr double kCodeRounding = 1e-6;
+    const Model& model = *problem_.model;
+    const Loss::Traits& loss = problem_.loss->traits();
+    if (!loss.opaque || loss.of_error || !model.reaches(end) || model.natural_space().surrounds(end) ||
+        best.risk.value == kInf)
+      return;
+    const Interval& space = problem_.space.range;
+    const double first = std::ldexp(1.0, std::ilogb(std::min(square(model.resolution()), space.width())) - 4);
+    std::vector<Estimate> approach;
+    for (int i = 0; i < kHalvings && std::ldexp(first, -i) > kClearOfTies * std::abs(end); ++i)
+      approach.push_back(risk_(end + std::ldexp(end == space.lower ? first : -first, -i)));
+    if (approach.empty()) return;
+    const auto loosely = [&](const Estimate& risk) {
+      return Estimate{risk.value, risk.error + kCodeRounding * std::abs(risk.value)};
+    };
+    const Estimate there = risk_(end);
+    const Estimate limit = limit_of(approach);
+    if (!there.below(loosely(approach.back())) || !there.below(loosely(limit))) return;
+    // Doubles go much closer to 0 than the approach does, and the risk may yet turn back there.
+    if (end == 0 && limit.value == kInf && risk_(end == space.lower ? kDeep : -kDeep).below(approach.back()))
+      return;
+    const bool beside = std::abs(best.theta - end) < first && !loosely(limit).below(best.risk);
+    if (!beside && !best.risk.below(limit)) return;
+    best.risk = limit;
+    best.theta = end;
+    best.attained = false;
+  }
+
+  double highest_within(const Interval& range) const {
+    double highest = -kInf;
+    for (std::size_t i = 0; i < sites_.size(); ++i) {
+      if (range.contains(sites_[i].theta)) highest = std::max(highest, risks_[i].value);
+    }
+    return highest;
+  }
+
   // Compares the best theta with the limits at the ends that cannot be reached.
-  void weigh_infinity(const Grid& grid, Maximum& best) const {
+  void weigh_infinity(const Grid& grid, const bool endless, Maximum& best) const {
     const Interval& space = problem_.space.range;
     for (const double end : {space.upper, space.lower}) {
       if (problem_.model->reaches(end) || best.risk.value == kInf) continue;
@@ -156,7 +217,11 @@ class MaximumSearch {
         approach.insert(approach.begin(), risks_[*i]);
       if (approach.empty()) continue;
       const std::optional<double> bound = saturation(problem_, end);
-      const Estimate limit = bound ? Estimate{*bound, 0} : limit_of(approach);
+      Estimate limit = bound ? Estimate{*bound, 0} : limit_of(approach);
+      if (endless && !bound && problem_.model->horizon() == kInf) {
+        if (!keeps_doubling(approach, highest_within(grid.inner))) continue;
+        limit = {kInf, 0};
+      }
       if (std::isinf(limit.error) || limit.below(best.risk)) continue;
       // A risk that equals its limit from some corner on has reached it. Otherwise it has merely run out of
       // digits.

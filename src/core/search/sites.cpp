@@ -109,8 +109,8 @@ Grid lay_grid(const Problem& problem, const Terrain& terrain, const Interval& ra
       grid.theta.push_back(far);
     }
   } else {
-    const double reach =
-        std::max(std::min(terrain.reach, kFarthest), terrain.reach > kInnerMargin ? 64 * u.width() : 0);
+    const bool open = terrain.reach > kInnerMargin || terrain.endless;
+    const double reach = std::max(std::min(terrain.reach, kFarthest), open ? 64 * u.width() : 0);
     for (double distance = 2 * u.width(); distance <= reach; distance *= 2) {
       if (std::isinf(range.lower)) grid.theta.push_back(model.unstabilise(u.middle() - distance / 2));
       if (std::isinf(range.upper)) grid.theta.push_back(model.unstabilise(u.middle() + distance / 2));
@@ -131,6 +131,7 @@ Grid search_grid(const Problem& problem, Terrain terrain) {
     append(terrain.points,
            even_points(model, space, static_cast<std::size_t>(std::clamp(sites, 2.0, kMostSites))));
   }
+  append(terrain.anchors, terrain.turns);
   return lay_grid(problem, terrain, space);
 }
 
