@@ -19,6 +19,7 @@ test_that("a pole of a custom loss at an end of the space gives the limit there"
   expect_equal(top(~ (estimate - theta)^2 / theta^2), limit(Inf, 0))
   expect_equal(top(~ (estimate - theta)^2 / (1 - theta)^2), limit(Inf, 1))
   expect_equal(top(~ (estimate - theta)^2 / theta), limit(1 / 26, 0), tolerance = 1e-9)
+  expect_true(top(~ (estimate - theta)^2 / (theta * (1 - theta)))$attained)
   expect_lt(top(~ (estimate - theta)^2 / (theta + 1e-20)^2)$max_risk, Inf)
 })
 
@@ -26,6 +27,7 @@ test_that("a search reaches the turns of an estimand, however many standard erro
   for (n in c(2000, 1e6)) {
     found <- max_risk(model_normal(n, estimand = ~ cos(theta)), est_mle())
     expect_equal(found$max_risk, -expm1(-2 / n) / 2, tolerance = 1e-8)
+    expect_equal(abs(found$theta), pi / 2, tolerance = 1e-4)
   }
   wave <- model_normal(sd = 0.01, estimand = ~ cos(theta))
   shown <- capture.output(print(compare_risk(wave, list(plug = est_mle(), low = est_constant(-1)))))

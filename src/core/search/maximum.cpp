@@ -58,6 +58,10 @@ class MaximumSearch {
       for (const double theta : grid.theta) keep_higher(best, risk_(theta), theta, true);
       return best;
     }
+    // Code that breaks down far out restarts the search, which is better known before the costly detail.
+    if (terrain.endless) {
+      for (const double end : {grid.theta.front(), grid.theta.back()}) risk_(end);
+    }
     std::vector<Break> breaks;
     const bool complete = risk_.find_breaks(grid.inner, breaks);
     const bool spanned = problem_.model->spans(space);
@@ -132,7 +136,9 @@ class MaximumSearch {
       const bool refines = hump.range.surrounds(best.theta) && risk.value > best.risk.value &&
                            risk.error < 10 * best.risk.error;
       if (refines) best.risk.value = -kInf;
-      if (refines || best.risk.below(risk)) keep_higher(best, risk, found.x, true);
+      // Of the equal peaks of a wave, the one nearest 0 is reported.
+      const bool nearer = best.attained && std::abs(found.x) < std::abs(best.theta) - hump.range.width();
+      if (refines || nearer || best.risk.below(risk)) keep_higher(best, risk, found.x, true);
     }
     return best;
   }
@@ -190,7 +196,9 @@ class MaximumSearch {
     // Doubles go much closer to 0 than the approach does, and the risk may yet turn back there.
     if (end == 0 && limit.value == kInf && risk_(end == space.lower ? kDeep : -kDeep).below(approach.back()))
       return;
-    const bool beside = std::abs(best.theta - end) < first && !loosely(limit).below(best.risk);
+    // A risk that is level beside the end attains its limit.
+    const bool beside = std::abs(best.theta - end) < first && !loosely(limit).below(best.risk) &&
+                        approach.front().below(limit);
     if (!beside && !best.risk.below(limit)) return;
     best.risk = limit;
     best.theta = end;
