@@ -13,7 +13,9 @@ test_that("the jumps of a custom loss are located for each outcome", {
 })
 
 test_that("a pole of a custom loss at an end of the space gives the limit there", {
-  top <- function(loss) as.list(max_risk(model_binomial(26), ~ x / n, loss_custom(loss)))[c("max_risk", "theta", "attained")]
+  top <- function(loss) {
+    as.list(max_risk(model_binomial(26), ~ x / n, loss_custom(loss)))[c("max_risk", "theta", "attained")]
+  }
   limit <- function(value, theta) list(max_risk = value, theta = theta, attained = FALSE)
   expect_equal(top(~ (1 - estimate / theta)^2), limit(Inf, 0))
   expect_equal(top(~ (estimate - theta)^2 / theta^2), limit(Inf, 0))
