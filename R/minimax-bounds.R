@@ -44,7 +44,10 @@ minimax_bounds <- function(model, estimators, prior, loss = loss_squared(), ...,
   simulated <- highs$method == "simulation"
   at_least <- highs$risk - simulated * noise_span(reps) * highs$error
   beaten <- !reaches(min(highs$risk[!simulated], Inf), at_least)
-  met <- reaches(lower, upper) & !by_rule(simulated) & by_prior("method") != "simulation"
+  certain <- !by_rule(simulated) & by_prior("method") != "simulation"
+  error <- by_prior("error") + by_rule(highs$error)
+  check_order(lower[certain], upper[certain], abs(upper[certain]), error[certain], problem$call)
+  met <- reaches(lower, upper) & certain
   level <- reaches(highs$least, at_least)
   columns <- list(
     estimator = by_rule(names(rules)), prior = make.unique(unname(labels), " #"), lower = lower, upper = upper,

@@ -1,7 +1,7 @@
 # The numerical side of minimax().
 
-# Returns the `lower` and `upper` bounds, the `prior`, the `estimator` and the `tol` that was aimed for. A `tol` of NA
-# asks for the default.
+# Returns the `lower` and `upper` bounds, the `prior`, the `estimator`, the `tol` that was aimed for, and `gain` and
+# `searched` as in the core's `Solution`. A `tol` of NA asks for the default.
 solve_game <- function(model, problem, tol) UseMethod("solve_game")
 
 #' @export

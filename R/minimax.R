@@ -35,10 +35,14 @@
 #'   than 1e-3. The gap fixes the prior and the rule only to about its square root.
 #' @return A fit: a list of
 #'
-#'   * `lower` and `upper`, the bounds.
+#'   * `lower` and `upper`, the bounds. Where they meet, rounding can leave either one the larger.
 #'   * `estimator`, the rule, for any verb.
 #'   * `prior`, the least favourable prior, or `NULL` where no proper one exists.
-#'   * `status`: `"solved"` if `upper - lower <= tol * upper`, else `"gap not closed"`.
+#'   * `status`: `"solved"` if `upper - lower <= tol * scale`, else `"gap not closed"`.
+#'   * `scale`: the size of `upper`, or the prior's mean of how far the loss can fall below 0 if that is more. So a
+#'     fair game, whose value is 0, can be solved.
+#'   * `searched`: `TRUE` if `upper` rests on samples of your own code over an interval, which could miss a very narrow
+#'     feature.
 #'   * `method`, `tol`, `model` and `loss`.
 #'
 #'   `tidy()` gives a discrete prior as `theta` and `weight`, or `radius` and `weight` on a ball; it has no rows for any
@@ -66,10 +70,10 @@ fit_minimax <- function(model, loss, method = "auto", tol = NULL, call) {
   known <- if (method == "auto" && is.null(model$estimand)) known_minimax(model, loss)
   found <- if (is.null(known)) solve_game(model, problem, tol %||% NA_real_) else closed_form_game(known, problem)
   found$estimator$label <- "minimax"
-  # The bounds are sums of the same risks, so they can cross by rounding.
-  found$lower <- min(found$lower, found$upper)
+  scale <- max(abs(found$upper), found$gain)
+  check_order(found$lower, found$upper, scale, call = call)
   tol <- tol %||% found$tol
-  solved <- is.finite(found$upper) && found$upper - found$lower <= tol * abs(found$upper)
+  solved <- is.finite(found$upper) && found$upper - found$lower <= tol * scale
   if (!solved) {
     cli::cli_warn(c(
       "The solver did not close the gap to {number(tol)}.",
@@ -80,10 +84,24 @@ fit_minimax <- function(model, loss, method = "auto", tol = NULL, call) {
     list(
       lower = found$lower, upper = found$upper, estimator = found$estimator, prior = found$prior,
       status = if (solved) "solved" else "gap not closed", method = if (is.null(known)) "numeric" else "closed form",
-      tol = tol, model = model, loss = loss
+      tol = tol, scale = scale, searched = found$searched, model = model, loss = loss
     ),
     class = "minimaxr_fit"
   )
+}
+
+# The two bounds come from separate sums or integrals, which are good to this share of their size.
+bound_rounding <- 1e-9
+
+# `error` is what the bounds are known to be uncertain by, besides rounding.
+check_order <- function(lower, upper, scale, error = 0, call) {
+  crossed <- which(lower - upper > bound_rounding * scale + error)[1]
+  if (!is.na(crossed)) {
+    refuse(c(
+      "The lower bound {sprintf('%.12g', lower[crossed])} exceeds the upper bound {sprintf('%.12g', upper[crossed])}.",
+      i = "One of them is wrong, so they prove nothing."
+    ), "internal", call, .internal = TRUE)
+  }
 }
 
 closed_form_game <- function(known, problem) {
@@ -95,9 +113,9 @@ closed_form_game <- function(known, problem) {
     ), "problem", problem$call)
   }
   lower <- least_bayes_risk(known$prior, problem)$value
-  upper <- by_engine(engine_maxima, problem, rules)$risk
+  top <- by_engine(engine_maxima, problem, rules)
   prior <- if (known$prior$kind != "flat") known$prior
-  list(lower = lower, upper = upper, estimator = known$estimator, prior = prior, tol = 1e-8)
+  list(lower = lower, upper = top$risk, searched = top$searched, estimator = known$estimator, prior = prior, tol = 1e-8)
 }
 
 #' @rdname minimax
@@ -121,9 +139,13 @@ glance.minimaxr_fit <- function(x, ...) {
   rlang::check_dots_empty()
   atoms <- nrow(tidy(x))
   columns <- list(
-    lower = x$lower, upper = x$upper, gap = if (x$upper == x$lower) 0 else 1 - x$lower / x$upper, status = x$status,
+    lower = x$lower, upper = x$upper, gap = relative_gap(x, x[["scale"]] %||% abs(x$upper)), status = x$status,
     atoms = if (atoms > 0) atoms else NA_integer_, method = x$method, model = model_label(x$model), n = x$model$n,
     loss = x$loss$label
   )
   tibble::new_tibble(columns, nrow = 1L)
+}
+
+relative_gap <- function(fit, scale) {
+  if (fit$upper <= fit$lower) 0 else if (is.finite(fit$upper)) (fit$upper - fit$lower) / scale else 1
 }

@@ -13,13 +13,13 @@ autoplot.minimaxr_risk_set <- function(object, ...) {
   subtitle <- math_text(attr(rows, "subtitle"))
   rows <- rows[order(rows$admissible), ]
   finite <- is.finite(rows$risk_1) & is.finite(rows$risk_2)
-  kinds <- c("admissible", "inadmissible", "minimax")
-  rows$kind <- factor(ifelse(rows$admissible, kinds[1], kinds[2]), kinds)
+  kinds <- c("admissible", "inadmissible", "minimax", "too close to call")
+  rows$kind <- factor(kinds[c(1, 2, 4)][match(rows$admissible, c(TRUE, FALSE, NA))], kinds)
   panels <- split(rows[finite, ], rows$panel[finite], drop = TRUE)
   if (length(panels) == 0) refuse("{.arg object} has no rule whose risks are finite.")
   by_panel <- function(f) do.call(rbind, lapply(panels, f))
   hull <- by_panel(function(set) set[grDevices::chull(set$risk_1, set$risk_2), ])
-  edge <- by_panel(function(set) set[set$admissible, ][order(set$risk_1[set$admissible]), ])
+  edge <- by_panel(function(set) set[intersect(order(set$risk_1), which(set$admissible)), ])
   best <- by_panel(minimax_point)
   named <- if (nrow(rows) <= 10) rows[finite, ] else if (nrow(edge) <= 8) edge
   scale <- function(make, values) make(values = rlang::set_names(values, kinds))
@@ -32,9 +32,9 @@ autoplot.minimaxr_risk_set <- function(object, ...) {
     ggplot2::geom_point(point_look, size = if (nrow(rows) > 100) 1 else 2.4) +
     (if (!is.null(best)) ggplot2::geom_point(point_look, best, size = 3.4)) +
     rule_labels(named) +
-    scale(ggplot2::scale_colour_manual, c(series_colours[1], "grey40", series_colours[2])) +
-    scale(ggplot2::scale_fill_manual, c(series_colours[1], "white", series_colours[2])) +
-    scale(ggplot2::scale_shape_manual, c(21, 21, 23)) +
+    scale(ggplot2::scale_colour_manual, c(series_colours[1], "grey40", series_colours[2], series_colours[1])) +
+    scale(ggplot2::scale_fill_manual, c(series_colours[1], "white", series_colours[2], "white")) +
+    scale(ggplot2::scale_shape_manual, c(21, 21, 23, 22)) +
     x_axis(expand = ggplot2::expansion(c(0.05, label_room(named, max(rows$risk_1[finite]))))) +
     ggplot2::scale_y_continuous(labels = linear_labels, expand = ggplot2::expansion(c(0.05, 0.1))) +
     ggplot2::expand_limits(x = 0, y = 0) +

@@ -8,16 +8,18 @@ fit_title <- function(x) paste0("Minimax rule for ", format(x$model), ", under "
 
 fit_fields <- function(x) {
   # Only digits on which the bounds agree are the minimax risk's.
-  digits <- max(1, min(10, floor(-log10(glance(x)$gap))))
+  digits <- max(1, min(10, floor(-log10(relative_gap(x, abs(x$upper))))))
   value <- if (x$status == "solved") {
-    sprintf("%.*g (%s, bounds within %s)", digits, x$upper, x$method, number(x$tol))
+    zero <- max(abs(x$lower), abs(x$upper)) <= x$tol * (x[["scale"]] %||% 0)
+    sprintf("%.*g (%s, bounds within %s)", digits, if (zero) 0 else x$upper, x$method, number(x$tol))
   } else {
     sprintf("between %.12g and %.12g (%s)", x$lower, x$upper, x$status)
   }
   c(
     "Minimax risk" = value,
     "Least favourable prior" = fit_prior_text(x),
-    Rule = resolve_rules(x$estimator, new_problem(x$model, x$loss))[[1]]$text
+    Rule = resolve_rules(x$estimator, new_problem(x$model, x$loss))[[1]]$text,
+    Note = if (isTRUE(x[["searched"]])) "the upper bound was found by a search, which could miss a very narrow feature"
   )
 }
 

@@ -4,7 +4,9 @@
 #' fill the convex hull of those points. Which rules can no mixture improve on, and which mixture is minimax?
 #'
 #' A rule is admissible here if no mixture of the listed rules has a risk that is as low in every state and lower in
-#' one. With [all_rules()], that is admissibility among all rules. Simulated risks are taken at face value.
+#' one. With [all_rules()], that is admissibility among all rules. Risks that agree to 13 digits count as equal.
+#' Where risks are simulated, a verdict must hold wherever within their noise they lie, and is otherwise `NA`. The
+#' minimax mixture is that of the simulated risks.
 #'
 #' For two states, `autoplot()` draws the set, its admissible boundary, and the minimax point with the square of
 #' risks that are no larger.
@@ -14,7 +16,7 @@
 #' @return A tibble with a row for each estimator:
 #'
 #'   * `estimator`, then `risk_1`, `risk_2` and so on for the states in ascending order, and `max_risk`.
-#'   * `admissible`.
+#'   * `admissible`, or `NA` if a simulation cannot tell.
 #'   * `minimax_weight`: its chance in a mixture with the least maximum risk. These are the `weights` of [est_random()].
 #'   * `method`, `error` (the largest over the states), `rule`, `model`, `n` and `loss`, as in [risk_curve()].
 #' @examples
@@ -39,7 +41,12 @@ risk_set <- function(model, estimators, loss = loss_squared(), ..., reps = 10000
   curves <- by_engine(engine_curves, problem, rules, states)
   by_rule <- function(values) unname(split(values, repeat_each(seq_along(rules), length(states))))
   risks <- by_rule(curves$risk)
-  mixtures <- run_core(core_risk_set, problem$spec, risks, solve_program, call = problem$call)
+  mixtures <- run_core(core_risk_set, problem$spec, risks, call = problem$call)
+  simulated <- curves$method == "simulation"
+  if (any(simulated)) {
+    margin <- ifelse(simulated & is.finite(curves$risk), noise_span(reps, sum(simulated)) * curves$error, 0)
+    mixtures$admissible <- surely_admissible(by_rule(curves$risk - margin), by_rule(curves$risk + margin), problem)
+  }
   columns <- c(
     list(estimator = names(rules)),
     rlang::set_names(split(curves$risk, seq_along(states)), paste0("risk_", seq_along(states))),
@@ -50,6 +57,12 @@ risk_set <- function(model, estimators, loss = loss_squared(), ..., reps = 10000
     )
   )
   new_result(columns, "risk_set", problem, source = list(model = model))
+}
+
+# Each rule's risks lie between its `low` and its `high` ones.
+surely_admissible <- function(low, high, problem) {
+  unbeaten <- function(own, as_rival) run_core(core_unbeaten, problem$spec, own, as_rival, call = problem$call)
+  ifelse(unbeaten(high, low), TRUE, ifelse(unbeaten(low, high), NA, FALSE))
 }
 
 risk_columns <- function(x) grep("^risk_[0-9]+$", names(x), value = TRUE)

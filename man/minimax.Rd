@@ -38,10 +38,14 @@ than 1e-3. The gap fixes the prior and the rule only to about its square root.}
 \value{
 A fit: a list of
 \itemize{
-\item \code{lower} and \code{upper}, the bounds.
+\item \code{lower} and \code{upper}, the bounds. Where they meet, rounding can leave either one the larger.
 \item \code{estimator}, the rule, for any verb.
 \item \code{prior}, the least favourable prior, or \code{NULL} where no proper one exists.
-\item \code{status}: \code{"solved"} if \code{upper - lower <= tol * upper}, else \code{"gap not closed"}.
+\item \code{status}: \code{"solved"} if \code{upper - lower <= tol * scale}, else \code{"gap not closed"}.
+\item \code{scale}: the size of \code{upper}, or the prior's mean of how far the loss can fall below 0 if that is more. So a
+fair game, whose value is 0, can be solved.
+\item \code{searched}: \code{TRUE} if \code{upper} rests on samples of your own code over an interval, which could miss a very narrow
+feature.
 \item \code{method}, \code{tol}, \code{model} and \code{loss}.
 }
 

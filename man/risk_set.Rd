@@ -27,7 +27,7 @@ risk_set(model, estimators, loss = loss_squared(), ..., reps = 10000)
 A tibble with a row for each estimator:
 \itemize{
 \item \code{estimator}, then \code{risk_1}, \code{risk_2} and so on for the states in ascending order, and \code{max_risk}.
-\item \code{admissible}.
+\item \code{admissible}, or \code{NA} if a simulation cannot tell.
 \item \code{minimax_weight}: its chance in a mixture with the least maximum risk. These are the \code{weights} of \code{\link[=est_random]{est_random()}}.
 \item \code{method}, \code{error} (the largest over the states), \code{rule}, \code{model}, \code{n} and \code{loss}, as in \code{\link[=risk_curve]{risk_curve()}}.
 }
@@ -38,7 +38,9 @@ fill the convex hull of those points. Which rules can no mixture improve on, and
 }
 \details{
 A rule is admissible here if no mixture of the listed rules has a risk that is as low in every state and lower in
-one. With \code{\link[=all_rules]{all_rules()}}, that is admissibility among all rules. Simulated risks are taken at face value.
+one. With \code{\link[=all_rules]{all_rules()}}, that is admissibility among all rules. Risks that agree to 13 digits count as equal.
+Where risks are simulated, a verdict must hold wherever within their noise they lie, and is otherwise \code{NA}. The
+minimax mixture is that of the simulated risks.
 
 For two states, \code{autoplot()} draws the set, its admissible boundary, and the minimax point with the square of
 risks that are no larger.

@@ -19,10 +19,10 @@ Rcpp::List wrap_solution(const Solution& solution) {
   const Play& play = solution.play;
   std::vector<Branch> branches = solution.branches;
   if (!solution.steps.empty()) branches.push_back({1, solution.steps});
-  return Rcpp::List::create(Named("points") = play.theta, Named("weights") = play.weight,
-                            Named("lower") = play.lower, Named("upper") = play.upper,
-                            Named("tol") = solution.tolerance,
-                            Named("branches") = column<Rcpp::List>(branches, wrap_branch));
+  return Rcpp::List::create(
+      Named("points") = play.theta, Named("weights") = play.weight, Named("lower") = play.lower,
+      Named("upper") = play.upper, Named("tol") = solution.tolerance, Named("gain") = solution.gain,
+      Named("searched") = solution.searched, Named("branches") = column<Rcpp::List>(branches, wrap_branch));
 }
 
 // NA asks for the default.
@@ -50,11 +50,15 @@ std::vector<double> core_actions(const Rcpp::List& spec) { return read_problem(s
 
 // `risks` has a vector for each rule.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_risk_set(const Rcpp::List& spec, const Rcpp::List& risks,
-                         const Rcpp::Function& solve_program) {
+Rcpp::List core_risk_set(const Rcpp::List& spec, const Rcpp::List& risks) {
   const auto points = Rcpp::as<RiskPoints>(risks);
-  const ProgramSolver solver = read_solver(solve_program);
-  const std::vector<bool> admissible = admissible_points(points, solver, read_progress(spec["progress"]));
+  const std::vector<bool> admissible = admissible_points(points, read_progress(spec["progress"]));
   return Rcpp::List::create(Named("admissible") = admissible,
-                            Named("chance") = minimax_mixture(points, admissible, solver));
+                            Named("chance") = minimax_mixture(points, admissible));
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<bool> core_unbeaten(const Rcpp::List& spec, const Rcpp::List& own, const Rcpp::List& as_rival) {
+  return unbeaten_points(Rcpp::as<RiskPoints>(own), Rcpp::as<RiskPoints>(as_rival),
+                         read_progress(spec["progress"]));
 }

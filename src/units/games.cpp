@@ -17,6 +17,8 @@
 #include "core/minimax/own_density.cpp"
 #include "core/minimax/programs.cpp"
 #include "core/minimax/risk_set.cpp"
+#include "core/minimax/simplex.cpp"
 #include "core/minimax/smooth_player.cpp"
 #include "core/minimax/solution.cpp"
+#include "core/minimax/stretches.cpp"
 #include "core/minimax/threshold_player.cpp"

@@ -43,3 +43,27 @@ test_that("on an interval both bounds hold against brute force", {
   signs <- minimax(model_normal(space = c(-2, 2)), loss_actions(loss_squared(), c(-1, 1)))
   expect_solved(signs, 1 + 8 * pnorm(-2))
 })
+
+test_that("a fair game is solved on the scale of its stakes", {
+  for (stake in c(1e-9, 1, 1e9)) {
+    table <- loss_table(stake * rbind(c(0, 1, -1), c(-1, 0, 1), c(1, -1, 0)))
+    fit <- minimax(model_finite(matrix(1, 3, 1)), table)
+    expect_identical(fit$status, "solved")
+    expect_close(fit$scale, stake)
+    expect_lt(max(abs(c(fit$lower, fit$upper)) / stake, glance(fit)$gap), 1e-12)
+    expect_match(format(fit)[2], "Minimax risk: 0 (", fixed = TRUE)
+  }
+})
+
+test_that("a test is randomised where the likelihood ratio is flat", {
+  two <- function(density) model_continuous(density, c(-Inf, Inf), space = space_points(0:1))
+  fit <- minimax(two(~ dunif(x, theta - 1, theta + 1)), loss_table(rbind(c(0, 1), c(3, 0))))
+  expect_close(c(fit$lower, fit$upper), 3 / 8, 2e-8)
+  # The second action is taken below 0 with a chance p, and always above it.
+  fit <- minimax(two(~ exp(-abs(x - theta)) / 2), loss_table(rbind(c(0, 1), c(9, 0))))
+  p <- (9 / exp(1) - 1) / (9 / exp(1) + 1)
+  expect_close(c(fit$lower, fit$upper), (1 + p) / 2, 2e-8)
+  fit <- minimax(two(~ exp(-abs(x - theta)) / 2), loss_table(rbind(c(0, 1), c(2, 0))))
+  cut <- (1 - log(2)) / 2
+  expect_close(c(fit$lower, fit$upper), exp(-cut) / 2, 2e-8)
+})

@@ -199,3 +199,41 @@ test_that("what cannot be solved is refused with the reason", {
     minimax(bounded, tol = 0)
   })
 })
+
+test_that("bounds that cross by more than rounding are an internal error", {
+  crossing <- function(excess) {
+    solved <- function(...) list(lower = 1 + excess, upper = 1, estimator = est_mle(), tol = 1e-8)
+    registerS3method("solve_game", "crossing_model", solved, asNamespace("minimaxr"))
+    model <- model_binomial(4)
+    minimax(structure(model, class = c("crossing_model", class(model))), method = "numeric")
+  }
+  expect_error(crossing(1e-8), class = "minimaxr_internal")
+  expect_identical(crossing(1e-15)$lower, 1 + 1e-15)
+  expect_identical(glance(crossing(1e-15))$gap, 0)
+})
+
+test_that("a fit says whether it rests on samples of a user's code", {
+  loss <- loss_weighted(loss_squared(), ~ 2 + sin(theta))
+  fit <- minimax(model_normal(space = c(-1, 1)), loss)
+  expect_true(fit$searched)
+  expect_match(format(fit), "found by a search", all = FALSE)
+  expect_false(minimax(model_normal(space = space_points(c(-1, 1))), loss)$searched)
+  expect_false(minimax(model_normal(space = c(-1, 1)))$searched)
+  expect_false(minimax(model_binomial(3))$searched)
+})
+
+test_that("under relative error no rule beats the constant 0", {
+  expect_solved(minimax(model_binomial(10), loss_weighted(loss_squared(), ~ 1 / theta^2), tol = 1e-5), 1, 1e-5)
+})
+
+test_that("the bounds see the short stretches on which the data give theta away", {
+  model <- model_continuous(~ dunif(x, theta - 1, theta + 1), c(-Inf, Inf), space = space_points(c(4, 5) / 32))
+  expect_solved(minimax(model), (1 - 1 / 64) / 64^2)
+})
+
+test_that("the upper bound covers a shallow peak beside a kink", {
+  fit <- minimax(model_binomial(9), loss_power(3))
+  rule <- estimates(fit$model, fit$estimator, statistic = 0:9)$estimate
+  risks <- outer(0:20000 / 20000, 0:9, function(theta, x) dbinom(x, 9, theta) * abs(rule[x + 1] - theta)^3)
+  expect_lte(max(rowSums(risks)), fit$upper * (1 + 1e-11))
+})

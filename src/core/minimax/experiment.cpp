@@ -163,6 +163,43 @@ class Cells final : public CountExperiment {
   std::vector<double> edges_;  // the upper end of each cell
 };
 
+class Stretches final : public CountExperiment {
+ public:
+  Stretches(const Problem& problem, std::vector<double> cuts)
+      : problem_(problem),
+        model_(dynamic_cast<const ContinuousModel&>(*problem.model)),
+        cuts_(std::move(cuts)) {}
+
+  std::size_t outcomes() const override { return cuts_.size() + 1; }
+  double statistic(const std::size_t outcome) const override {
+    return outcome == 0 ? -kInf : step_before(outcome);
+  }
+  const Loss& loss() const override { return *problem_.loss; }
+
+  void state(const double theta, State& out) const override {
+    // The tails point away from theta, so a small mass keeps its digits.
+    std::vector<double> tails{0};
+    for (const double cut : cuts_) tails.push_back(model_.tail(cut, theta));
+    tails.push_back(0);
+    const auto central =
+        static_cast<std::size_t>(std::upper_bound(cuts_.begin(), cuts_.end(), theta) - cuts_.begin());
+    out.first = 0;
+    out.mass.assign(blocks(), Block{});
+    for (std::size_t k = 0; k < outcomes(); ++k) {
+      const double mass = k == central ? 1 - tails[k] - tails[k + 1] : std::abs(tails[k + 1] - tails[k]);
+      out.mass[k / kBlock][k % kBlock] = std::max(mass, 0.0);
+    }
+    finish(problem_, theta, 0, out);
+  }
+
+ private:
+  double step_before(const std::size_t outcome) const override { return cuts_[outcome - 1]; }
+
+  const Problem& problem_;
+  const ContinuousModel& model_;
+  std::vector<double> cuts_;
+};
+
 // Its nodes lie evenly in standard errors about the middle of the space, so a symmetric problem stays so.
 class Line final : public Experiment {
  public:
@@ -315,6 +352,10 @@ std::unique_ptr<CountExperiment> count_experiment(const Problem& problem, const 
 std::unique_ptr<CountExperiment> cell_experiment(const Problem& problem, const Loss& loss,
                                                  std::vector<double> edges) {
   return std::make_unique<Cells>(problem, loss, std::move(edges));
+}
+
+std::unique_ptr<CountExperiment> stretch_experiment(const Problem& problem, std::vector<double> cuts) {
+  return std::make_unique<Stretches>(problem, std::move(cuts));
 }
 
 std::unique_ptr<Experiment> line_experiment(const Problem& problem, const Loss& loss, const Interval& thetas,

@@ -59,6 +59,8 @@ std::unique_ptr<CountExperiment> count_experiment(const Problem& problem, const 
 // For data that end at theta. It loses nothing if theta is one of the `edges`, which ascend.
 std::unique_ptr<CountExperiment> cell_experiment(const Problem& problem, const Loss& loss,
                                                  std::vector<double> edges);
+// Continuous data, known only to lie between two neighbouring `cuts`, which ascend, or beyond them all.
+std::unique_ptr<CountExperiment> stretch_experiment(const Problem& problem, std::vector<double> cuts);
 // The trapezoid rule with nodes `step` standard errors apart. For an analytic integrand it is exact to
 // rounding.
 std::unique_ptr<Experiment> line_experiment(const Problem& problem, const Loss& loss, const Interval& thetas,

@@ -47,12 +47,12 @@ double risk_of(const Strategy& strategy, const Row& row) {
 
 class FiniteGame {
  public:
-  FiniteGame(const Problem& problem, const ProgramSolver& solver)
+  FiniteGame(const Problem& problem, const CountExperiment& experiment, const ProgramSolver& solver)
       : problem_(problem),
         solver_(solver),
         actions_(problem.loss->finite_actions()),
-        experiment_(count_experiment(problem, *problem.loss)),
-        strategy_(experiment_->outcomes()) {
+        experiment_(experiment),
+        strategy_(experiment_.outcomes()) {
     if (strategy_.size() > kMostOutcomes) {
       throw Failure(
           shown(static_cast<double>(strategy_.size())) + " possible outcomes are too many to solve for.",
@@ -80,13 +80,12 @@ class FiniteGame {
       idle = size() == before ? idle + 1 : 0;
     }
     best.branches = branches_of(safest);
-    best.play.upper = largest_risk(problem_, best);
     return best;
   }
 
  private:
   Row row_at(const double theta) {
-    experiment_->state(theta, state_);
+    experiment_.state(theta, state_);
     Row row{theta, std::vector<double>(strategy_.size()),
             problem_.loss->values_at(std::vector<double>(actions_.size(), problem_.estimand->at(theta)),
                                      actions_)};
@@ -305,7 +304,7 @@ class FiniteGame {
       }
     }
     sort_unique(cuts);
-    const std::vector<Segment> layout = experiment_->steps(Table(experiment_->blocks()));
+    const std::vector<Segment> layout = experiment_.steps(Table(experiment_.blocks()));
     std::vector<Branch> branches;
     for (std::size_t k = 1; k < cuts.size(); ++k) {
       Branch branch{cuts[k] - cuts[k - 1], {}};
@@ -327,7 +326,7 @@ class FiniteGame {
   const Problem& problem_;
   const ProgramSolver& solver_;
   const std::vector<double>& actions_;
-  std::unique_ptr<CountExperiment> experiment_;
+  const CountExperiment& experiment_;
   State state_;
   std::vector<Site> sites_;
   std::vector<Row> site_rows_;
@@ -337,8 +336,15 @@ class FiniteGame {
 
 }  // namespace
 
+Solution play_finite_game(const Problem& problem, const CountExperiment& experiment, const double tolerance,
+                          const ProgramSolver& solver) {
+  return FiniteGame(problem, experiment, solver).run(tolerance);
+}
+
 Solution solve_finite_game(const Problem& problem, const double tolerance, const ProgramSolver& solver) {
-  return FiniteGame(problem, solver).run(tolerance);
+  Solution solution = play_finite_game(problem, *count_experiment(problem, *problem.loss), tolerance, solver);
+  solution.play.upper = largest_risk(problem, solution);
+  return solution;
 }
 
 }  // namespace minimaxr

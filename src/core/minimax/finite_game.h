@@ -11,4 +11,8 @@ namespace minimaxr {
 
 Solution solve_finite_game(const Problem& problem, double tolerance, const ProgramSolver& solver);
 
+// The same on the outcomes of an `experiment`, with the upper bound as the game itself saw it.
+Solution play_finite_game(const Problem& problem, const CountExperiment& experiment, double tolerance,
+                          const ProgramSolver& solver);
+
 }  // namespace minimaxr

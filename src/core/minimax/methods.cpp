@@ -1,12 +1,10 @@
 #include "core/minimax/methods.h"
 
 #include "core/bayes/bayes_risk.h"
-#include "core/bayes/bayes_rule.h"
 #include "core/minimax/ascent.h"
 #include "core/minimax/ordered_rule.h"
 #include "core/minimax/smooth_player.h"
 #include "core/models/density.h"
-#include "core/search/maximum.h"
 
 namespace minimaxr {
 namespace {
@@ -44,13 +42,40 @@ Solution improve_prior(const Game& game, const CountExperiment& experiment, Atom
   return solution;
 }
 
-Solution finished(const Game& game, Solution solution) {
+// The outcomes whose mass times the loss's weight grows without bound towards an `end` of the space.
+std::vector<std::size_t> overweight_outcomes(const Game& game, const CountExperiment& experiment,
+                                             const double end) {
+  // So near that each mass follows its power of the distance, and so far that the first few powers show.
+  const double distance =
+      0x1p-16 * (game.problem.space.range.middle() - end) / static_cast<double>(experiment.outcomes());
+  // Halving that distance changes a mass that has a limit by far less than this factor.
+  constexpr double kGrowing = 1.01;
+  const auto masses_at = [&](const double theta) {
+    State state;
+    experiment.state(theta, state);
+    std::vector<double> masses(state.first * kBlock);
+    for (const Block& block : state.mass) masses.insert(masses.end(), block.begin(), block.end());
+    masses.resize(experiment.outcomes());
+    return masses;
+  };
+  const std::vector<double> outer = masses_at(end + distance);
+  const std::vector<double> inner = masses_at(end + distance / 2);
+  std::vector<std::size_t> outcomes;
+  for (std::size_t k = 0; k < outer.size(); ++k) {
+    if (inner[k] > kGrowing * outer[k]) outcomes.push_back(k);
+  }
+  return outcomes;
+}
+
+Solution finished(const Game& game, const CountExperiment& experiment, Solution solution) {
   const Problem& problem = game.problem;
   // At an end of infinite weight, only the truth has a finite risk.
   for (const bool upper : {false, true}) {
     const double end = upper ? problem.space.range.upper : problem.space.range.lower;
-    if (infinite_weight(problem, end))
-      (upper ? solution.steps.back() : solution.steps.front()).value = problem.estimand->at(end);
+    if (!infinite_weight(problem, end)) continue;
+    const double truth = problem.estimand->at(end);
+    (upper ? solution.steps.back() : solution.steps.front()).value = truth;
+    for (const std::size_t k : overweight_outcomes(game, experiment, end)) solution.steps[k].value = truth;
   }
   return game.kinked() || problem.opaque() ? certified(problem, solution) : solution;
 }
@@ -103,8 +128,8 @@ Play polish(const Game& game, SmoothPlayer& player, Atoms atoms, Play play, cons
   arena.patience = 10;
   Play best{{}, {}, -kInf};
   for (int round = 1;; ++round) {
-    RiskFunction exact(game.problem, BayesRule(game.problem, Measure::of(play.theta, play.weight)).rule());
-    play.upper = find_maximum(game.problem, exact).risk.value;
+    RiskFunction exact(game.problem, bayes_rule_of(game.problem, play));
+    play.upper = largest_risk(game.problem, exact, play);
     play.lower = bayes_risk(game.problem, exact, Measure::of(play.theta, play.weight)).value;
     const bool closing = play.gap() < best.gap() / 4;
     if (round == 1 || play.gap() < best.gap()) best = play;
@@ -157,7 +182,7 @@ Solution solve_on_counts(const Game& game, const ProgramSolver& solver) {
   double own_gap = kInf;  // as the last method saw it
   const auto open = [&] { return !best || !(best->play.gap() <= tolerance); };
   const auto offer = [&](const Solution& found) {
-    const Solution checked = finished(game, found);
+    const Solution checked = finished(game, *counts, found);
     own_gap = found.play.gap();
     best = best ? best_of(*best, checked) : checked;
   };

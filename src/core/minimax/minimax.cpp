@@ -3,6 +3,7 @@
 #include "core/minimax/ascent.h"
 #include "core/minimax/finite_game.h"
 #include "core/minimax/methods.h"
+#include "core/minimax/stretches.h"
 #include "core/minimax/threshold_player.h"
 
 namespace minimaxr {
@@ -17,13 +18,42 @@ Solution solve_convex(const Game& game, const bool counts, const ProgramSolver& 
   return found ? *found : solve_on_grids(game, solver);
 }
 
-// On continuous data, ties between actions have no probability, so the rule needs no randomisation.
-Solution choose_among_actions(const Problem& problem, const double tolerance) {
+// A step rule without randomisation, which serves where ties between actions have no probability.
+Solution choose_by_thresholds(const Problem& problem, const double tolerance) {
   const Arena arena = lay_arena(problem);
   ThresholdPlayer player(problem, problem.loss->finite_actions(), false);
   Atoms atoms = even_atoms(arena, kFirstSpacing);
   const Play play = ascend(player, arena, atoms, tolerance);
   return certified(problem, {play, player.rule(), tolerance});
+}
+
+Solution choose_among_actions(const Problem& problem, const double tolerance, const ProgramSolver& solver) {
+  const auto* const density = dynamic_cast<const DensityModel*>(problem.model.get());
+  if (density == nullptr || problem.space.points.empty()) return choose_by_thresholds(problem, tolerance);
+  // A likelihood ratio that is constant on a stretch usually begins and ends at breaks.
+  if (!density->breaks(problem.space.points.front()).empty())
+    return solve_on_stretches(problem, *density, tolerance, solver);
+  const Solution plain = choose_by_thresholds(problem, tolerance);
+  if (plain.play.gap() <= tolerance) return plain;
+  const Solution mixed = solve_on_stretches(problem, *density, tolerance, solver);
+  return plain.play.gap() <= mixed.play.gap() ? plain : mixed;
+}
+
+// `candidates` gives the actions that are tried for a truth.
+template <class F>
+double mean_gain(const Problem& problem, const Play& play, const F& candidates) {
+  double gain = 0;
+  for (std::size_t i = 0; i < play.theta.size(); ++i) {
+    const double truth = problem.estimand->at(play.theta[i]);
+    const std::vector<double> actions = candidates(truth);
+    const std::vector<double> losses =
+        problem.loss->values_at(std::vector<double>(actions.size(), truth), actions);
+    const double least = *std::min_element(losses.begin(), losses.end());
+    if (least < 0)
+      gain -=
+          play.weight[i] * least * (problem.weight ? problem.weight->values({play.theta[i]}).values[0] : 1);
+  }
+  return std::isfinite(gain) ? gain : 0;
 }
 
 }  // namespace
@@ -33,9 +63,20 @@ Solution solve_minimax(const Problem& problem, const std::optional<double> toler
   // Where the data end at theta, they say only which points of a finite space are still possible.
   const bool counts =
       problem.model->discrete() || (!problem.model->regular() && !problem.space.points.empty());
-  if (problem.loss->finite_actions().empty()) return solve_convex(Game(problem, tolerance), counts, solver);
-  const double aim = tolerance.value_or(kDefaultTolerance);
-  return counts ? solve_finite_game(problem, aim, solver) : choose_among_actions(problem, aim);
+  const std::vector<double>& actions = problem.loss->finite_actions();
+  Solution solution;
+  if (actions.empty()) {
+    const Game game(problem, tolerance);
+    solution = solve_convex(game, counts, solver);
+    solution.gain = mean_gain(problem, solution.play,
+                              [&](const double truth) { return std::vector{game.actions.clamp(truth)}; });
+  } else {
+    const double aim = tolerance.value_or(kDefaultTolerance);
+    solution = counts ? solve_finite_game(problem, aim, solver) : choose_among_actions(problem, aim, solver);
+    solution.gain = mean_gain(problem, solution.play, [&](double) { return actions; });
+  }
+  solution.searched = problem.space.points.empty() && problem.opaque();
+  return solution;
 }
 
 }  // namespace minimaxr

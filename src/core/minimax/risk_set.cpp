@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "core/minimax/simplex.h"
+
 namespace minimaxr {
 namespace {
 
@@ -9,7 +11,9 @@ using Risks = std::vector<double>;
 
 // to - from, where risks that differ by rounding are equal.
 double change(const double from, const double to) {
-  return from == to || std::abs(to - from) < 1e-13 * std::min(std::abs(from), std::abs(to)) ? 0 : to - from;
+  return from == to || std::abs(to - from) < kRoundingShare * std::min(std::abs(from), std::abs(to))
+             ? 0
+             : to - from;
 }
 
 bool dominates(const Risks& a, const Risks& b) {
@@ -24,20 +28,13 @@ bool dominates(const Risks& a, const Risks& b) {
 
 double largest(const Risks& risks) { return *std::max_element(risks.begin(), risks.end()); }
 
-ProgramSolution solved(const Program& program, const ProgramSolver& solver) {
-  ProgramSolution solution = solver(program);
-  if (solution.x.empty())
-    throw Failure("The linear program for the risk set could not be solved.", "Try fewer estimators.");
-  return solution;
-}
-
-// A small step towards a better mixture is better too, so only the directions to the rivals matter. Each is
-// scaled to length 1, which keeps near neighbours from vanishing in the program's tolerance.
-bool beaten_by_mixture(const Risks& own, const std::vector<const Risks*>& rivals,
-                       const ProgramSolver& solver) {
-  RiskPoints directions;
+// A small step towards a better mixture is better too, so only the directions to the rivals matter. Such a
+// mixture exists if some sum of them lowers one risk without bound while no other rises past a bound.
+bool beaten_by_mixture(const Risks& own, const std::vector<const Risks*>& rivals) {
+  RiskPoints steps(own.size());
+  RiskPoints sizes(own.size());
+  Risks direction(own.size());
   for (const Risks* const rival : rivals) {
-    Risks direction(own.size());
     double length = 0;
     for (std::size_t i = 0; i < own.size(); ++i) {
       // An infinite risk stays so after a small step.
@@ -45,34 +42,44 @@ bool beaten_by_mixture(const Risks& own, const std::vector<const Risks*>& rivals
       length = std::max(length, std::abs(direction[i]));
     }
     if (!(length > 0 && length < kInf)) continue;
-    for (double& step : direction) step /= length;
-    directions.push_back(std::move(direction));
-  }
-  if (directions.size() < 2) return false;
-  Program program;
-  std::vector<double> totals(directions.size());
-  for (std::size_t i = 0; i < own.size(); ++i) {
-    double widest = 0;
-    for (const Risks& direction : directions) widest = std::max(widest, std::abs(direction[i]));
-    if (widest == 0) continue;
-    for (std::size_t k = 0; k < directions.size(); ++k) {
-      program.put(k, directions[k][i] / widest);
-      totals[k] += directions[k][i] / widest;
+    for (std::size_t i = 0; i < own.size(); ++i) {
+      steps[i].push_back(direction[i] / length);
+      sizes[i].push_back(direction[i] == 0 ? 0 : std::max(std::abs(own[i]), std::abs((*rival)[i])) / length);
     }
-    program.bounds.push_back(0);
   }
-  for (std::size_t k = 0; k < directions.size(); ++k) program.put(k, totals[k]);
-  program.put(directions.size(), 1);
-  program.bounds.push_back(0);
-  for (std::size_t k = 0; k < directions.size(); ++k) program.put(k, 1);
-  program.bounds.push_back(1);
-  return solved(program, solver).x.back() > 1e-9;
+  if (steps.front().size() < 2) return false;
+  Simplex simplex(steps.front().size());
+  // Any bounds give the same answer. Unequal ones keep the method from stalling at ties.
+  for (std::size_t i = 0; i < own.size(); ++i)
+    simplex.add_row(steps[i], sizes[i], std::sqrt(2.0 + static_cast<double>(i)));
+  for (std::size_t i = 0; i < own.size(); ++i) {
+    if (!simplex.maximise(i)) return true;
+    simplex.hold(i);
+  }
+  return false;
+}
+
+// With risks measured from a `floor` below them all, the greatest total amount of the `players` that keeps
+// every risk within 1 is the reciprocal of the minimax risk. Returns their chances.
+std::vector<double> safest_chances(const std::vector<const Risks*>& players, const double floor,
+                                   const double unit) {
+  Simplex simplex(players.size());
+  std::vector<double> row(players.size(), -1);
+  simplex.add_row(row, std::vector<double>(players.size()), 0);
+  for (std::size_t i = 0; i < players.front()->size(); ++i) {
+    for (std::size_t k = 0; k < players.size(); ++k) row[k] = ((*players[k])[i] - floor) / unit;
+    simplex.add_row(row, row, 1);
+  }
+  simplex.maximise(0);
+  std::vector<double> chances = simplex.solution();
+  const double total = std::accumulate(chances.begin(), chances.end(), 0.0);
+  for (double& chance : chances) chance /= total;
+  return chances;
 }
 
 }  // namespace
 
-std::vector<bool> admissible_points(const RiskPoints& risks, const ProgramSolver& solver,
-                                    const Progress& progress) {
+std::vector<bool> admissible_points(const RiskPoints& risks, const Progress& progress) {
   std::vector<bool> admissible;
   for (const Risks& own : risks) {
     progress(kNaN);
@@ -86,37 +93,56 @@ std::vector<bool> admissible_points(const RiskPoints& risks, const ProgramSolver
     for (std::size_t other = 0; other < risks.size(); ++other) {
       if (admissible[other]) rivals.push_back(&risks[other]);
     }
-    admissible[k] = !beaten_by_mixture(risks[k], rivals, solver);
+    admissible[k] = !beaten_by_mixture(risks[k], rivals);
   }
   return admissible;
 }
 
-std::vector<double> minimax_mixture(const RiskPoints& risks, const std::vector<bool>& admissible,
-                                    const ProgramSolver& solver) {
-  std::vector<std::size_t> players;
+std::vector<bool> unbeaten_points(const RiskPoints& own, const RiskPoints& as_rival,
+                                  const Progress& progress) {
+  std::vector<bool> unbeaten;
+  for (std::size_t k = 0; k < own.size(); ++k) {
+    progress(static_cast<double>(k) / static_cast<double>(own.size()));
+    std::vector<const Risks*> rivals;
+    for (const Risks& rival : as_rival) {
+      if (&rival != &as_rival[k]) rivals.push_back(&rival);
+    }
+    const auto better = [&](const Risks* const rival) { return dominates(*rival, own[k]); };
+    unbeaten.push_back(std::none_of(rivals.begin(), rivals.end(), better) &&
+                       !beaten_by_mixture(own[k], rivals));
+  }
+  return unbeaten;
+}
+
+std::vector<double> minimax_mixture(const RiskPoints& risks, const std::vector<bool>& admissible) {
+  std::vector<const Risks*> players;
+  double floor = 0;
   for (std::size_t k = 0; k < risks.size(); ++k) {
-    if (admissible[k] && largest(risks[k]) < kInf) players.push_back(k);
+    if (!admissible[k] || !(largest(risks[k]) < kInf)) continue;
+    players.push_back(&risks[k]);
+    floor = std::min(floor, *std::min_element(risks[k].begin(), risks[k].end()));
   }
   std::vector<double> chances(risks.size());
   if (players.empty()) return chances;
-  // The variables are the chances of leaving the safest single rule.
-  const std::size_t safest =
+  const auto chance_of = [&](const Risks* const rule) -> double& {
+    return chances[static_cast<std::size_t>(rule - risks.data())];
+  };
+  const Risks* const safest =
       *std::min_element(players.begin(), players.end(),
-                        [&](const auto a, const auto b) { return largest(risks[a]) < largest(risks[b]); });
-  const Risks& base = risks[safest];
-  const double unit = largest(base) == 0 ? 1 : std::abs(largest(base));
-  Program program;
-  for (std::size_t i = 0; i < base.size(); ++i) {
-    for (std::size_t k = 0; k < players.size(); ++k) program.put(k, (risks[players[k]][i] - base[i]) / unit);
-    program.put(players.size(), 1);
-    program.bounds.push_back((largest(base) - base[i]) / unit);
+                        [](const Risks* const a, const Risks* const b) { return largest(*a) < largest(*b); });
+  const double unit = largest(*safest) - floor;
+  if (unit > 0) {
+    const std::vector<double> shares = safest_chances(players, floor, unit);
+    Risks mixed(safest->size());
+    for (std::size_t k = 0; k < players.size(); ++k) {
+      chance_of(players[k]) = shares[k];
+      for (std::size_t i = 0; i < mixed.size(); ++i) mixed[i] += shares[k] * (*players[k])[i];
+    }
+    if (largest(mixed) < largest(*safest) - kRoundingShare * unit) return chances;
   }
-  for (std::size_t k = 0; k < players.size(); ++k) program.put(k, 1);
-  program.bounds.push_back(1);
-  const std::vector<double> moved = solved(program, solver).x;
-  for (std::size_t k = 0; k < players.size(); ++k) chances[players[k]] = moved[k];
-  const double left = 1 - std::accumulate(chances.begin(), chances.end(), 0.0);
-  if (left > 1e-12) chances[safest] += left;
+  // A single rule is preferred to a mixture that is no better.
+  std::fill(chances.begin(), chances.end(), 0);
+  chance_of(safest) = 1;
   return chances;
 }
 

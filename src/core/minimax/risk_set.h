@@ -1,18 +1,20 @@
 // The mixtures of finitely many rules on a finite space.
 #pragma once
 
-#include "core/minimax/programs.h"
+#include "core/minimax/arena.h"
 
 namespace minimaxr {
 
 using RiskPoints = std::vector<std::vector<double>>;  // for each rule, its risk at each state
 
 // Whether no mixture of the rules is as good at every state and better at one.
-std::vector<bool> admissible_points(const RiskPoints& risks, const ProgramSolver& solver,
-                                    const Progress& progress);
+std::vector<bool> admissible_points(const RiskPoints& risks, const Progress& progress);
+
+// The same, where each rule has its `own` risks when it is judged, and others `as_rival` of the rest.
+std::vector<bool> unbeaten_points(const RiskPoints& own, const RiskPoints& as_rival,
+                                  const Progress& progress);
 
 // The chances in a mixture of the `admissible` rules whose largest risk is least; all 0 if that is infinite.
-std::vector<double> minimax_mixture(const RiskPoints& risks, const std::vector<bool>& admissible,
-                                    const ProgramSolver& solver);
+std::vector<double> minimax_mixture(const RiskPoints& risks, const std::vector<bool>& admissible);
 
 }  // namespace minimaxr

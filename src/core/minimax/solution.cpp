@@ -3,19 +3,28 @@
 #include "core/bayes/bayes_risk.h"
 #include "core/bayes/bayes_rule.h"
 #include "core/minimax/experiment.h"
+#include "core/models/density.h"
 #include "core/search/maximum.h"
 
 namespace minimaxr {
 namespace {
 
-// On counts it is a table of the outcomes that matter, which is quicker than a curve through a rule's kinks.
-Rule bayes_rule_of(const Problem& problem, const Play& play, const double slack = 0) {
-  const BayesRule rule(problem, Measure::of(play.theta, play.weight));
-  if (!problem.model->discrete()) return rule.rule(slack);
-  const std::unique_ptr<CountExperiment> counts = count_experiment(problem, *problem.loss);
-  std::vector<Segment> steps = counts->steps(Table(counts->blocks()));
-  for (std::size_t k = 0; k < steps.size(); ++k) steps[k].value = rule.at(counts->statistic(k)).value;
-  return straight_rule(problem, steps);
+// With more atoms, a prior on continuous data is a grid, and each risk is a long quadrature.
+constexpr std::size_t kFewAtoms = 24;
+// How far from its atom a peak is looked for, in standard errors. A gap of 1e-8 leaves it about 1e-4 away.
+constexpr double kPeakReach = 0.01;
+
+// The posterior can change abruptly wherever an atom's density breaks, however close two such places are.
+Rule sampled_at_breaks(const Problem& problem, const DensityModel& model, const Play& play,
+                       const Rule& rule) {
+  std::vector<double> breaks;
+  for (const double theta : play.theta) append(breaks, model.breaks(theta));
+  sort_unique(breaks);
+  std::vector<double> hints = rule.hints;
+  for (std::size_t i = 1; i < breaks.size(); ++i)
+    hints.push_back(Interval{breaks[i - 1], breaks[i]}.middle());
+  append(hints, breaks);
+  return sampled_rule(problem, rule.at, Rule::Source::computed, hints);
 }
 
 Rule rule_of(const Problem& problem, const Solution& solution) {
@@ -32,6 +41,37 @@ Rule rule_of(const Problem& problem, const Solution& solution) {
 
 }  // namespace
 
+Rule bayes_rule_of(const Problem& problem, const Play& play, const double slack) {
+  const BayesRule rule(problem, Measure::of(play.theta, play.weight));
+  const auto* const density = dynamic_cast<const DensityModel*>(problem.model.get());
+  if (density != nullptr && play.theta.size() <= kFewAtoms && density->breaks_move())
+    return sampled_at_breaks(problem, *density, play, rule.rule(slack));
+  if (!problem.model->discrete()) return rule.rule(slack);
+  // On counts it is a table of the outcomes that matter, which is quicker than a curve through a rule's
+  // kinks.
+  const std::unique_ptr<CountExperiment> counts = count_experiment(problem, *problem.loss);
+  std::vector<Segment> steps = counts->steps(Table(counts->blocks()));
+  for (std::size_t k = 0; k < steps.size(); ++k) steps[k].value = rule.at(counts->statistic(k)).value;
+  return straight_rule(problem, steps);
+}
+
+// A minimax rule's risk is nearly level, so its peaks can be too shallow for the general search to see.
+double largest_risk(const Problem& problem, RiskFunction& risk, const Play& play) {
+  double highest = find_maximum(problem, risk).risk.value;
+  const Model& model = *problem.model;
+  if (!model.discrete() && play.theta.size() > kFewAtoms) return highest;
+  const Function depth = [&](const double theta) { return -risk(theta).value; };
+  for (const double theta : play.theta) {
+    highest = std::max(highest, -depth(theta));
+    if (!model.discrete() || !problem.space.points.empty()) continue;
+    const double reach = kPeakReach * model.resolution_at(theta);
+    const Interval near{theta - reach, theta + reach};
+    if (problem.space.range.surrounds(near.lower) && problem.space.range.surrounds(near.upper))
+      highest = std::max(highest, -find_minimum(depth, near, 12).y);
+  }
+  return highest;
+}
+
 double least_bayes_risk(const Problem& problem, const Play& play) {
   const Measure prior = Measure::of(play.theta, play.weight);
   // The Bayes risk is stationary in the rule, so half of the rule's digits give all of its own.
@@ -46,12 +86,16 @@ double least_bayes_risk(const Problem& problem, const Play& play) {
 
 double largest_risk(const Problem& problem, const Solution& solution) {
   RiskFunction risk(problem, rule_of(problem, solution));
-  return find_maximum(problem, risk).risk.value;
+  return largest_risk(problem, risk, solution.play);
 }
 
 Solution certified(const Problem& problem, Solution solution) {
-  solution.play.lower = least_bayes_risk(problem, solution.play);
-  solution.play.upper = largest_risk(problem, solution);
+  Play& play = solution.play;
+  RiskFunction risk(problem, rule_of(problem, solution));
+  const bool bayes = solution.steps.empty() && solution.branches.empty();
+  play.lower = bayes ? bayes_risk(problem, risk, Measure::of(play.theta, play.weight)).value
+                     : least_bayes_risk(problem, play);
+  play.upper = largest_risk(problem, risk, play);
   return solution;
 }
 

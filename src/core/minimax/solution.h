@@ -17,8 +17,16 @@ struct Solution {
   std::vector<Segment> steps{};  // the rule; if there are none, it is the Bayes rule of the prior
   double tolerance = 0;
   std::vector<Branch> branches{};  // if there are any, the rule is their mixture
+  // The prior's mean of how far the loss can fall below 0. Gains and losses may cancel in the risk, which
+  // then says nothing of their size.
+  double gain = 0;
+  bool searched = false;  // the upper bound rests on samples of a user's code
 };
 
+// The prior's Bayes rule, to within `slack`.
+Rule bayes_rule_of(const Problem& problem, const Play& play, double slack = 0);
+// The global maximum of a risk that is expected to peak near the atoms of the prior.
+double largest_risk(const Problem& problem, RiskFunction& risk, const Play& play);
 // The Bayes risk of the prior's own Bayes rule.
 double least_bayes_risk(const Problem& problem, const Play& play);
 // The global maximum risk of the solution's rule.
