@@ -16,7 +16,8 @@
 #'   * `estimator`, `prior`, `lower`, `upper`.
 #'   * `is_minimax`: `TRUE` if the bounds of this row meet to a relative 1e-8, `FALSE` if another listed estimator has
 #'     a lower maximum risk, and otherwise `NA`.
-#'   * `constant_risk`: whether the estimator's risk is the same everywhere, to a relative 1e-8.
+#'   * `constant_risk`: whether the estimator's risk is the same everywhere, to a relative 1e-8, or `NA` if its error is
+#'     too large to tell.
 #'   * `searched`, as in [max_risk()], then `method`, `error`, `rule`, `model`, `n` and `loss`, as in [risk_curve()].
 #'
 #'   Noise proves nothing: a simulated rule is never found minimax or of constant risk, and never rules out another.
@@ -42,17 +43,19 @@ minimax_bounds <- function(model, estimators, prior, loss = loss_squared(), ...,
   upper <- by_rule(highs$risk)
   # A simulated maximum is the risk at one theta. It can show that a rule is worse than another, never that it is good.
   simulated <- highs$method == "simulation"
-  at_least <- highs$risk - simulated * noise_span(reps) * highs$error
-  beaten <- !reaches(min(highs$risk[!simulated], Inf), at_least)
+  margin <- ifelse(is.finite(highs$risk), ifelse(simulated, noise_span(reps), 1) * highs$error, 0)
+  at_least <- highs$risk - margin
+  beaten <- !reaches(min((highs$risk + margin)[!simulated], Inf), at_least)
   certain <- !by_rule(simulated) & by_prior("method") != "simulation"
   error <- by_prior("error") + by_rule(highs$error)
   check_order(lower[certain], upper[certain], abs(upper[certain]), error[certain], problem$call)
   met <- reaches(lower, upper) & certain
-  level <- reaches(highs$least, at_least)
+  level <- reaches(highs$least, highs$risk) & !simulated
+  level[!level & reaches(highs$least + ifelse(simulated, 0, margin), at_least)] <- NA
   columns <- list(
     estimator = by_rule(names(rules)), prior = make.unique(unname(labels), " #"), lower = lower, upper = upper,
     is_minimax = ifelse(met, TRUE, ifelse(by_rule(beaten), FALSE, NA)),
-    constant_risk = by_rule(replace(level, level & simulated, NA)), searched = by_rule(highs$searched),
+    constant_risk = by_rule(level), searched = by_rule(highs$searched),
     method = ifelse(by_rule(highs$method) == "exact", by_prior("method"), by_rule(highs$method)),
     error = pmax(by_prior("error"), by_rule(highs$error)), rule = by_rule(rule_texts(rules))
   )

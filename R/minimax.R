@@ -112,7 +112,8 @@ closed_form_game <- function(known, problem) {
       i = "The minimax rule is the {known$estimator$label}. {.fn risk_curve} simulates its risk, which is constant."
     ), "problem", problem$call)
   }
-  lower <- least_bayes_risk(known$prior, problem)$value
+  least <- least_bayes_risk(known$prior, problem)
+  lower <- if (is.finite(least$value)) least$value - least$error else least$value
   top <- by_engine(engine_maxima, problem, rules)
   prior <- if (known$prior$kind != "flat") known$prior
   list(lower = lower, upper = top$risk, searched = top$searched, estimator = known$estimator, prior = prior, tol = 1e-8)

@@ -34,7 +34,8 @@ A tibble with a row for each estimator and prior:
 \item \code{estimator}, \code{prior}, \code{lower}, \code{upper}.
 \item \code{is_minimax}: \code{TRUE} if the bounds of this row meet to a relative 1e-8, \code{FALSE} if another listed estimator has
 a lower maximum risk, and otherwise \code{NA}.
-\item \code{constant_risk}: whether the estimator's risk is the same everywhere, to a relative 1e-8.
+\item \code{constant_risk}: whether the estimator's risk is the same everywhere, to a relative 1e-8, or \code{NA} if its error is
+too large to tell.
 \item \code{searched}, as in \code{\link[=max_risk]{max_risk()}}, then \code{method}, \code{error}, \code{rule}, \code{model}, \code{n} and \code{loss}, as in \code{\link[=risk_curve]{risk_curve()}}.
 }
 

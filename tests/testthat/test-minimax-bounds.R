@@ -22,3 +22,12 @@ test_that("two end points are least favourable up to Casella and Strawderman's 1
   }
   expect_identical(vapply(c(0.5, 1.056, 1.058), proved, NA), c(TRUE, TRUE, NA))
 })
+
+test_that("rounding in a fair game rules nothing out", {
+  model <- model_finite(matrix(1, 3, 1))
+  loss <- loss_table(rbind(c(0, 1, -1), c(-1, 0, 1), c(1, -1, 0)) / 10)
+  even <- function(shift) est_random(all_rules(model, loss), 1 / 3 + c(0, shift, -shift))
+  rules <- list(a = even(0), b = even(1e-16))
+  found <- suppressWarnings(minimax_bounds(model, rules, prior_discrete(1:3, rep(1 / 3, 3)), loss))
+  expect_false(any(c(found$is_minimax, found$constant_risk) %in% FALSE))
+})

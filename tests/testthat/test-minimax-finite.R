@@ -67,3 +67,22 @@ test_that("a test is randomised where the likelihood ratio is flat", {
   cut <- (1 - log(2)) / 2
   expect_close(c(fit$lower, fit$upper), exp(-cut) / 2, 2e-8)
 })
+
+test_that("states are told apart by data that begin at theta", {
+  model <- model_continuous(~ dexp(x - theta), c(-Inf, Inf), space = space_points(0:5 * 0.4))
+  fit <- minimax(model, loss_zero_one())
+  expect_identical(fit$status, "solved")
+  expect_close(max_risk(model, fit$estimator, loss_zero_one())$max_risk, fit$upper)
+  joint <- outer(0:5 * 0.4, fit$prior$points, function(x, theta) dexp(x - theta)) %*% diag(fit$prior$weights)
+  expect_close(1 - sum(apply(joint, 1, max) * c(rep(1 - exp(-0.4), 5), 1)), fit$lower, 1e-8)
+})
+
+test_that("a rule is solved for under a user's loss that is straight in parts", {
+  huber <- function(e) ifelse(e < 1, e^2 / 2, e - 1 / 2)
+  theta <- c(0.125, 0.8125, 1)
+  fit <- minimax(model_binomial(4, space = space_points(theta)), loss_custom(~ huber(8 * abs(estimate - theta))))
+  expect_identical(fit$status, "solved")
+  rule <- estimates(fit$model, fit$estimator, statistic = 0:4)$estimate
+  risks <- outer(theta, 0:4, function(t, x) dbinom(x, 4, t) * huber(8 * abs(rule[x + 1] - t)))
+  expect_close(max(rowSums(risks)), fit$upper)
+})

@@ -193,7 +193,9 @@ Solution solve_on_counts(const Game& game, const ProgramSolver& solver) {
     offer(improve_prior(game, *counts, atoms, 16, tolerance));
   if (open() && game.kinked() && orderly && counts->outcomes() <= most)
     offer(solve_ordered(game, *counts, tolerance));
-  if (!best || (open() && game.kinked() && counts->outcomes() <= kMostProgramCounts))
+  // A user's loss may be straight in parts and yet show no kink.
+  const bool straight = game.kinked() || game.problem.loss->traits().opaque;
+  if (!best || (open() && straight && counts->outcomes() <= kMostProgramCounts))
     offer(solve_by_programs(game.problem, *counts, game.arena, game.actions, tolerance, solver));
   best->tolerance = tolerance;
   return *best;

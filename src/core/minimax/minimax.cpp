@@ -19,24 +19,24 @@ Solution solve_convex(const Game& game, const bool counts, const ProgramSolver& 
 }
 
 // A step rule without randomisation, which serves where ties between actions have no probability.
-Solution choose_by_thresholds(const Problem& problem, const double tolerance) {
-  const Arena arena = lay_arena(problem);
+Solution choose_by_thresholds(const Problem& problem, const Arena& arena, const double tolerance) {
   ThresholdPlayer player(problem, problem.loss->finite_actions(), false);
   Atoms atoms = even_atoms(arena, kFirstSpacing);
   const Play play = ascend(player, arena, atoms, tolerance);
-  return certified(problem, {play, player.rule(), tolerance});
+  return {play, player.rule(), tolerance};
 }
 
 Solution choose_among_actions(const Problem& problem, const double tolerance, const ProgramSolver& solver) {
+  Arena arena = lay_arena(problem);
   const auto* const density = dynamic_cast<const DensityModel*>(problem.model.get());
-  if (density == nullptr || problem.space.points.empty()) return choose_by_thresholds(problem, tolerance);
-  // A likelihood ratio that is constant on a stretch usually begins and ends at breaks.
-  if (!density->breaks(problem.space.points.front()).empty())
-    return solve_on_stretches(problem, *density, tolerance, solver);
-  const Solution plain = choose_by_thresholds(problem, tolerance);
-  if (plain.play.gap() <= tolerance) return plain;
-  const Solution mixed = solve_on_stretches(problem, *density, tolerance, solver);
-  return plain.play.gap() <= mixed.play.gap() ? plain : mixed;
+  if (density == nullptr || arena.interval)
+    return certified(problem, choose_by_thresholds(problem, arena, tolerance));
+  // Ties are likely between the breaks of a density, and no number of steps gets past them.
+  constexpr int kPatienceWithBreaks = 10;
+  if (!density->breaks(problem.space.points.front()).empty()) arena.patience = kPatienceWithBreaks;
+  Solution plain = choose_by_thresholds(problem, arena, tolerance);
+  if (plain.play.gap() <= tolerance) plain = certified(problem, plain);
+  return plain.play.gap() <= tolerance ? plain : solve_on_stretches(problem, *density, tolerance, solver);
 }
 
 // `candidates` gives the actions that are tried for a truth.

@@ -68,7 +68,9 @@ ThresholdPlayer::Threshold ThresholdPlayer::threshold(const Interval& range, con
   };
   const Evaluated left{range.lower, std::min(0.0, balance(range.lower))};
   const Evaluated right{range.upper, std::max(0.0, balance(range.upper))};
-  const double place = find_root(balance, left, right, 1e-13 * range.width());
+  const double root = find_root(balance, left, right, 1e-13 * range.width());
+  // Where a density is 0, the balance may be no number.
+  const double place = std::isnan(root) ? range.middle() : root;
   const double step = 1e-4 * model_.resolution_at(place);
   const double curvature = std::exp(level) * (balance(place + step) - balance(place - step)) / (2 * step);
   return {place, from, to, curvature > 1e-300 ? 1 / std::sqrt(curvature) : 0};
@@ -146,7 +148,10 @@ double ThresholdPlayer::pull(const double theta, Pull& out) {
 
 std::vector<Segment> ThresholdPlayer::rule() const {
   std::vector<Segment> segments{Segment::level(-kInf, actions_[first_action_])};
-  for (const Threshold& step : thresholds_) segments.push_back(Segment::level(step.place, actions_[step.to]));
+  for (const Threshold& step : thresholds_) {
+    if (segments.back().from == step.place) segments.pop_back();
+    segments.push_back(Segment::level(step.place, actions_[step.to]));
+  }
   return segments;
 }
 
