@@ -43,3 +43,46 @@ test_that("on an interval both bounds hold against brute force", {
   signs <- minimax(model_normal(space = c(-2, 2)), loss_actions(loss_squared(), c(-1, 1)))
   expect_solved(signs, 1 + 8 * pnorm(-2))
 })
+
+test_that("a fair game is solved on the scale of its stakes", {
+  for (stake in c(1e-9, 1, 1e9)) {
+    table <- loss_table(stake * rbind(c(0, 1, -1), c(-1, 0, 1), c(1, -1, 0)))
+    fit <- minimax(model_finite(matrix(1, 3, 1)), table)
+    expect_identical(fit$status, "solved")
+    expect_close(fit$scale, stake)
+    expect_lt(max(abs(c(fit$lower, fit$upper)) / stake, glance(fit)$gap), 1e-12)
+    expect_match(format(fit)[2], "Minimax risk: 0 (", fixed = TRUE)
+  }
+})
+
+test_that("a test is randomised where the likelihood ratio is flat", {
+  two <- function(density) model_continuous(density, c(-Inf, Inf), space = space_points(0:1))
+  fit <- minimax(two(~ dunif(x, theta - 1, theta + 1)), loss_table(rbind(c(0, 1), c(3, 0))))
+  expect_close(c(fit$lower, fit$upper), 3 / 8, 2e-8)
+  # The second action is taken below 0 with a chance p, and always above it.
+  fit <- minimax(two(~ exp(-abs(x - theta)) / 2), loss_table(rbind(c(0, 1), c(9, 0))))
+  p <- (9 / exp(1) - 1) / (9 / exp(1) + 1)
+  expect_close(c(fit$lower, fit$upper), (1 + p) / 2, 2e-8)
+  fit <- minimax(two(~ exp(-abs(x - theta)) / 2), loss_table(rbind(c(0, 1), c(2, 0))))
+  cut <- (1 - log(2)) / 2
+  expect_close(c(fit$lower, fit$upper), exp(-cut) / 2, 2e-8)
+})
+
+test_that("states are told apart by data that begin at theta", {
+  model <- model_continuous(~ dexp(x - theta), c(-Inf, Inf), space = space_points(0:5 * 0.4))
+  fit <- minimax(model, loss_zero_one())
+  expect_identical(fit$status, "solved")
+  expect_close(max_risk(model, fit$estimator, loss_zero_one())$max_risk, fit$upper)
+  joint <- outer(0:5 * 0.4, fit$prior$points, function(x, theta) dexp(x - theta)) %*% diag(fit$prior$weights)
+  expect_close(1 - sum(apply(joint, 1, max) * c(rep(1 - exp(-0.4), 5), 1)), fit$lower, 1e-8)
+})
+
+test_that("a rule is solved for under a user's loss that is straight in parts", {
+  huber <- function(e) ifelse(e < 1, e^2 / 2, e - 1 / 2)
+  theta <- c(0.125, 0.8125, 1)
+  fit <- minimax(model_binomial(4, space = space_points(theta)), loss_custom(~ huber(8 * abs(estimate - theta))))
+  expect_identical(fit$status, "solved")
+  rule <- estimates(fit$model, fit$estimator, statistic = 0:4)$estimate
+  risks <- outer(theta, 0:4, function(t, x) dbinom(x, 4, t) * huber(8 * abs(rule[x + 1] - t)))
+  expect_close(max(rowSums(risks)), fit$upper)
+})
