@@ -38,7 +38,7 @@ loss_variables <- c("theta", "estimate")
 core_loss.minimaxr_loss_custom <- function(loss, model, call) {
   code <- read_saved_code(loss$fn, loss_variables, "The loss", call, model)
   allowed <- loss$allowed %||% c(-Inf, Inf)
-  estimates <- rep_len(loss$listed %||% pmin(pmax(trial_values[[2]], allowed[1]), allowed[2]), length(trial_values[[2]]))
+  estimates <- rep_len(loss$listed %||% nearest_in(allowed, trial_values[[2]]), length(trial_values[[2]]))
   compiled <- compile_code(code, trial = list(trial_values[[1]], estimates))
   translated <- !is.null(compiled$expr)
   c(compiled, list(

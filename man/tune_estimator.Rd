@@ -55,9 +55,9 @@ risk at \code{theta} if that is, and otherwise the maximum risk.
 }
 \details{
 The search tries 41 evenly spaced values, the round numbers among them, and as many on a log scale if the interval is
-positive and wide. Where the criterion is level, it looks more closely wherever the rule's exact risk changes. It then
-follows each valley to its bottom, which may be a corner or an end. Simulated risks use the same samples for every
-value.
+positive and wide. Where the criterion is level, it looks more closely wherever the rule's exact risk changes. It
+then follows each valley to its bottom, which may be a corner or an end. Simulated risks use the same samples for
+every value.
 }
 \examples{
 best <- tune_estimator(model_binomial(9), function(a) ~ (x + a) / (n + 2 * a), c(0, 5))

@@ -1,6 +1,6 @@
 coin <- model_binomial(10)
 flat <- est_bayes(prior_beta(1, 1))
-action_at <- function(loss, count, model = coin, rule = flat) estimates(model, rule, statistic = count, loss = loss)$estimate
+action_at <- function(loss, count) estimates(coin, flat, statistic = count, loss = loss)$estimate
 
 test_that("actions need not be in the units of theta", {
   tenfold <- loss_custom(~ (10 * theta - estimate)^2)

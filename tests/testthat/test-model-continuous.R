@@ -116,3 +116,11 @@ test_that("a linear rule uses the unrestricted MLE, as far as the code is a dist
   coin <- model_discrete(~ ifelse(x == 1, theta, 1 - theta), 0:1, space = c(0.3, 0.6))
   expect_equal(estimates(coin, est_linear(1), statistic = 0:1)$estimate, 0:1)
 })
+
+test_that("a Bayes rule changes wherever an atom's density ends", {
+  points <- c(0.125, 0.15625)
+  model <- model_continuous(~ dunif(x, theta - 1, theta + 1), c(-Inf, Inf), space = space_points(points))
+  gap <- diff(points)
+  found <- risk_curve(model, est_bayes(prior_discrete(points)), theta = points)
+  expect_equal(found$risk, rep((1 - gap / 2) * gap^2 / 4, 2), tolerance = 1e-9)
+})

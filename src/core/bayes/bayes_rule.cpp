@@ -3,6 +3,7 @@
 #include "core/bayes/shared_means.h"
 #include "core/bayes/summary.h"
 #include "core/bayes/trail.h"
+#include "core/models/density.h"
 
 namespace minimaxr {
 namespace {
@@ -41,6 +42,21 @@ std::vector<double> turning_points(const Measure& prior, const Model& model) {
   for (double step = 4 * resolution; step < hull.magnitude(); step *= 2)
     append(hints, {hull.lower - step, hull.upper + step});
   return hints;
+}
+
+// The posterior can change abruptly wherever an atom's density breaks, however close two such places are.
+std::vector<double> density_breaks(const Measure& prior, const Model& model) {
+  // With more atoms the prior is a grid, whose rule has steps too many and too small to seek out.
+  constexpr std::size_t kFewAtoms = 24;
+  const auto* const density = dynamic_cast<const DensityModel*>(&model);
+  if (density == nullptr || prior.atoms.size() > kFewAtoms || prior.atoms.empty() || !density->breaks_move())
+    return {};
+  std::vector<double> places;
+  for (const Measure::Atom& atom : prior.atoms) append(places, density->breaks(atom.theta));
+  sort_unique(places);
+  for (std::size_t i = places.size(); i > 1; --i)
+    places.push_back(Interval{places[i - 2], places[i - 1]}.middle());
+  return places;
 }
 
 // Positions in an order that puts each but the ends midway between two earlier ones.
@@ -252,7 +268,8 @@ Rule BayesRule::rule(const double slack) const {
     return estimates;
   };
   const Model& model = *problem_.model;
-  const std::vector<double> hints = turning_points(prior_, model);
+  std::vector<double> hints = turning_points(prior_, model);
+  append(hints, density_breaks(prior_, model));
   // Logarithms cost a digit or two, which a very large sample cannot spare, nor a loss that jumps
   // away from the truth.
   const bool logged = problem_.shortcuts && model.scale_family() && model.resolution() > 1e-3 &&

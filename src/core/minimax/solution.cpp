@@ -3,7 +3,6 @@
 #include "core/bayes/bayes_risk.h"
 #include "core/bayes/bayes_rule.h"
 #include "core/minimax/experiment.h"
-#include "core/models/density.h"
 #include "core/search/maximum.h"
 
 namespace minimaxr {
@@ -13,19 +12,6 @@ namespace {
 constexpr std::size_t kFewAtoms = 24;
 // How far from its atom a peak is looked for, in standard errors. A gap of 1e-8 leaves it about 1e-4 away.
 constexpr double kPeakReach = 0.01;
-
-// The posterior can change abruptly wherever an atom's density breaks, however close two such places are.
-Rule sampled_at_breaks(const Problem& problem, const DensityModel& model, const Play& play,
-                       const Rule& rule) {
-  std::vector<double> breaks;
-  for (const double theta : play.theta) append(breaks, model.breaks(theta));
-  sort_unique(breaks);
-  std::vector<double> hints = rule.hints;
-  for (std::size_t i = 1; i < breaks.size(); ++i)
-    hints.push_back(Interval{breaks[i - 1], breaks[i]}.middle());
-  append(hints, breaks);
-  return sampled_rule(problem, rule.at, Rule::Source::computed, hints);
-}
 
 Rule rule_of(const Problem& problem, const Solution& solution) {
   if (!solution.steps.empty()) return straight_rule(problem, solution.steps);
@@ -43,9 +29,6 @@ Rule rule_of(const Problem& problem, const Solution& solution) {
 
 Rule bayes_rule_of(const Problem& problem, const Play& play, const double slack) {
   const BayesRule rule(problem, Measure::of(play.theta, play.weight));
-  const auto* const density = dynamic_cast<const DensityModel*>(problem.model.get());
-  if (density != nullptr && play.theta.size() <= kFewAtoms && density->breaks_move())
-    return sampled_at_breaks(problem, *density, play, rule.rule(slack));
   if (!problem.model->discrete()) return rule.rule(slack);
   // On counts it is a table of the outcomes that matter, which is quicker than a curve through a rule's
   // kinks.
