@@ -124,3 +124,11 @@ test_that("a Bayes rule changes wherever an atom's density ends", {
   found <- risk_curve(model, est_bayes(prior_discrete(points)), theta = points)
   expect_equal(found$risk, rep((1 - gap / 2) * gap^2 / 4, 2), tolerance = 1e-9)
 })
+
+test_that("two cuts within rounding of each other do not make a risk infinite", {
+  density <- ~ 0.99 * dnorm(x - theta) + 0.01 * dnorm(x - theta, 1.25, 0.02)
+  model <- model_continuous(density, c(-Inf, Inf), space = c(-3.96875, 1.890625))
+  spike <- integrate(function(z) (1.25 + 0.02 * z)^2.88 * dnorm(z), -12, 12, rel.tol = 1e-12)$value
+  moment <- 0.99 * 2^1.44 * gamma(1.94) / sqrt(pi) + 0.01 * spike
+  expect_equal(risk_curve(model, ~x, loss_power(2.88), theta = -0.15577253517072431)$risk, moment, tolerance = 1e-9)
+})

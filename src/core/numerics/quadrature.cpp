@@ -152,8 +152,10 @@ Share extrapolate_decay(const Block& terms, const Panel& panel) {
   const double drift = std::abs(rate - early);
   const bool exhausted = panel.t.upper >= panel.path.last_t();
   const Share divergent{std::copysign(kInf, last), kInf, 0, 0};
-  // A jump within rounding of a guessed end looks like growth, but follows no power law.
-  if (guessed && exhausted && (terms[KronrodRule::kFirst] == 0 || terms[KronrodRule::kMiddle] == 0))
+  // A jump within rounding of a guessed end looks like growth, but follows no power law. Nor can a ray
+  // show a rate if it is shorter than the rounding of its origin.
+  const bool stepped = terms[KronrodRule::kFirst] == 0 || terms[KronrodRule::kMiddle] == 0;
+  if ((guessed && exhausted && stepped) || panel.path.last_t() <= 0)
     return {last, std::abs(last), std::abs(last), 0};
   if (!(rate > 1e-9)) {
     return exhausted || (panel.t.upper > 50 && drift < 1e-3) ? divergent : Share{0, 0, kInf, 0};
