@@ -44,3 +44,10 @@ test_that("a loss is called only at the actions that it allows", {
   expect_setequal(seen$actions, c(1, 3, 8))
   expect_error(loss_custom(watched, actions = 1:3), "lower, upper")
 })
+
+test_that("a Bayes rule may rest on an end of the actions", {
+  prior <- prior_normal(0, sd = 1)
+  capped <- loss_custom(~ (estimate - theta)^2, actions = c(-1, 1))
+  excess <- 2 * integrate(function(mean) (mean - 1)^2 * dnorm(mean, 0, sqrt(0.5)), 1, Inf)$value
+  expect_equal(bayes_risk(model_normal(), est_bayes(prior), prior, capped)$bayes_risk, 0.5 + excess, tolerance = 1e-6)
+})

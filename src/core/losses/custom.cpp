@@ -113,11 +113,13 @@ void judge_growth(const PairFunction& f, const double resolution, const std::vec
 // A fitted rule that rests on an end of the allowed actions overshoots it by less than this share of their
 // size.
 constexpr double kOvershoot = 1e-4;
+// Where the rule is level, it is off by no more than the accuracy of a Bayes action.
+constexpr double kActionError = 1e-6;
 
 double admitted(const double estimate, const Interval& allowed, const bool exact) {
   const double action = allowed.clamp(estimate);
   const double size = allowed.bounded() ? allowed.magnitude() : 1 + std::abs(action);
-  if (!(std::abs(estimate - action) > (exact ? kTie : kOvershoot) * size)) return action;
+  if (!(std::abs(estimate - action) > (exact ? kActionError : kOvershoot) * size)) return action;
   throw Failure("The estimate " + shown(estimate) + " is outside the loss's actions, [" +
                     shown(allowed.lower) + ", " + shown(allowed.upper) + "].",
                 "Keep the rule within them, or widen `actions`.");
