@@ -40,7 +40,7 @@ code_body <- function(code, variables) {
 
 unvectorized <- function(fn) {
   env <- environment(fn)
-  inner <- if (identical(topenv(env), .BaseNamespaceEnv)) named_values("FUN", env)[["FUN"]]
+  inner <- if (!is.null(env) && identical(topenv(env), .BaseNamespaceEnv)) named_values("FUN", env)[["FUN"]]
   if (is_users_function(inner)) inner else fn
 }
 

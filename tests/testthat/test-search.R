@@ -51,3 +51,9 @@ test_that("a rule that has no loss at all is not followed far out", {
   found <- max_risk(model_normal(space = c(-1, 1)), ~ max(0, min(0, x)), loss_linex(1))
   expect_equal(found$max_risk, exp(1) - 2)
 })
+
+test_that("a weight's peak is found, however narrow beside the standard error", {
+  loss <- loss_weighted(loss_squared(), ~ 1 + 3 * exp(-((theta - 0.0017453981214016958) / 2.0686071782419708e-05)^2))
+  se <- 0.001621273693618389
+  expect_equal(max_risk(model_normal(sd = se), ~x, loss)$max_risk, 4 * se^2, tolerance = 1e-9)
+})

@@ -28,10 +28,14 @@ double likeliest_theta(const Factor& likelihood, const Space& space) {
 // Only the way out from where theta was held back is searched: elsewhere, the code may repeat the same
 // models.
 double released(const Factor& likelihood, const double restricted, const Space& space) {
+  // A search by values can stop this share of its range short of an end.
+  constexpr double kShortOfEnd = 1e-7;
+  const double size = space.range.bounded() ? space.range.width() : 1 + std::abs(restricted);
+  const double slack = space.points.empty() ? kShortOfEnd * size : 0;
   Interval way = likelihood.support();
   const auto above = std::upper_bound(space.points.begin(), space.points.end(), restricted);
-  if (restricted > space.range.lower) way.lower = space.points.empty() ? restricted : above[-2];
-  if (restricted < space.range.upper) way.upper = space.points.empty() ? restricted : *above;
+  if (restricted > space.range.lower + slack) way.lower = space.points.empty() ? restricted : above[-2];
+  if (restricted < space.range.upper - slack) way.upper = space.points.empty() ? restricted : *above;
   return way.width() > 0 && std::isfinite(restricted) ? likeliest_theta(likelihood, {way, {}}) : restricted;
 }
 

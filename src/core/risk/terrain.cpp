@@ -183,7 +183,15 @@ Terrain RiskFunction::terrain(const double reach) {
   }
   if (!problem.estimand->identity())
     survey(problem.estimand->curve(), problem, terrain.reach, false, terrain);
-  if (problem.weight) survey(problem.weight->factor->curve(), problem, terrain.reach, false, terrain);
+  if (problem.weight) {
+    Piecewise& weight = problem.weight->factor->curve();
+    survey(weight, problem, terrain.reach, false, terrain);
+    // The data do not smooth a weight, so a peak at a number in its code may lie between any two sites.
+    std::copy_if(weight.sampling().hints.begin(), weight.sampling().hints.end(),
+                 std::back_inserter(terrain.turns), [&](const double theta) {
+                   return problem.space.range.surrounds(theta) && problem.model->reaches(theta);
+                 });
+  }
   const bool coded = problem.loss->traits().opaque || problem.model->opaque();
   terrain.searched |=
       problem.space.points.empty() && (coded || terrain.endless || (problem.opaque() && !exact()));
