@@ -51,3 +51,10 @@ test_that("a Bayes rule may rest on an end of the actions", {
   excess <- 2 * integrate(function(mean) (mean - 1)^2 * dnorm(mean, 0, sqrt(0.5)), 1, Inf)$value
   expect_equal(bayes_risk(model_normal(), est_bayes(prior), prior, capped)$bayes_risk, 0.5 + excess, tolerance = 1e-6)
 })
+
+test_that("a loss with steps out to far actions is not refused", {
+  stepped <- loss_custom(~ (theta - estimate + floor(estimate - theta + 1.853))^2)
+  error <- 0:10 / 10 - 0.33
+  expected <- sum(dbinom(0:10, 10, 0.33) * (floor(error + 1.853) - error)^2)
+  expect_equal(risk_curve(coin, ~ x / n, stepped, theta = 0.33)$risk, expected)
+})

@@ -19,7 +19,8 @@ std::vector<Kink> kinks_at(const PairFunction& f, const double truth, const Acti
   near_by = near_by.meet(actions.range);
   if (!(near_by.width() > 0)) return {};
   const Interval errors{near_by.lower - truth, near_by.upper - truth};
-  Piecewise curve(of_error, {errors, resolution, true, false, false, hints});
+  // Far actions are in other units, so they are sampled in as many steps as near ones.
+  Piecewise curve(of_error, {errors, std::max(resolution, errors.width() / 128), true, false, false, hints});
   std::vector<Cut> edges{{{0, 0}}};
   curve.find_edges({errors.lower, 0}, {errors.upper, 0}, edges);
   std::vector<Kink> kinks;
