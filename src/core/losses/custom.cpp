@@ -5,6 +5,9 @@
 namespace minimaxr {
 namespace {
 
+// In resolutions. Further out, a loss that rounds has too many steps to list, and quadrature finds its own.
+constexpr double kFarthestKink = 1024;
+
 // The errors at which the loss breaks, for one truth.
 std::vector<Kink> kinks_at(const PairFunction& f, const double truth, const ActionRange& actions,
                            const double resolution, const std::vector<double>& hints) {
@@ -14,13 +17,12 @@ std::vector<Kink> kinks_at(const PairFunction& f, const double truth, const Acti
   };
   Interval near_by{truth - 64 * resolution, truth + 64 * resolution};
   for (const double target : {actions.targets.lower, actions.targets.upper}) {
-    if (actions.moved && std::isfinite(target)) near_by.cover(target);
+    if (actions.moved && std::abs(target - truth) < kFarthestKink * resolution) near_by.cover(target);
   }
   near_by = near_by.meet(actions.range);
   if (!(near_by.width() > 0)) return {};
   const Interval errors{near_by.lower - truth, near_by.upper - truth};
-  // Far actions are in other units, so they are sampled in as many steps as near ones.
-  Piecewise curve(of_error, {errors, std::max(resolution, errors.width() / 128), true, false, false, hints});
+  Piecewise curve(of_error, {errors, resolution, true, false, false, hints});
   std::vector<Cut> edges{{{0, 0}}};
   curve.find_edges({errors.lower, 0}, {errors.upper, 0}, edges);
   std::vector<Kink> kinks;

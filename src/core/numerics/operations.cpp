@@ -140,7 +140,7 @@ void define_distributions(Table& table) {
   define_density(table, "dweibull", dweibull).levels = {0};
   define_density(table, "dgeom", dgeom);
   define_density(table, "dnbinom", dnbinom);
-  for (const auto& [name, f] : {std::pair{"pnorm", pnorm}, std::pair{"plogis", plogis}}) {
+  for (const auto& [name, f] : {std::pair{"pnorm", &pnorm}, std::pair{"plogis", &plogis}}) {
     define<5>(table, name, [f = f](Real x, Real location, Real scale, Real lower, Real log) {
       return f(x, location, scale, flag(lower), flag(log));
     });
