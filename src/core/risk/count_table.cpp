@@ -1,6 +1,7 @@
 #include "core/risk/count_table.h"
 
 #include "core/numerics/solve.h"
+#include "core/risk/expectation.h"
 
 namespace minimaxr {
 
