@@ -1,209 +1,56 @@
-# Every verb on every built-in model, loss and kind of estimator, with constants drawn at random.
-# The goals: at classroom size, an exact call takes a tenth of the time that drawing a plot does, and a minimax fit no
-# longer than the plot. Ten times the data take no more than ten times as long. Set SEED to repeat a run.
+# Every verb on every built-in model, loss and kind of estimator, with constants drawn at random (bench/calls/).
+# The goals: at classroom size, nine exact calls in ten take a tenth of the time that drawing a plot does, and none over
+# five plots; a minimax fit takes no longer than the plot. Ten times the outcomes take no more than ten times the time
+# and memory. Set SEED to repeat a run.
 
-draw <- function(lower, upper) signif(runif(1, lower, upper), 3)
+for (file in list.files("bench/calls", full.names = TRUE)) source(file, local = TRUE)
 
-# ---- Nouns, as code ----
-
-# Each model has a usual theta `at`, a conjugate prior and another, a `space` that minimax() can solve on, and the
-# `mle` as code in x.
-scalar_families <- function(n) {
-  at <- draw(1, 3)
-  shape <- draw(3, 6)
-  positive <- function(model, mle, conjugate) {
-    list(
-      model = model, mle = mle, at = at, conjugate = conjugate, space = c(at / 2, 1.5 * at),
-      other = bquote(prior_density(function(theta) dlnorm(theta, .(signif(log(at), 2)), 0.6), c(0, Inf)))
-    )
-  }
-  gamma <- bquote(prior_gamma(.(shape), rate = .(signif(shape / at, 3))))
-  inverse <- bquote(prior_inverse_gamma(.(shape), .(at)))
-  list(
-    binomial = list(
-      model = bquote(model_binomial(.(n))), mle = quote(x / n), at = at / 6,
-      space = c(draw(0.01, 0.2), draw(0.7, 0.99)),
-      conjugate = bquote(prior_beta(.(draw(0.5, 3)), .(draw(0.5, 3)))),
-      other = bquote(prior_normal(.(draw(0.3, 0.7)), .(draw(0.1, 0.3))))
-    ),
-    normal = list(
-      model = bquote(model_normal(.(n), sd = .(signif(sqrt(n) * draw(0.3, 1), 3)))), mle = quote(mean(x)), at = at,
-      space = c(at / 4, 2 * at), conjugate = bquote(prior_normal(.(draw(-1, 1)), .(draw(0.5, 2)))),
-      other = bquote(prior_density(function(theta) dcauchy(theta, 0, .(draw(0.5, 2))), c(-Inf, Inf)))
-    ),
-    poisson = positive(bquote(model_poisson(.(n))), quote(mean(x)), gamma),
-    exponential = positive(bquote(model_exponential(.(n))), quote(1 / mean(x)), gamma),
-    variance = positive(bquote(model_normal_variance(.(n))), quote(var(x)), inverse),
-    uniform = positive(bquote(model_uniform(.(n))), quote(max(x)), bquote(prior_pareto(.(shape), .(at / 2))))
-  )
-}
-
-scalar_losses <- function(at) {
-  corner <- signif(at * draw(0.1, 0.3), 2)
-  list(
-    squared = quote(loss_squared()),
-    absolute = quote(loss_absolute()),
-    power = bquote(loss_power(.(draw(1.2, 3.5)))),
-    root = quote(loss_power(0.5)),
-    zero_one = quote(loss_zero_one()),
-    deviation = bquote(loss_deviation(.(corner))),
-    kl = quote(loss_kl()),
-    linear = bquote(loss_linear(.(draw(1, 4)), 1)),
-    linex = bquote(loss_linex(.(sample(c(-1, 1), 1) * draw(0.2, 1)))),
-    stein = quote(loss_stein()),
-    weighted = bquote(loss_weighted(loss_squared(), ~ 1 / (.(draw(0.5, 2)) + theta^2))),
-    predictive = bquote(loss_predictive(.(sample(expression(loss_squared(), loss_absolute()), 1)[[1]]))),
-    actions = bquote(loss_actions(loss_squared(), .(signif(at, 2)) * 1:8 / 4)),
-    huber = bquote(loss_custom(function(theta, a) {
-      e <- abs(a - theta)
-      if (e < .(corner)) e^2 / 2 else .(corner) * (e - .(corner) / 2)
-    })),
-    robust = bquote(loss_custom(function(theta, a) log1p(.(draw(0.5, 2)) * (a - theta)^2)))
-  )
-}
-
-scalar_priors <- function(family) {
-  at <- signif(family$at, 2)
-  list(
-    conjugate = family$conjugate,
-    other = family$other,
-    mixture = bquote(prior_mixture(list(.(family$conjugate), prior_normal(.(at), .(at / 10))), c(1, .(draw(0.5, 2))))),
-    spike = bquote(prior_mixture(list(.(family$conjugate), prior_discrete(.(at))), c(1, .(draw(0.5, 2))))),
-    discrete = bquote(prior_discrete(.(at) * c(0.5, 1, .(draw(1.3, 1.9))), c(1, .(draw(0.5, 2)), 1)))
-  )
-}
-
-bayes_rules <- function(priors) lapply(priors, function(prior) bquote(est_bayes(.(prior))))
-
-scalar_estimators <- function(family) {
-  slope <- draw(0.6, 0.95)
-  at <- signif(family$at, 2)
-  c(
-    mle = quote(est_mle()),
-    formula = bquote(~ .(slope) * .(family$mle) + .(at / 10)),
-    scalar = bquote(function(x) if (.(family$mle) < .(at)) .(at) else .(slope) * .(family$mle)),
-    bayes_rules(scalar_priors(family))
-  )
-}
-
-vector_nouns <- function(d) {
-  conjugate <- bquote(prior_mvnormal(rep(0, .(d)), .(draw(0.5, 3)) * diag(.(d))))
-  priors <- list(conjugate = conjugate, spheres = bquote(prior_spheres(c(0, .(draw(1, 4))))))
-  list(
-    model = bquote(model_mvnormal(.(d))),
-    priors = priors,
-    losses = list(squared = quote(loss_squared()), absolute = quote(loss_absolute()), norm = quote(loss_norm(2))),
-    estimators = c(
-      mle = quote(est_mle()), stein = quote(est_james_stein()), positive = quote(est_james_stein(positive = TRUE)),
-      soft = bquote(est_soft_threshold(.(draw(0.5, 2)))), formula = bquote(~ .(draw(0.5, 0.9)) * x), bayes_rules(priors)
-    )
-  )
-}
-
-# ---- Calls ----
-
-# The verbs that take an estimator. The others are asked once for each prior.
-rule_calls <- function(model, estimator, loss, prior) {
-  list(
-    risk_curve = bquote(risk_curve(.(model), .(estimator), .(loss))),
-    max_risk = bquote(max_risk(.(model), .(estimator), .(loss))),
-    bayes_risk = bquote(bayes_risk(.(model), .(estimator), .(prior), .(loss))),
-    compare_risk = bquote(compare_risk(.(model), list(a = .(estimator), b = est_mle()), .(loss))),
-    estimates = bquote(estimates(.(model), .(estimator), loss = .(loss))),
-    minimax_bounds = bquote(minimax_bounds(.(model), .(estimator), .(prior), .(loss)))
-  )
-}
-
-bounded <- function(model, space) as.call(c(as.list(model), space = space))
-
-job <- function(verb, model, loss, kind, call) tibble::tibble(verb, model, loss, kind, call = list(call))
-
-# The verbs take turns, so each meets every model, loss and kind of estimator, and every pair of those.
-rule_jobs <- function(name, model, losses, estimators, priors) {
-  pairs <- expand.grid(loss = seq_along(losses), kind = seq_along(estimators))
-  turns <- pairs$loss + pairs$kind + sample(6, 1)
-  Map(pairs$loss, pairs$kind, turns, f = function(loss, kind, turn) {
-    calls <- rule_calls(model, estimators[[kind]], losses[[loss]], sample(priors, 1)[[1]])
-    verb <- turn %% length(calls) + 1
-    job(names(calls)[verb], name, names(losses)[loss], names(estimators)[kind], calls[[verb]])
-  })
-}
-
-scalar_jobs <- function(name, n) {
-  family <- scalar_families(n)[[name]]
-  model <- family$model
-  losses <- scalar_losses(family$at)
-  priors <- scalar_priors(family)
-  statistic <- switch(name, normal = , uniform = family$at, exponential = n / family$at, ceiling(n * family$at))
-  prior_jobs <- lapply(names(priors), function(kind) {
-    prior <- priors[[kind]]
-    loss <- sample(names(losses), 1)
-    calls <- list(
-      posterior_dist = bquote(posterior_dist(.(model), .(prior), statistic = .(statistic))),
-      posterior_risk = bquote(posterior_risk(.(model), .(prior), loss = .(losses[[loss]]), statistic = .(statistic))),
-      marginal_density = bquote(marginal_density(.(model), .(prior))),
-      tune_estimator = bquote(tune_estimator(.(model), est_linear, c(0.5, 1), .(losses[[loss]]), prior = .(prior)))
-    )
-    do.call(rbind, Map(job, names(calls), name, loss, kind, calls))
-  })
-  small <- bounded(model, call("c", signif(family$space[1], 2), signif(family$space[2], 2)))
-  convex <- setdiff(names(losses), c("root", "zero_one", "deviation", "robust"))
-  fits <- lapply(convex, function(loss) job("minimax", name, loss, "minimax", call("minimax", small, losses[[loss]])))
-  c(
-    rule_jobs(name, model, losses, scalar_estimators(family), priors), prior_jobs, fits,
-    rule_jobs(name, small, losses[sample(convex, 2)], list(minimax = quote(est_minimax())), priors)
-  )
-}
-
-vector_jobs <- function(d) {
-  nouns <- vector_nouns(d)
-  ball <- bounded(nouns$model, bquote(space_ball(.(draw(1, 6)))))
-  c(
-    rule_jobs("mvnormal", nouns$model, nouns$losses, nouns$estimators, nouns$priors),
-    list(job("minimax", "mvnormal", "squared", "minimax", call("minimax", ball)))
-  )
-}
-
-finite_jobs <- function(outcomes) {
-  model <- bquote(model_finite(proportions(outer(1:2, 1:.(outcomes), function(i, j) j^(.(draw(0.5, 2)) * i)), 1)))
-  loss <- bquote(loss_table(rbind(c(0, .(draw(1, 3))), c(1, 0))))
-  calls <- list(
-    minimax = call("minimax", model, loss), all_rules = call("all_rules", model, loss),
-    risk_set = bquote(risk_set(.(model), all_rules(.(model), .(loss)), .(loss)))
-  )
-  Map(job, names(calls), "finite", "table", c("minimax", "all", "all"), calls)
-}
-
-# The same seed gives the same calls at every `size`, a function that draws n.
+# The same seed gives the same calls at every `size`, a function that draws n for data in so many dimensions.
 all_jobs <- function(size, seed) {
   set.seed(seed)
-  scalar <- lapply(names(scalar_families(1)), function(name) scalar_jobs(name, size()))
-  do.call(rbind, c(unlist(scalar, recursive = FALSE), vector_jobs(size()), finite_jobs(sample(3:6, 1))))
+  scalar <- lapply(names(scalar_families(1)), function(name) c(scalar_jobs(name, size()), inference_jobs(name, size())))
+  families <- several_families(size)
+  jobs <- c(
+    unlist(c(scalar, Map(several_jobs, names(families), families)), recursive = FALSE),
+    multinomial_jobs(size), vector_jobs(size()), finite_jobs(sample(3:6, 1))
+  )
+  do.call(rbind, unname(jobs))
 }
 
-classroom <- function() round(exp(runif(1, log(4), log(100))))
+classroom <- function(dimensions = 1) round(exp(runif(1, log(4), log(100))))
 
-# ---- Timing ----
+# A size with `times` as many outcomes as n = 1,000, or as 100 by 100.
+large <- function(times) function(dimensions = 1) round(c(1000, 100)[dimensions] * times^(1 / dimensions))
 
+# The kernel measures the sum of these two times exactly, but only samples how it divides.
 cpu_seconds <- function(code) {
   start <- proc.time()
   force(code)
-  (proc.time() - start)[["user.self"]]
+  sum((proc.time() - start)[c("user.self", "sys.self")])
 }
 
-# The CPU time of a call in a child process: Inf if it runs out of time, and NA if it is refused or simulated.
-time_forked <- function(call, timeout = 3) {
-  child <- parallel::mcparallel(silent = TRUE, {
-    seconds <- cpu_seconds(result <- suppressWarnings(suppressMessages(eval(call, globalenv()))))
-    if ("simulation" %in% result[["method"]]) NA else seconds
-  })
-  answer <- parallel::mccollect(child, wait = FALSE, timeout = timeout)
-  if (is.null(answer)) {
-    tools::pskill(child$pid, tools::SIGKILL)
-    suppressWarnings(parallel::mccollect(child))
-    return(Inf)
+# The CPU time of a call's first run: Inf if it runs out of time, and NA if it is refused or simulated. It runs in this
+# process, as a user's would. A forked child would pay for copying every page of R's heap that it touches.
+time_once <- function(call, timeout = 3) {
+  setTimeLimit(cpu = timeout, transient = TRUE)
+  on.exit(setTimeLimit())
+  run <- function() suppressWarnings(suppressMessages(eval(call, globalenv())))
+  # The core reports the time limit as an interrupt.
+  seconds <- cpu_seconds(result <- tryCatch(run(), error = function(e) NULL, interrupt = function(e) NULL))
+  if (seconds > 0.99 * timeout) Inf else if (is.null(result) || "simulation" %in% result[["method"]]) NA else seconds
+}
+
+# The time of a call, and the megabytes that it adds to the peak of resident memory. Only Linux tells the second.
+time_and_memory <- function(call) {
+  if (!file.exists("/proc/self/clear_refs")) {
+    return(c(time_once(call, 10), NA))
   }
-  if (is.numeric(answer[[1]])) answer[[1]] else NA
+  peak <- function() as.double(gsub("[^0-9]", "", grep("^VmHWM", readLines("/proc/self/status"), value = TRUE))) / 1024
+  gc()
+  # Sets the peak to the present size.
+  cat("5", file = "/proc/self/clear_refs")
+  before <- peak()
+  c(time_once(call, 10), peak() - before)
 }
 
 plot_seconds <- function() {
@@ -213,12 +60,16 @@ plot_seconds <- function() {
   median(replicate(7, cpu_seconds(print(autoplot(curves)))))
 }
 
-# Prints the share of the calls whose `figure` is within the `goal`, its quantiles, and the worst calls.
-report <- function(title, calls, figure, goal, unit) {
-  known <- !is.na(figure)
-  cat(sprintf("\n%s: %.0f%% of %d within %.3g%s", title, 100 * mean(figure[known] <= goal), sum(known), goal, unit))
-  cat(sprintf(" (%d more refused or simulated)\n", sum(!known)))
-  shares <- quantile(figure[known], c(0.5, 0.75, 0.9, 0.99, 1), type = 1)
+# Prints the share of the calls whose `figure` is within the `goal` and of those past the `limit`, its quantiles, and
+# the worst calls.
+report <- function(title, calls, figure, unit, goal, limit = NULL) {
+  known <- figure[!is.na(figure)]
+  cat(sprintf("\n%s: %.0f%% of %d within %.3g%s", title, 100 * mean(known <= goal), length(known), goal, unit))
+  if (!is.null(limit)) {
+    cat(sprintf(", and %d (%.1f%%) over %.3g%s", sum(known > limit), 100 * mean(known > limit), limit, unit))
+  }
+  cat(sprintf(" (%d more refused or simulated)\n", sum(is.na(figure))))
+  shares <- quantile(known, c(0.5, 0.75, 0.9, 0.99, 1), type = 1)
   cat(" ", sprintf(" %s: %.0f%s ", names(shares), shares, unit), "\n")
   for (i in head(order(-figure, na.last = NA), 8)) {
     cat(sprintf("  %6.0f%s  %s\n", figure[i], unit, gsub(" +", " ", deparse1(calls[[i]]))))
@@ -228,26 +79,22 @@ report <- function(title, calls, figure, goal, unit) {
 run_everywhere <- function(seed) {
   plot <- 1000 * plot_seconds()
   jobs <- all_jobs(classroom, seed)
-  # What is loaded here, for results and for refusals, is not loaded again in every child.
+  # A session loads each of the package's functions only once.
   invisible(eapply(asNamespace("minimaxr"), force, all.names = TRUE))
-  for (call in c(quote(model_normal(0)), jobs$call[jobs$model == "binomial" & jobs$loss == "absolute"])) {
-    try(suppressWarnings(eval(call, globalenv())), silent = TRUE)
-  }
-  invisible(gc())
   cat(sprintf("\nSeed %d. Drawing a plot takes %.0f ms.\n", seed, plot))
-  milliseconds <- function(jobs) 1000 * vapply(jobs$call, time_forked, 0)
 
-  time <- milliseconds(jobs)
+  time <- 1000 * vapply(jobs$call, time_once, 0)
   fit <- jobs$kind == "minimax"
-  report("Exact calls, n up to 100", jobs$call[!fit], time[!fit], plot / 10, " ms")
-  report("Minimax fits, n up to 100", jobs$call[fit], time[fit], plot, " ms")
+  report("Exact calls, n up to 100", jobs$call[!fit], time[!fit], " ms", plot / 10, 5 * plot)
+  report("Minimax fits, n up to 100", jobs$call[fit], time[fit], " ms", plot, 5 * plot)
 
   chosen <- sample(nrow(jobs), 60)
-  large <- all_jobs(function() 1000, seed)[chosen, ]
-  larger <- all_jobs(function() 10000, seed)[chosen, ]
-  # Times of a few ticks of the clock have no ratio to speak of.
-  growth <- milliseconds(larger) / pmax(milliseconds(large), plot / 10)
-  report("Growth from n = 1,000 to 10,000", larger$call, growth, 10, "x")
+  calls <- lapply(c(1, 10), function(times) all_jobs(large(times), seed)$call[chosen])
+  cost <- lapply(calls, vapply, time_and_memory, c(0, 0))
+  # A few ticks of the clock, or a few megabytes of R's garbage, have no ratio to speak of.
+  growth <- cost[[2]] / pmax(cost[[1]], c(plot / 1e4, 10))
+  report("Growth of time for ten times the outcomes", calls[[2]], growth[1, ], "x", 10)
+  report("Growth of memory", calls[[2]], growth[2, ], "x", 10)
 }
 
 run_everywhere(as.integer(Sys.getenv("SEED", as.integer(Sys.time()) %% 10000)))
