@@ -11,9 +11,15 @@ count_game <- list(
 )
 
 #' @export
-solve_game.minimaxr_model_several <- function(model, problem, tol) {
+solve_game.minimaxr_model_several <- function(model, problem, tol, rivals) {
   refuse_interval_loss(problem, "A minimax rule")
   call <- problem$call
+  if (length(rivals) > 0) {
+    refuse(c(
+      "{.arg relative_to} needs a model of one parameter or a mean in a ball, not {format(model)}.",
+      i = "{.fn compare_risk} holds two rules against each other."
+    ), "problem", call)
+  }
   if (is.na(tol)) tol <- count_game$tol
   scoring <- several_scoring(problem)
   actions <- game_actions(problem)
@@ -31,8 +37,8 @@ solve_game.minimaxr_model_several <- function(model, problem, tol) {
   }
   prior <- prior_discrete(where_defined(do.call(rbind, found$points), scoring), found$weights)
   list(
-    lower = found$lower, upper = upper, estimator = estimator, tol = tol, gain = found$gain, searched = top$searched,
-    prior = replace(prior, "label", "least favourable prior")
+    lower = found$lower, upper = upper, estimator = estimator, tol = tol, scale = found$gain, searched = top$searched,
+    prior = replace(prior, "label", "least favourable prior"), algorithm = "exchange", iterations = found$iterations
   )
 }
 

@@ -1,11 +1,12 @@
 # The numerical side of minimax().
 
-# Returns the `lower` and `upper` bounds, the `prior`, the `estimator`, the `tol` that was aimed for, and `gain` and
-# `searched` as in the core's `Solution`. A `tol` of NA asks for the default.
-solve_game <- function(model, problem, tol) UseMethod("solve_game")
+# Returns the `lower` and `upper` bounds, the `prior`, the `estimator`, the `tol` that was aimed for, and the other
+# fields of the core's `Solution`. A `tol` of NA asks for the default. If `rivals` lists a rule, the bounds are on the
+# excess over its risk.
+solve_game <- function(model, problem, tol, rivals) UseMethod("solve_game")
 
 #' @export
-solve_game.minimaxr_model <- function(model, problem, tol) {
+solve_game.minimaxr_model <- function(model, problem, tol, rivals) {
   refuse_interval_loss(problem, "A minimax rule")
   if (isFALSE(problem$loss$convex) && length(solve_problem(problem, core_actions)) == 0) {
     refuse(c(
@@ -14,10 +15,10 @@ solve_game.minimaxr_model <- function(model, problem, tol) {
     ), "problem", problem$call)
   }
   if (!all(is.finite(model$space$range))) {
-    check_finite_minimax(problem)
+    if (length(rivals) == 0) check_finite_minimax(problem)
     refuse_unbounded(problem, "c(lower, upper)")
   }
-  found <- solve_problem(problem, core_minimax, tol)
+  found <- solve_problem(problem, core_minimax, core_rules(rivals), tol)
   found <- with_bayes_rule(found, prior_on_states(found$points, found$weights, model), problem$loss)
   if (length(found$branches) > 0) found$estimator <- branches_estimator(found$branches, problem$loss)
   found
@@ -31,7 +32,7 @@ refuse_unbounded <- function(problem, example) {
 }
 
 #' @export
-solve_game.minimaxr_model_mvnormal <- function(model, problem, tol) {
+solve_game.minimaxr_model_mvnormal <- function(model, problem, tol, rivals) {
   if (is.null(model$space$radius)) refuse_unbounded(problem, "space_ball(3)")
   loss <- problem$loss
   if (!loss$kind %in% c("squared", "kl") || !is_spherical(model$cov)) {
@@ -41,12 +42,16 @@ solve_game.minimaxr_model_mvnormal <- function(model, problem, tol) {
       i = "Only then does the problem come down to the length of the data."
     ), "problem", problem$call)
   }
-  # The core works in standard errors, under squared loss.
-  se <- standard_error(model)
-  unit <- if (loss$kind == "kl") 1 / (2 * model$n) else se^2
-  found <- run_core(core_minimax_ball, list(), model$d, model$space$radius / se, tol, call = problem$call)
-  found[c("lower", "upper")] <- list(unit * found$lower, unit * found$upper)
-  with_bayes_rule(found, prior_spheres(pmin(se * found$points, model$space$radius), found$weights), loss)
+  rays <- lapply(rivals, function(rule) if (is.null(rule$form$center)) ray_rule(rule$form, problem))
+  if (any(lengths(rays) == 0)) {
+    refuse(c(
+      "In a ball, the risk of {.arg relative_to} must depend only on the length of theta.",
+      i = "That holds for rules that shrink the mean towards 0, such as {.fn est_james_stein}."
+    ), "problem", problem$call)
+  }
+  unit <- if (loss$kind == "kl") 1 / (2 * model$n) else standard_error(model)^2
+  found <- solve_problem(ray_problem(problem, NULL), core_minimax_ball, rays, model$d, unit, tol)
+  with_bayes_rule(found, prior_spheres(found$points, found$weights), loss)
 }
 
 with_bayes_rule <- function(found, prior, loss) {

@@ -33,6 +33,21 @@
 #'   for the uniform, a relative error such as `loss_weighted(loss_squared(), ~ 1 / theta^2)`, and a [loss_custom()]
 #'   that falls and then rises in `estimate / theta`. The space must reach to 0 or to infinity.
 #'
+#' @section Improving on a rule:
+#' Can your estimator \eqn{\delta_0}{delta0} be beaten everywhere? With `relative_to`, the bounds are on
+#'
+#' \deqn{\inf_\delta \sup_\theta \{R(\theta, \delta) - R(\theta, \delta_0)\}}{
+#'   the least, over all rules, of the greatest excess of their risk over that of delta0}
+#'
+#' * If `upper` is negative, `$estimator` dominates your rule: its risk is lower by at least `-upper` at every theta.
+#' * Otherwise `upper` is 0, and `$estimator` is your own rule.
+#' * Either way, `$prior` shows that no rule gains more than `-lower` at every theta.
+#'
+#' Bounds of 0 do not prove a rule admissible. Another may tie with it at the prior's atoms and be better elsewhere.
+#' Your rule's risk must be exact and finite, and the model must have one parameter in a bounded space, or a mean in a
+#' ball.
+#'
+#' @section Limits:
 #' The size of the space and the number of possible counts have [limits][minimaxr-package].
 #'
 #' @inheritParams risk_curve
@@ -44,6 +59,7 @@
 #'   with theta. Under other losses that are not smooth, such as Huber's or a power of 3, it is 1e-3 only if the solver
 #'   finds no such prior, as on wide spaces. The fit's `tol` says which. A narrow space often gets a far smaller gap
 #'   than 1e-3. The gap fixes the prior and the rule only to about its square root.
+#' @param relative_to One [estimator][estimators] to improve on.
 #' @return A fit: a list of
 #'
 #'   * `lower` and `upper`, the bounds. Where they meet, rounding can leave either one the larger.
@@ -51,14 +67,15 @@
 #'   * `prior`, the least favourable prior, or `NULL` where no proper one exists.
 #'   * `status`: `"solved"` if `upper - lower <= tol * scale`, else `"gap not closed"`.
 #'   * `scale`: the size of `upper`, or the prior's mean of how far the loss can fall below 0 if that is more. So a
-#'     fair game, whose value is 0, can be solved.
+#'     fair game, whose value is 0, can be solved. With `relative_to` it is at least that rule's typical risk.
 #'   * `searched`: `TRUE` if `upper` rests on samples of your own code over an interval, which could miss a very narrow
 #'     feature.
-#'   * `method`, `tol`, `model` and `loss`.
+#'   * `algorithm`, which names the solver that found the rule, and its number of `iterations`.
+#'   * `method`, `tol`, `model`, `loss`, and `relative_to` as a list of one named rule.
 #'
 #'   `tidy()` gives a discrete prior as `theta` and `weight`, or `radius` and `weight` on a ball; it has no rows for any
-#'   other. `glance()` gives one row: `lower`, `upper`, `gap`, `status`, `atoms`, `method`, `model`, `n` and `loss`.
-#'   For up to four parameters, `tidy()` also has `theta1`, `theta2` and so on.
+#'   other. `glance()` gives one row: `lower`, `upper`, `gap`, `status`, `atoms`, `method`, `model`, `n`, `loss`,
+#'   `algorithm` and `iterations`. For up to four parameters, `tidy()` also has `theta1`, `theta2` and so on.
 #' @seealso [minimax_bounds()] to test a rule of your own, under any loss.
 #' @references Wald (1950) founded the theory, and Section 5.1 of Lehmann and Casella (1998) is a textbook account. The
 #' rule for coin tosses is from Hodges and Lehmann (1950). For a bounded normal mean, Casella and Strawderman (1981)
@@ -72,10 +89,14 @@
 #' tidy(fit)
 #' glance(minimax(model_binomial(10), loss_kl()))
 #'
+#' # If the chance of heads is between 0.2 and 0.8, the MLE can be beaten everywhere
+#' minimax(model_binomial(10, space = c(0.2, 0.8)), relative_to = est_mle())
+#'
 #' # Which of two treatments to adopt, after a trial with unequal arms
 #' minimax(model_two_arms(model_binomial(5), model_binomial(10)), loss_regret())
 #' @export
-minimax <- function(model, loss = loss_squared(), method = c("auto", "numeric"), tol = NULL) {
+minimax <- function(model, loss = loss_squared(), method = c("auto", "numeric"), tol = NULL, relative_to = NULL) {
+  if (!is.null(relative_to)) relative_to <- check_rival(relative_to, substitute(relative_to))
   if (any_list(model)) return(for_each(model))
   model <- check_model(model)
   loss <- check_loss(loss)
@@ -83,32 +104,39 @@ minimax <- function(model, loss = loss_squared(), method = c("auto", "numeric"),
   if (!is.null(tol)) {
     tol <- check_number(tol, "at least 1e-14 and below 1", function(x) x >= 1e-14 && x < 1, "`tol` is a relative gap.")
   }
-  with_reading(fit_minimax(model, loss, method, tol, environment()))
+  with_reading(fit_minimax(model, loss, method, tol, relative_to, environment()))
 }
 
-fit_minimax <- function(model, loss, method = "auto", tol = NULL, call) {
+fit_minimax <- function(model, loss, method = "auto", tol = NULL, relative_to = NULL, call) {
   need_likelihood(model, "A minimax rule", call)
   problem <- new_problem(model, loss, call = call)
   unit <- without_multiple(problem)
-  known <- if (method == "auto") known_solution(unit)
-  found <- if (is.null(known)) solve_game(model, unit, tol %||% NA_real_) else closed_form_game(known, unit)
-  found <- in_loss_units(found, loss, c("lower", "upper", "gain"))
-  found$estimator$label <- "minimax"
-  scale <- max(abs(found$upper), found$gain)
+  known <- if (method == "auto" && is.null(relative_to)) known_solution(unit)
+  found <- if (is.null(known)) {
+    solve_game(model, unit, tol %||% NA_real_, rival_rules(relative_to, unit))
+  } else {
+    closed_form_game(known, unit)
+  }
+  found <- in_loss_units(found, loss, c("lower", "upper", "scale"))
+  found$estimator$label <- if (is.null(relative_to)) "minimax" else paste("improved", names(relative_to))
+  scale <- max(abs(found$upper), found$scale)
+  if (!is.null(relative_to)) found <- or_rival(found, relative_to[[1]], scale)
   check_order(found$lower, found$upper, scale, call = call)
   tol <- tol %||% found$tol
   solved <- is.finite(found$upper) && found$upper - found$lower <= tol * scale
   if (!solved) {
     cli::cli_warn(c(
       "The solver did not close the gap to {number(tol)}.",
-      i = "The minimax risk lies between {sprintf('%.12g', found$lower)} and {sprintf('%.12g', found$upper)}."
+      i = "The {if (is.null(relative_to)) 'minimax risk' else 'least greatest excess'} lies between
+           {sprintf('%.12g', found$lower)} and {sprintf('%.12g', found$upper)}."
     ), class = "minimaxr_accuracy", call = call)
   }
   structure(
     list(
       lower = found$lower, upper = found$upper, estimator = found$estimator, prior = found$prior,
       status = if (solved) "solved" else "gap not closed", method = if (is.null(known)) "numeric" else "closed form",
-      tol = tol, scale = scale, searched = found$searched, model = model, loss = loss
+      tol = tol, scale = scale, searched = found$searched, model = model, loss = loss, relative_to = relative_to,
+      algorithm = found$algorithm, iterations = found$iterations
     ),
     class = "minimaxr_fit", format_version = format_version
   )
@@ -144,7 +172,10 @@ closed_form_game <- function(known, problem) {
   lower <- if (is.finite(least$value)) least$value - least$error else least$value
   top <- by_engine(engine_maxima, problem, rules)
   prior <- if (!isTRUE(least$limit)) known$prior
-  list(lower = lower, upper = top$risk, searched = top$searched, estimator = known$estimator, prior = prior, tol = 1e-8)
+  list(
+    lower = lower, upper = top$risk, searched = top$searched, estimator = known$estimator, prior = prior, tol = 1e-8,
+    algorithm = "closed form", iterations = 0L
+  )
 }
 
 #' @rdname minimax
@@ -174,7 +205,8 @@ glance.minimaxr_fit <- function(x, ...) {
   columns <- list(
     lower = x$lower, upper = x$upper, gap = relative_gap(x, x$scale), status = x$status,
     atoms = if (atoms > 0) atoms else NA_integer_, method = x$method, model = model_label(x$model), n = x$model$n,
-    loss = x$loss$label
+    loss = x$loss$label, algorithm = x[["algorithm"]] %||% NA_character_,
+    iterations = x[["iterations"]] %||% NA_integer_
   )
   tibble::new_tibble(columns, nrow = 1L)
 }

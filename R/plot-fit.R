@@ -4,6 +4,9 @@
 #' favourable prior and exceeds it nowhere. The rule is drawn against the data, beside the unrestricted maximum
 #' likelihood estimate. For a mean vector both run along the first axis.
 #'
+#' A fit with `relative_to` shows the risks of both rules, and their difference, which is what touches the bound. If
+#' no better rule was found, it shows the given one.
+#'
 #' For two arms or three cells the risk is a heat map with the prior's atoms on it, and only `show = "rule"` draws the
 #' rule, over the outcomes. For four cells each atom is a line across the cells.
 #'
@@ -23,7 +26,9 @@ autoplot.minimaxr_fit <- function(object, ..., show = c("both", "risk", "rule"))
   show <- rlang::arg_match(show)
   if (has_several_parameters(object$model)) return(several_fit_plot(object, show))
   panels <- if (show == "both") c("risk", "rule") else show
-  parts <- lapply(list(risk = fit_risk_rows, rule = fit_rule_rows)[panels], function(rows_of) rows_of(object))
+  parts <- c(if ("risk" %in% panels) fit_risk_parts(object), if ("rule" %in% panels) list(rule = fit_rule_rows(object)))
+  panels <- names(parts)
+  proof <- if (improves(object)) "excess" else "risk"
   named <- fit_names(object, parts)
   if (!is.null(parts$rule)) parts$rule$x <- parts$rule$x + named$shift
   about <- glance(object)
@@ -33,6 +38,7 @@ autoplot.minimaxr_fit <- function(object, ..., show = c("both", "risk", "rule"))
   said <- if (is.null(named$y$rule)) "Estimate" else "Action"
   titles <- c(
     risk = if (vector) "Risk against ||theta||" else paste("Risk against", tolower(parameter)),
+    excess = "Excess risk",
     rule = if (vector) "||Estimate|| against ||mean||" else paste(said, "against", object$model$statistic)
   )
   in_panel <- function(rows, panel) cbind(rows, panel = factor(rep(panel, nrow(rows)), panels, titles[panels]))
@@ -40,7 +46,7 @@ autoplot.minimaxr_fit <- function(object, ..., show = c("both", "risk", "rule"))
   rows$series <- in_order(rows$series)
   rows <- with_pieces(with_drawing_defaults(rows, "series"), "x", "y", "series", coarse = TRUE)
   axes <- list(
-    both = list(NULL, NULL), risk = list(parameter, risk_label),
+    both = list(NULL, NULL), risk = list(parameter, if (length(panels) == 1) risk_label),
     rule = list(statistic_label(object$model$statistic), said)
   )[[show]]
   scale <- function(make, axis, margin) {
@@ -51,16 +57,14 @@ autoplot.minimaxr_fit <- function(object, ..., show = c("both", "risk", "rule"))
   }
   scales <- list(scale(x_axis, "x", if (length(unlist(named$x)) > 0) 0.15 else 0.05), scale(y_axis, "y", 0.05))
   new_plot(rows, ggplot2::aes(.data$x, .data$y, colour = .data$series), scales, levels(rows$series)) +
-    (if ("risk" %in% panels) bound_layers(object, parts$risk, function(rows) in_panel(rows, "risk"))) +
+    (if ("risk" %in% panels) bound_layers(object, parts[[proof]], function(rows) in_panel(rows, proof))) +
     line_layers(rows[!rows$apart, ], "series") +
     dot_layers(rows[rows$apart, ], "series") +
-    (if (show == "both") ggplot2::facet_wrap("panel", scales = "free")) +
+    (if (length(panels) > 1) ggplot2::facet_wrap("panel", nrow = 1, scales = "free")) +
     ggplot2::labs(
       x = axes[[1]], y = axes[[2]],
       subtitle = own_text(describe_rows(about, c("model", "n", "loss"))),
-      caption = own_text(c(
-        sprintf("The minimax risk is %s.", short_number(object$upper)), if ("risk" %in% panels) prior_caption(object)
-      ))
+      caption = own_text(c(value_caption(object), if ("risk" %in% panels) prior_caption(object)))
     ) +
     slide_theme(2)
 }
@@ -80,7 +84,7 @@ fit_breaks <- function(panels, named, margin) {
 fit_names <- function(fit, parts) {
   x <- list(risk = axis_names(state_names(fit$model)), rule = axis_names(outcome_names(fit$model)))
   shift <- 0
-  if (length(parts) == 2 && length(unlist(x)) > 0 && all(parts$rule$apart)) {
+  if (all(c("risk", "rule") %in% names(parts)) && length(unlist(x)) > 0 && all(parts$rule$apart)) {
     shift <- ceiling(max(parts$risk$x) - min(parts$rule$x)) + 1
     outcomes <- sort(unique(parts$rule$x))
     x$rule <- shift + (x$rule %||% named_numbers(outcomes, number(outcomes)))
@@ -90,28 +94,57 @@ fit_names <- function(fit, parts) {
 
 first_coordinate <- function(points) if (is.list(points)) vapply(points, `[`, 0, 1) else points
 
-fit_risk_rows <- function(fit) {
-  curve <- risk_curve(fit$model, fit$estimator, fit$loss)
-  data.frame(
-    x = first_coordinate(curve$theta), y = curve$risk, series = "minimax rule", apart = !is.null(fit$model$space$points)
+# The fit's rule, and the one that it is held against, if that is another.
+fit_rules <- function(fit) {
+  if (!is_relative(fit)) {
+    list(`minimax rule` = fit$estimator)
+  } else {
+    c(if (improves(fit)) rlang::set_names(list(fit$estimator), fit$estimator$label), fit$relative_to)
+  }
+}
+
+# The rows of the `risk` panel, and of the `excess` panel of a fit that is relative to a rule.
+fit_risk_parts <- function(fit) {
+  curve <- risk_curve(fit$model, fit_rules(fit), fit$loss)
+  risk <- data.frame(
+    x = first_coordinate(curve$theta), y = curve$risk, series = curve$estimator,
+    apart = !is.null(fit$model$space$points)
   )
+  if (!improves(fit)) {
+    return(list(risk = risk))
+  }
+  own <- risk$series == risk$series[1]
+  list(risk = risk, excess = replace(risk[own, ], "y", risk$y[own] - risk$y[!own]))
 }
 
 fit_rule_rows <- function(fit) {
+  rules <- fit_rules(fit)
   # Actions that are numbered or named are not on the scale of theta.
-  numeric <- !has_numbered_actions(fit$model, fit$loss) && is.null(action_names(fit$model, fit$loss))
-  rules <- c(list(`minimax rule` = fit$estimator), if (numeric) list(MLE = est_linear(1)))
-  table <- estimates(fit$model, rules)
-  baseline <- if (is_restricted(fit$model)) "unrestricted MLE" else "MLE"
+  if (!is_relative(fit) && !has_numbered_actions(fit$model, fit$loss) && is.null(action_names(fit$model, fit$loss))) {
+    rules[[if (is_restricted(fit$model)) "unrestricted MLE" else "MLE"]] <- est_linear(1)
+  }
+  loss <- if (is_relative(fit)) fit$loss else loss_squared()
+  table <- estimates(fit$model, rlang::set_names(rules, seq_along(rules)), loss = loss)
   table <- plain_rows(table)[(table[["coordinate"]] %||% rep(1, nrow(table))) == 1 & is.finite(table$estimate), ]
   table$panel <- 1
-  series <- ifelse(table$estimator == "MLE", baseline, "minimax rule")
+  # The parts of a randomised rule have their chances after its number.
+  series <- names(rules)[as.integer(substr(table$estimator, 1, 1))]
   rows <- unique(data.frame(x = table$statistic, y = table$estimate, series = series, apart = few_counts(table, 30)))
-  own <- rows$series != baseline
+  own <- rows$series == names(rules)[1]
   random <- own & rows$x %in% rows$x[own][duplicated(rows$x[own])]
   rows$series[random] <- "chosen at random"
   rows$apart <- rows$apart | random
   rows[order(random), ]
+}
+
+value_caption <- function(fit) {
+  if (!is_relative(fit)) {
+    sprintf("The minimax risk is %s.", short_number(fit$upper))
+  } else if (improves(fit)) {
+    sprintf("The risk is lower by at least %s everywhere.", rounded_margin(-fit$upper, floor, 3))
+  } else {
+    sprintf("No rule gains more than %s everywhere.", greatest_gain(fit, 1))
+  }
 }
 
 prior_caption <- function(fit) {
@@ -124,13 +157,21 @@ prior_caption <- function(fit) {
 
 bound_layers <- function(fit, curve, in_panel) {
   atoms <- tidy(fit)
-  bound <- in_panel(data.frame(y = fit$upper))
+  # A rule that was not improved on is its own bound.
+  flat <- !is_relative(fit) || improves(fit)
+  top <- if (flat) fit$upper else max(curve$y)
   # A constant risk would otherwise fill the panel with its rounding.
-  level <- diff(range(curve$y)) < 1e-6 * fit$upper
-  room <- in_panel(data.frame(y = fit$upper * if (level) c(0, 1.1) else c(0.99, 1.002)))
-  circles <- in_panel(data.frame(x = atoms[[1]], y = rep(fit$upper, nrow(atoms)), weight = atoms$weight))
+  level <- diff(range(curve$y)) < 1e-6 * abs(top)
+  room <- in_panel(data.frame(y = top * if (level || improves(fit)) c(0, 1.1) else c(0.99, 1.002)))
+  on_curve <- function(theta) curve$y[which.min(abs(curve$x - theta))]
+  heights <- if (flat) rep(top, nrow(atoms)) else vapply(atoms[[1]], on_curve, 0)
+  circles <- in_panel(data.frame(x = atoms[[1]], y = heights, weight = atoms$weight))
   list(
-    ggplot2::geom_hline(ggplot2::aes(yintercept = .data$y), bound, colour = "grey50", linewidth = 0.4),
+    if (flat) {
+      ggplot2::geom_hline(ggplot2::aes(yintercept = .data$y), in_panel(data.frame(y = top)),
+        colour = "grey50", linewidth = 0.4
+      )
+    },
     if (nrow(atoms) == 0 && !is.null(fit$prior)) {
       prior_shadow(fit$prior, fit$model$space, range(curve$x), 0.6 * fit$upper, in_panel)
     },

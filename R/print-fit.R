@@ -5,23 +5,53 @@ format.minimaxr_fit <- function(x, ...) {
   c(fit_title(x), paste0(names(fields), ": ", fields))
 }
 
-fit_title <- function(x) paste0("Minimax rule for ", format(x$model), ", under ", descriptions$loss(x$loss$label))
+fit_title <- function(x) {
+  aim <- if (is_relative(x)) paste0("Improving on `", names(x$relative_to), "`") else "Minimax rule"
+  paste0(aim, " for ", format(x$model), ", under ", descriptions$loss(x$loss$label))
+}
 
 fit_fields <- function(x) {
+  c(
+    if (is_relative(x)) relative_fields(x) else c("Minimax risk" = fit_value_text(x)),
+    "Least favourable prior" = fit_prior_text(x),
+    Rule = if (!is_relative(x) || improves(x)) fit_rule_text(x, rule_readings),
+    Note = if (isTRUE(x$searched) && (!is_relative(x) || improves(x))) {
+      "the upper bound was found by a search, which could miss a very narrow feature"
+    }
+  )
+}
+
+fit_value_text <- function(x) {
+  if (x$status != "solved") {
+    return(sprintf("between %.12g and %.12g (%s)", x$lower, x$upper, x$status))
+  }
   # Only digits on which the bounds agree are the minimax risk's.
   digits <- max(1, min(10, floor(-log10(relative_gap(x, abs(x$upper))))))
-  value <- if (x$status == "solved") {
-    zero <- max(abs(x$lower), abs(x$upper)) <= x$tol * x$scale
-    sprintf("%.*g (%s, bounds within %s)", digits, if (zero) 0 else x$upper, x$method, number(x$tol))
+  zero <- max(abs(x$lower), abs(x$upper)) <= x$tol * x$scale
+  sprintf("%.*g (%s, bounds within %s)", digits, if (zero) 0 else x$upper, x$method, number(x$tol))
+}
+
+# A margin is rounded in the `direction` that keeps its sentence true.
+rounded_margin <- function(value, direction, digits) {
+  unit <- 10^(floor(log10(value)) + 1 - digits)
+  sprintf("%.*g", digits, direction(value / unit) * unit)
+}
+
+greatest_gain <- function(fit, digits) rounded_margin(max(-fit$lower, bound_rounding * fit$scale), ceiling, digits)
+
+relative_fields <- function(x) {
+  most <- greatest_gain(x, if (improves(x)) 4 else 1)
+  limit <- sprintf("no rule gains more than %s at every theta, as none does on average under the prior below", most)
+  if (improves(x)) {
+    least <- rounded_margin(-x$upper, floor, 4)
+    c(Verdict = sprintf("it is dominated. The rule below has a risk lower by at least %s at every theta", least),
+      Limit = limit)
+  } else if (x$status == "solved") {
+    c(Verdict = "it cannot be beaten everywhere by any margin, to within the tolerance", Limit = limit,
+      "Not proved" = "that it is admissible. A rule may tie with it at the prior's atoms and be better elsewhere")
   } else {
-    sprintf("between %.12g and %.12g (%s)", x$lower, x$upper, x$status)
+    c(Verdict = "undecided, as the gap did not close. No rule was found that beats it everywhere", Limit = limit)
   }
-  c(
-    "Minimax risk" = value,
-    "Least favourable prior" = fit_prior_text(x),
-    Rule = fit_rule_text(x, rule_readings),
-    Note = if (isTRUE(x$searched)) "the upper bound was found by a search, which could miss a very narrow feature"
-  )
 }
 
 fit_rule_text <- function(fit, read) {
@@ -29,9 +59,13 @@ fit_rule_text <- function(fit, read) {
   read(resolve_rules(fit$estimator, problem), problem, thorough = TRUE)
 }
 
-# A fit's estimator is printed without its model, so it keeps what it says there.
+# A fit's estimator is printed without its model, so it keeps what it says there. The Bayes rule of a solver's atoms
+# has no formula to look for.
 with_reading <- function(fit) {
-  fit$estimator$reading <- fit_rule_text(fit, function(rules, ...) rule_reading(rules[[1]], ...))
+  curved <- fit$method == "numeric" && inherits(fit$estimator, "minimaxr_estimator_bayes")
+  if (!curved && (!is_relative(fit) || improves(fit))) {
+    fit$estimator$reading <- fit_rule_text(fit, function(rules, ...) rule_reading(rules[[1]], ...))
+  }
   fit
 }
 

@@ -17,8 +17,14 @@ Rcpp::List wrap_solution(const Solution& solution) {
   if (!solution.steps.empty()) branches.push_back({1, solution.steps});
   return Rcpp::List::create(
       Named("points") = prior.theta, Named("weights") = prior.weight, Named("lower") = prior.lower,
-      Named("upper") = prior.upper, Named("tol") = solution.tolerance, Named("gain") = solution.gain,
+      Named("upper") = prior.upper, Named("tol") = solution.tolerance, Named("scale") = solution.scale, Named("algorithm") = solution.algorithm, Named("iterations") = prior.iterations,
       Named("searched") = solution.searched, Named("branches") = wrap_branches(branches));
+}
+
+Rcpp::List solve_against(const Rcpp::List& spec, const Rcpp::List& rivals, const GameSolver& solve) {
+  const Problem problem = read_problem(spec);
+  std::vector<RiskFunction> risks = read_risks(rivals, problem);
+  return wrap_solution(risks.empty() ? solve(problem) : solve_relative(problem, risks.front(), solve));
 }
 
 std::vector<RuleRisks> read_rule_risks(const Rcpp::List& risks, const Rcpp::List& terms) {
@@ -50,15 +56,16 @@ std::vector<double> weighted_masses(const CountOutcomes& outcomes, const Coordin
 
 }  // namespace
 
+// `rivals` has one rule or none.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_minimax(const Rcpp::List& spec, const double tolerance) {
-  return wrap_solution(solve_minimax(read_problem(spec), read_tolerance(tolerance)));
+Rcpp::List core_minimax(const Rcpp::List& spec, const Rcpp::List& rivals, const double tolerance) {
+  return solve_against(spec, rivals, [&](const Problem& game) { return solve_minimax(game, read_tolerance(tolerance)); });
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_minimax_ball(const Rcpp::List& spec, const double d, const double radius,
+Rcpp::List core_minimax_ball(const Rcpp::List& spec, const Rcpp::List& rivals, const double d, const double unit,
                              const double tolerance) {
-  return wrap_solution(solve_ball(d, radius, read_tolerance(tolerance), read_progress(spec["progress"])));
+  return solve_against(spec, rivals, [&](const Problem& ray) { return solve_ball(ray, d, unit, read_tolerance(tolerance)); });
 }
 
 // The `game` has the `sides` of its space, and `actions` if they are finitely many. Its `state` gives the
@@ -90,7 +97,7 @@ Rcpp::List core_minimax_counts(const Rcpp::List& spec, const Rcpp::List& outcome
   const ExchangeSolution found = actions.empty() ? solve(EstimationGame(*loss)) : solve(ChoiceGame());
   return Rcpp::List::create(Named("points") = found.theta, Named("weights") = found.weight,
                             Named("rule") = found.rule, Named("lower") = found.lower,
-                            Named("seen") = found.upper, Named("gain") = found.gain);
+                            Named("seen") = found.upper, Named("gain") = found.gain, Named("iterations") = found.rounds);
 }
 
 // The loss's actions; none unless they are finitely many.

@@ -17,6 +17,7 @@
 #include "core/numerics/newton_system.cpp"
 #include "core/minimax/monotone_rule.cpp"
 #include "core/minimax/line_routes.cpp"
+#include "core/minimax/relative.cpp"
 #include "core/minimax/risk_set.cpp"
 #include "core/minimax/sequential_lp.cpp"
 #include "core/minimax/simplex.cpp"

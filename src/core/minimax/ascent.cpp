@@ -77,6 +77,7 @@ class Ascent {
     double last_gap = kInf;
     for (int step = 1, last_scan = 0; step <= steps; ++step) {
       domain_.progress(digits_reached(best_gap, tolerance_));
+      ++steps_;
       const double atom_gap = linearise();
       // A scan of the whole space is due when the atoms alone can no longer show how good the prior is.
       const bool close = atom_gap < (domain_.interval ? kAscent.scan_share : 1) * tolerance_;
@@ -160,7 +161,7 @@ class Ascent {
   }
 
   PriorBounds bounds(const std::vector<Evaluated>& peaks) const {
-    PriorBounds now{theta_, weight_, bayes_risk(), highest_risk()};
+    PriorBounds now{theta_, weight_, bayes_risk(), highest_risk(), steps_};
     for (const Evaluated& peak : peaks) now.upper = std::max(now.upper, peak.y);
     return now;
   }
@@ -356,6 +357,7 @@ class Ascent {
   double best_bayes_risk_ = -kInf;  // the highest Bayes risk so far
   double atom_gap_ = 0;
   double damping_ = 1;
+  int steps_ = 0;
 };
 
 }  // namespace
@@ -377,6 +379,7 @@ PriorBounds ascend(BestResponse& response, const SupportDomain& domain, Atoms& a
             pruned.run(Ascent::Mode::pruned, static_cast<int>(kAscent.pruned_steps * domain.max_steps), most);
         clean.gap() <= tolerance) {
       atoms = pruned.atoms();
+      clean.iterations += found.iterations;
       return clean;
     }
   }

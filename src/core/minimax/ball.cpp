@@ -15,8 +15,8 @@ namespace {
 // the data; what is left of theta is lost whatever the estimate.
 class BallExperiment final : public Experiment {
  public:
-  BallExperiment(const double d, const double radius)
-      : dimension_(d),
+  BallExperiment(const double d, const double radius, Function handicap)
+      : handicap_(std::move(handicap)), dimension_(d),
         start_(std::max(0.0, typical(0) - kReach)),
         blocks_(panel_of(typical(radius) + kReach) + 1) {}
 
@@ -25,7 +25,7 @@ class BallExperiment final : public Experiment {
 
   void state(const double norm, State& out) const override {
     const KronrodRule& rule = kronrod_rule();
-    out = {panel_of(std::max(start_, typical(norm) - kReach)), {}, {}, 0};
+    out = {panel_of(std::max(start_, typical(norm) - kReach)), {}, {}, handicap_(norm)};
     for (std::size_t b = out.first; b <= std::min(blocks_ - 1, panel_of(typical(norm) + kReach)); ++b) {
       const Block length =
           each(rule.node, [&](const double u) { return start_ + kPanel * (static_cast<double>(b) + u); });
@@ -48,6 +48,7 @@ class BallExperiment final : public Experiment {
   }
 
   SquaredError loss_;
+  Function handicap_;
   Dimension dimension_;
   double start_;
   std::size_t blocks_;
@@ -55,20 +56,26 @@ class BallExperiment final : public Experiment {
 
 }  // namespace
 
-Solution solve_ball(const double d, const double radius, const std::optional<double> tolerance,
-                    const Progress& progress) {
+Solution solve_ball(const Problem& ray, const double d, const double unit, const std::optional<double> tolerance) {
+  const double se = ray.model->resolution();
+  const double radius = ray.space.range.upper / se;
   if (radius > kGame.widest_domain / 2) {
     throw Failure(
         "The ball is too large to solve on: its radius is " + shown(std::round(radius)) + " standard errors.",
         "The limit is " + shown(kGame.widest_domain / 2) + ". Use a smaller radius, or lower `n`.");
   }
-  const BallExperiment experiment(d, radius);
+  const BallExperiment experiment(d, radius, [&](const double norm) { return ray.handicap_at(se * norm) / unit; });
   SmoothResponse response(experiment, {0, radius});
   SupportDomain domain{[=](const double place) { return std::clamp(place, 0.0, radius); }, {0, radius}};
-  domain.progress = progress;
+  domain.progress = ray.progress;
   Atoms atoms = first_atoms(domain);
   const double aim = tolerance.value_or(kGame.tolerance);
-  return {ascend(response, domain, atoms, aim), {}, aim};
+  Solution solution{ascend(response, domain, atoms, aim), {}, aim};
+  for (double& norm : solution.bounds.theta) norm = ray.space.range.clamp(se * norm);
+  solution.bounds.lower *= unit;
+  solution.bounds.upper *= unit;
+  solution.algorithm = "prior ascent";
+  return solution;
 }
 
 }  // namespace minimaxr

@@ -39,6 +39,7 @@ class Discretised : public Base {
     const double truth = problem_.estimand->at(theta);
     if (std::isnan(truth)) throw undefined_estimand(theta);
     out.truth.assign(out.mass.size(), filled(truth - origin_));
+    out.floor = problem_.handicap_at(theta);
     if (!problem_.weight) return;
     const double weight = problem_.weight_at(theta);
     if (!std::isfinite(weight)) {

@@ -35,6 +35,7 @@ class DoubleOracle {
     BehaviouralRule safest = rule_;
     for (int round = 0, idle = 0; round < kDoubleOracle.rounds && idle < kDoubleOracle.idle_rounds; ++round) {
       progress(kNaN);
+      ++best_.iterations;
       const std::size_t before = size();
       if (const double upper = add_worst_states(); upper < best_.upper) {
         best_.upper = upper;

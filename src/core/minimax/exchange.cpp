@@ -54,7 +54,8 @@ class Exchange {
   ExchangeSolution run(const double tolerance, const Progress& progress) {
     Strategies now = game_.respond(rows_, states_.weights);
     double mark = kInf;
-    for (int round = 0, idle = 0; round < kExchange.most_rounds && idle < kExchange.idle_rounds; ++round) {
+    int round = 0;
+    for (int idle = 0; round < kExchange.most_rounds && idle < kExchange.idle_rounds; ++round) {
       if (!std::isfinite(now.lower))
         throw Failure("Every rule has an infinite risk somewhere.",
                       "Check that the loss is finite on the whole space.");
@@ -86,7 +87,7 @@ class Exchange {
     simplify_prior(allowance);
     // Far from its few atoms, the Bayes rule of the simpler prior may be poor.
     if (!simplify_rule(prior_, allowance)) simplify_rule(rule_prior_, allowance);
-    return {rule_, prior_.thetas, prior_.weights, lower_, upper_, gain_};
+    return {rule_, prior_.thetas, prior_.weights, lower_, upper_, gain_, round + 1};
   }
 
  private:

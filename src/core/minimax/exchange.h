@@ -17,7 +17,8 @@ struct ExchangeSolution {
   std::vector<double> weight;
   double lower;  // its Bayes risk
   double upper;  // the highest risk of the rule that the method saw, which is no bound
-  double gain;   // as in `Solution`
+  double gain;   // the prior's mean of how far the loss can fall below 0
+  int rounds;
 };
 
 // A scan for peaks has points `spacing` standard errors apart.

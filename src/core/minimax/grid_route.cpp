@@ -172,7 +172,7 @@ Function risk_of(const Game& game, const Solution& solution) {
       return losses[k % kBlock];
     };
     const std::vector<double> worst = loss.values_at(truth, {game.actions.lower, game.actions.upper});
-    return problem.weight_at(theta) *
+    return problem.handicap_at(theta) + problem.weight_at(theta) *
            step_risk(*game.line, theta, places, std::abs(worst[0]) + std::abs(worst[1]), loss_of);
   };
 }

@@ -134,7 +134,7 @@ void LocalReduction::locate(const Vector& rule, std::vector<LocalMaximum>& maxim
 // R_k at one state.
 double LocalReduction::height(const State& state, const std::size_t rank, const Vector& rule) const {
   const double target = truth(state);
-  double total = 0;
+  double total = state.floor;
   for_each_outcome(state, [&](const std::size_t j, const double mass) {
     total += mass * loss_slope(j, rank) * (rule[j] - target);
   });

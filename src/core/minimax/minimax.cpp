@@ -18,6 +18,7 @@ struct RouteSettings {
 constexpr RouteSettings kRouting;
 
 struct Route {
+  const char* algorithm;
   bool applies;
   std::function<std::optional<Solution>()> solve;
   double default_gap = 0;  // it is not tried once the gap is smaller than this
@@ -41,17 +42,17 @@ std::vector<Route> routes(const Game& game) {
       convex && !counts && game.line->regular() && !game.sharp() &&
       !(interval && (game.kink_power < kRouting.least_smooth_power || game.line->breaks_move()));
   return {
-      {!convex && counts, [&] { return solve_finite_game(problem, game.aim()); }},
-      {!convex && !counts, [&] { return ascend_on_thresholds(game); }},
-      {!convex && !counts && !interval && game.line->black_box(),
+      {"double oracle", !convex && counts, [&] { return solve_finite_game(problem, game.aim()); }},
+      {"prior ascent with step rules", !convex && !counts, [&] { return ascend_on_thresholds(game); }},
+      {"double oracle on intervals", !convex && !counts && !interval && game.line->black_box(),
        [&] { return solve_on_stretches(problem, *game.line, game.aim()); }},
-      {convex && counts && !game.sharp(), [&] { return ascend_on_counts(game); }},
-      {convex && counts_up_to(kRouting.most_monotone_counts) && linear_on_interval(game),
+      {"prior ascent", convex && counts && !game.sharp(), [&] { return ascend_on_counts(game); }},
+      {"interior point on monotone rules", convex && counts_up_to(kRouting.most_monotone_counts) && linear_on_interval(game),
        [&] { return monotone_rule_on_counts(game); }},
-      {convex && counts_up_to(kRouting.most_program_counts) && maybe_straight,
+      {"sequential linear programs", convex && counts_up_to(kRouting.most_program_counts) && maybe_straight,
        [&] { return programs_on_counts(game); }},
-      {few_atoms, [&] { return ascend_on_line(game); }},
-      {convex && !counts, [&] { return refine_grid(game); }, kGame.grid_tolerance},
+      {"prior ascent", few_atoms, [&] { return ascend_on_line(game); }},
+      {"prior on a grid", convex && !counts, [&] { return refine_grid(game); }, kGame.grid_tolerance},
   };
 }
 
@@ -67,13 +68,19 @@ Solution best_of(const Solution& a, const Solution& b) {
 
 // Takes the routes that apply, in turn, until the bounds meet.
 Solution solve(const Game& game) {
-  if (!game.finite_actions && (game.actions.width() == 0 || game.domain().length() == 0))
-    return certified(game.problem, {{{game.domain().theta(0)}, {1}}, {}, game.aim()});
+  if (!game.finite_actions && (game.actions.width() == 0 || game.domain().length() == 0)) {
+    Solution only = certified(game.problem, {{{game.domain().theta(0)}, {1}}, {}, game.aim()});
+    only.algorithm = "one truth";
+    return only;
+  }
   std::optional<Solution> best;
   for (const Route& route : routes(game)) {
     if (!route.applies || (best && best->bounds.gap() <= std::max(best->tolerance, route.default_gap)))
       continue;
-    if (const std::optional<Solution> found = route.solve()) best = best ? best_of(*best, *found) : *found;
+    if (std::optional<Solution> found = route.solve()) {
+      found->algorithm = route.algorithm;
+      best = best ? best_of(*best, *found) : *found;
+    }
   }
   if (best) return *best;
   const std::size_t most =
@@ -103,8 +110,8 @@ double mean_gain(const Game& game, const PriorBounds& prior) {
 Solution solve_minimax(const Problem& problem, const std::optional<double> tolerance) {
   const Game game(problem, tolerance);
   Solution solution = solve(game);
-  solution.gain = mean_gain(game, solution.bounds);
-  solution.searched = problem.space.points.empty() && problem.black_box();
+  solution.scale = mean_gain(game, solution.bounds);
+  solution.searched = problem.space.points.empty() && problem.has_code();
   return solution;
 }
 

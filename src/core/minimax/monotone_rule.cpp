@@ -62,6 +62,7 @@ class InteriorPoint {
     const double settled = std::max(kMonotone.settled * tolerance, kMonotone.rounding);
     for (int step = 1, priors = 0; step <= kMonotone.steps && priors < kMonotone.most_priors; ++step) {
       domain_.progress(digits_reached(duality_gap() / level_, tolerance));
+      ++best.bounds.iterations;
       advance();
       reduction_.locate(rule_, maxima_);
       if (highest() < best.bounds.upper) {

@@ -117,6 +117,7 @@ TableSolution solve_sequential_lp(const CountExperiment& experiment, const PeakO
   double last_predicted = kInf;
   for (int round = 1; round <= kTrustRegion.rounds && radius > kEpsilon * actions.width(); ++round) {
     progress(digits_reached(best.bounds.gap(), tolerance));
+    ++best.bounds.iterations;
     const double upper = highest_of(peaks);
     if (upper < best.bounds.upper) {
       best.bounds.upper = upper;

@@ -12,10 +12,10 @@ struct Solution {
   std::vector<Segment> steps{};  // the rule; if there are none, it is the Bayes rule of the prior
   double tolerance = 0;
   std::vector<Branch> branches{};  // if there are any, the rule is their mixture
-  // The prior's mean of how far the loss can fall below 0. Gains and losses may cancel in the risk, which
-  // then says nothing of their size.
-  double gain = 0;
+  // The size of the terms of the risk, such as gains and losses, where those may cancel in it.
+  double scale = 0;
   bool searched = false;  // the upper bound rests on samples of a user's code
+  std::string algorithm{};
 };
 
 // The prior's Bayes rule, to within `slack`.

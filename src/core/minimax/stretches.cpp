@@ -101,6 +101,7 @@ Solution solve_on_stretches(const Problem& problem, const ContinuousModel& model
       best.bounds.upper = found.bounds.upper;
       best.branches = found.branches;
     }
+    ++best.bounds.iterations;
     const std::size_t before = cuts.size();
     BayesActions(problem, model, found.bounds).find_changes(probes, cuts);
     sort_unique(cuts);

@@ -135,7 +135,7 @@ std::vector<double> ThresholdResponse::respond(const std::vector<double>& theta,
 double ThresholdResponse::risk(const double theta) {
   const std::vector<double>& losses = losses_at(theta);
   const auto [least, most] = std::minmax_element(losses.begin(), losses.end());
-  return step_risk(model_, theta, places_, *most - *least, [&](const std::size_t k) {
+  return problem_.handicap_at(theta) + step_risk(model_, theta, places_, *most - *least, [&](const std::size_t k) {
     return losses[k == 0 ? first_action_ : thresholds_[k - 1].to];
   });
 }

@@ -83,6 +83,20 @@ struct Weight {
   Measure tilt(const Measure& measure) const;
 };
 
+// A theta at which the risk is not smooth.
+struct Break {
+  double theta;
+  double gap;  // for a jump, how far to step aside to be clear of any tie; else 0
+};
+
+// A term of the loss that depends on theta alone, and so is added to every rule's risk. The weight does not
+// multiply it.
+struct Handicap {
+  std::function<Approximation(double theta)> at;
+  std::vector<Break> breaks{};
+  std::vector<double> landmarks{};  // thetas near which it has detail
+};
+
 struct Problem {
   std::shared_ptr<const Model> model;
   Space space;
@@ -91,7 +105,9 @@ struct Problem {
   std::optional<Weight> weight;
   Progress progress;
   bool shortcuts = true;  // off only to test them against the general path
+  std::optional<Handicap> handicap{};
 
+  double handicap_at(const double theta) const { return handicap ? handicap->at(theta).value : 0; }
   double weight_at(const double theta) const { return weight ? weight->values({theta}).values[0] : 1; }
   void check_has_distribution(double theta) const;
   // The same problem under another loss, if one is given.
@@ -100,9 +116,11 @@ struct Problem {
     if (other) changed.loss = other;
     return changed;
   }
-  bool black_box() const {
+  bool has_code() const {
     return model->black_box() || loss->traits().black_box || weight || estimand->curve().sampled();
   }
+  // Whether nothing may be assumed of the shape of a risk.
+  bool black_box() const { return has_code() || handicap; }
 };
 
 }  // namespace minimaxr

@@ -233,6 +233,10 @@ RiskFeatures RiskFunction::features(const double reach) {
                    return problem.space.range.surrounds(theta) && problem.model->reaches(theta);
                  });
   }
+  if (problem.handicap) {
+    features.everywhere = true;
+    append(features.points, problem.handicap->landmarks);
+  }
   const bool coded = problem.loss->traits().black_box || problem.model->black_box();
   features.searched |=
       problem.space.points.empty() && (coded || features.endless || (problem.black_box() && !exact()));

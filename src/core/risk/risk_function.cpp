@@ -28,6 +28,12 @@ Rule with_stand_ins(Rule rule) {
   return rule;
 }
 
+Approximation handicapped(const Problem& problem, const double theta, const Approximation& risk) {
+  if (!problem.handicap) return risk;
+  const Approximation added = problem.handicap->at(theta);
+  return {risk.value + added.value, risk.error + added.error};
+}
+
 // Calls `visit(rule, stretch)` for each failure of a rule or of its parts.
 template <class Visit>
 void for_each_failure(const Rule& rule, const Visit& visit) {
@@ -109,7 +115,7 @@ Moments RiskFunction::at(const double theta, const bool with_moments) {
   check_defined(theta, truth, weight);
   Moments moments = expectation_->at(theta, truth, with_moments);
   if (judging_) judge_at(theta, moments);
-  moments.risk = weighted(theta, weight, moments.risk);
+  moments.risk = handicapped(*problem_, theta, weighted(theta, weight, moments.risk));
   return moments;
 }
 
@@ -121,7 +127,7 @@ std::vector<Moments> RiskFunction::curve(const std::vector<double>& theta) {
   std::vector<Moments> result = trace_curve(*problem_, *expectation_, theta, truth);
   for (std::size_t i = 0; i < theta.size(); ++i) {
     judge_at(theta[i], result[i]);
-    result[i].risk = weighted(theta[i], weight[i], result[i].risk);
+    result[i].risk = handicapped(*problem_, theta[i], weighted(theta[i], weight[i], result[i].risk));
   }
   return result;
 }
@@ -217,6 +223,10 @@ bool RiskFunction::find_breaks(const Interval& range, std::vector<Break>& breaks
   const Point to{range.upper, 0};
   const Model& model = *problem.model;
   const bool identity = problem.estimand->identity();
+  if (problem.handicap) {
+    std::copy_if(problem.handicap->breaks.begin(), problem.handicap->breaks.end(), std::back_inserter(breaks),
+                 [&](const Break& place) { return range.contains(place.theta); });
+  }
   std::vector<Cut> edges;
   model.find_edges(from, to, edges);
   if (!identity) problem.estimand->curve().find_edges(from, to, edges);

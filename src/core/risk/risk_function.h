@@ -7,12 +7,6 @@
 
 namespace minimaxr {
 
-// A theta at which the risk is not smooth.
-struct Break {
-  double theta;
-  double gap;  // for a jump, how far to step aside to be clear of any tie; else 0
-};
-
 // Where a risk function has detail.
 struct RiskFeatures {
   std::vector<double> anchors;  // there may be detail as narrow as the standard error near these
