@@ -137,12 +137,12 @@ core_joint_risks <- function(spec, loss, actions) {
     .Call(`_minimaxr_core_joint_risks`, spec, loss, actions)
 }
 
-core_minimax <- function(spec, tolerance) {
-    .Call(`_minimaxr_core_minimax`, spec, tolerance)
+core_minimax <- function(spec, rivals, tolerance) {
+    .Call(`_minimaxr_core_minimax`, spec, rivals, tolerance)
 }
 
-core_minimax_ball <- function(spec, d, radius, tolerance) {
-    .Call(`_minimaxr_core_minimax_ball`, spec, d, radius, tolerance)
+core_minimax_ball <- function(spec, rivals, d, unit, tolerance) {
+    .Call(`_minimaxr_core_minimax_ball`, spec, rivals, d, unit, tolerance)
 }
 
 core_minimax_counts <- function(spec, outcomes, game, tolerance, spacing) {

@@ -21,7 +21,7 @@ rival_rules <- function(relative_to, problem) {
   if (any(is_simulated(rules))) {
     refuse(c(
       "The risk of {.code {names(rules)}} can only be simulated here, so nothing can be proved to beat it.",
-      i = "{.help estimators} says which rules are exact. {.fn compare_risk} compares simulated ones."
+      i = "`?estimators` says which rules are exact. {.fn compare_risk} compares simulated ones."
     ), "problem", problem$call)
   }
   rules

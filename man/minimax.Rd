@@ -10,7 +10,8 @@ minimax(
   model,
   loss = loss_squared(),
   method = c("auto", "numeric"),
-  tol = NULL
+  tol = NULL,
+  relative_to = NULL
 )
 
 \method{tidy}{minimaxr_fit}(x, ...)
@@ -32,6 +33,8 @@ with theta. Under other losses that are not smooth, such as Huber's or a power o
 finds no such prior, as on wide spaces. The fit's \code{tol} says which. A narrow space often gets a far smaller gap
 than 1e-3. The gap fixes the prior and the rule only to about its square root.}
 
+\item{relative_to}{One \link[=estimators]{estimator} to improve on.}
+
 \item{x}{A fit.}
 
 \item{...}{Must be empty.}
@@ -44,15 +47,16 @@ A fit: a list of
 \item \code{prior}, the least favourable prior, or \code{NULL} where no proper one exists.
 \item \code{status}: \code{"solved"} if \code{upper - lower <= tol * scale}, else \code{"gap not closed"}.
 \item \code{scale}: the size of \code{upper}, or the prior's mean of how far the loss can fall below 0 if that is more. So a
-fair game, whose value is 0, can be solved.
+fair game, whose value is 0, can be solved. With \code{relative_to} it is at least that rule's typical risk.
 \item \code{searched}: \code{TRUE} if \code{upper} rests on samples of your own code over an interval, which could miss a very narrow
 feature.
-\item \code{method}, \code{tol}, \code{model} and \code{loss}.
+\item \code{algorithm}, which names the solver that found the rule, and its number of \code{iterations}.
+\item \code{method}, \code{tol}, \code{model}, \code{loss}, and \code{relative_to} as a list of one named rule.
 }
 
 \code{tidy()} gives a discrete prior as \code{theta} and \code{weight}, or \code{radius} and \code{weight} on a ball; it has no rows for any
-other. \code{glance()} gives one row: \code{lower}, \code{upper}, \code{gap}, \code{status}, \code{atoms}, \code{method}, \code{model}, \code{n} and \code{loss}.
-For up to four parameters, \code{tidy()} also has \code{theta1}, \code{theta2} and so on.
+other. \code{glance()} gives one row: \code{lower}, \code{upper}, \code{gap}, \code{status}, \code{atoms}, \code{method}, \code{model}, \code{n}, \code{loss},
+\code{algorithm} and \code{iterations}. For up to four parameters, \code{tidy()} also has \code{theta1}, \code{theta2} and so on.
 }
 \description{
 Which rule has the least maximum risk, and what is that risk?
@@ -91,6 +95,26 @@ rescaling leaves alone. The rule is the best multiple of the MLE. Such losses ar
 for the uniform, a relative error such as \code{loss_weighted(loss_squared(), ~ 1 / theta^2)}, and a \code{\link[=loss_custom]{loss_custom()}}
 that falls and then rises in \code{estimate / theta}. The space must reach to 0 or to infinity.
 }
+}
+
+\section{Improving on a rule}{
+
+Can your estimator \eqn{\delta_0}{delta0} be beaten everywhere? With \code{relative_to}, the bounds are on
+
+\deqn{\inf_\delta \sup_\theta \{R(\theta, \delta) - R(\theta, \delta_0)\}}{
+  the least, over all rules, of the greatest excess of their risk over that of delta0}
+\itemize{
+\item If \code{upper} is negative, \verb{$estimator} dominates your rule: its risk is lower by at least \code{-upper} at every theta.
+\item Otherwise \code{upper} is 0, and \verb{$estimator} is your own rule.
+\item Either way, \verb{$prior} shows that no rule gains more than \code{-lower} at every theta.
+}
+
+Bounds of 0 do not prove a rule admissible. Another may tie with it at the prior's atoms and be better elsewhere.
+Your rule's risk must be exact and finite, and the model must have one parameter in a bounded space, or a mean in a
+ball.
+}
+
+\section{Limits}{
 
 The size of the space and the number of possible counts have \link[=minimaxr-package]{limits}.
 }
@@ -100,6 +124,9 @@ fit <- minimax(model_normal(space = c(-3, 3)))
 fit
 tidy(fit)
 glance(minimax(model_binomial(10), loss_kl()))
+
+# If the chance of heads is between 0.2 and 0.8, the MLE can be beaten everywhere
+minimax(model_binomial(10, space = c(0.2, 0.8)), relative_to = est_mle())
 
 # Which of two treatments to adopt, after a trial with unequal arms
 minimax(model_two_arms(model_binomial(5), model_binomial(10)), loss_regret())

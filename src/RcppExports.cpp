@@ -407,26 +407,28 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_minimax
-Rcpp::List core_minimax(const Rcpp::List& spec, const double tolerance);
-RcppExport SEXP _minimaxr_core_minimax(SEXP specSEXP, SEXP toleranceSEXP) {
+Rcpp::List core_minimax(const Rcpp::List& spec, const Rcpp::List& rivals, const double tolerance);
+RcppExport SEXP _minimaxr_core_minimax(SEXP specSEXP, SEXP rivalsSEXP, SEXP toleranceSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rivals(rivalsSEXP);
     Rcpp::traits::input_parameter< const double >::type tolerance(toleranceSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_minimax(spec, tolerance));
+    rcpp_result_gen = Rcpp::wrap(core_minimax(spec, rivals, tolerance));
     return rcpp_result_gen;
 END_RCPP
 }
 // core_minimax_ball
-Rcpp::List core_minimax_ball(const Rcpp::List& spec, const double d, const double radius, const double tolerance);
-RcppExport SEXP _minimaxr_core_minimax_ball(SEXP specSEXP, SEXP dSEXP, SEXP radiusSEXP, SEXP toleranceSEXP) {
+Rcpp::List core_minimax_ball(const Rcpp::List& spec, const Rcpp::List& rivals, const double d, const double unit, const double tolerance);
+RcppExport SEXP _minimaxr_core_minimax_ball(SEXP specSEXP, SEXP rivalsSEXP, SEXP dSEXP, SEXP unitSEXP, SEXP toleranceSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rivals(rivalsSEXP);
     Rcpp::traits::input_parameter< const double >::type d(dSEXP);
-    Rcpp::traits::input_parameter< const double >::type radius(radiusSEXP);
+    Rcpp::traits::input_parameter< const double >::type unit(unitSEXP);
     Rcpp::traits::input_parameter< const double >::type tolerance(toleranceSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_minimax_ball(spec, d, radius, tolerance));
+    rcpp_result_gen = Rcpp::wrap(core_minimax_ball(spec, rivals, d, unit, tolerance));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -899,8 +901,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_minimaxr_core_joint_tests", (DL_FUNC) &_minimaxr_core_joint_tests, 3},
     {"_minimaxr_core_joint_actions", (DL_FUNC) &_minimaxr_core_joint_actions, 2},
     {"_minimaxr_core_joint_risks", (DL_FUNC) &_minimaxr_core_joint_risks, 3},
-    {"_minimaxr_core_minimax", (DL_FUNC) &_minimaxr_core_minimax, 2},
-    {"_minimaxr_core_minimax_ball", (DL_FUNC) &_minimaxr_core_minimax_ball, 4},
+    {"_minimaxr_core_minimax", (DL_FUNC) &_minimaxr_core_minimax, 3},
+    {"_minimaxr_core_minimax_ball", (DL_FUNC) &_minimaxr_core_minimax_ball, 5},
     {"_minimaxr_core_minimax_counts", (DL_FUNC) &_minimaxr_core_minimax_counts, 5},
     {"_minimaxr_core_actions", (DL_FUNC) &_minimaxr_core_actions, 1},
     {"_minimaxr_core_risk_set", (DL_FUNC) &_minimaxr_core_risk_set, 3},
