@@ -249,3 +249,17 @@ test_that("the upper bound covers the risk of a rule that is found from a user's
   expect_lte(max(risks$value), fit$upper * (1 + 5e-10))
   expect_identical(fit$status, "solved")
 })
+
+test_that("a prior has no surplus atoms, and takes few steps, at any width", {
+  fits <- list(
+    minimax(model_normal(space = c(-23.4, 23.4))), minimax(model_normal(space = c(-35.45, 35.45))),
+    minimax(model_poisson(88, space = c(0.37, 8.8))), minimax(model_binomial(400, space = c(0, 0.8)), loss_kl()),
+    minimax(model_mvnormal(7, space = space_ball(27.6)))
+  )
+  # Their spaces' widths in standard errors. Atoms are about one apart, or more.
+  widths <- c(46.8, 70.9, 2 * sqrt(88) * (sqrt(8.8) - sqrt(0.37)), 40 * asin(sqrt(0.8)), 27.6)
+  summary <- do.call(rbind, lapply(fits, glance))
+  expect_setequal(summary$status, "solved")
+  expect_lt(max(summary$atoms / widths), 0.85)
+  expect_lt(max(summary$iterations), 60)
+})

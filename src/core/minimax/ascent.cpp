@@ -12,6 +12,14 @@ struct AscentSettings {
   double centring = 0.03;
   double barrier_of_gap = 0.02;
   double barrier_floor = 0.01;
+  // The barrier also ties each atom to its home, by a spring of this stiffness. Without it, the light atoms
+  // in a prior's tail would climb the risk and leave the tail bare.
+  double spring = 3;
+  // The weights alone are solved for in so many steps at the start, and after each move for as long as the
+  // gap at the atoms is above this multiple of the barrier's.
+  int first_weighings = 4;
+  int most_weighings = 3;
+  double off_ridge = 30;
   double first_slack = 0.3;   // as a share of the gap
   double to_boundary = 0.97;  // the share of the way to 0 that a weight or a slack may go in one step
   double longest_move = 0.5;  // of an atom in one step, within which its risk is close to a parabola
@@ -19,10 +27,11 @@ struct AscentSettings {
   // Backtracking divides the step by this, so many times at most.
   double backtrack = 3;
   int most_backtracks = 12;
-  // Levenberg-Marquardt damping of the moves rises by one factor after backtracking, and else falls by the
-  // other.
+  // Levenberg-Marquardt damping of the moves, as a multiple of the gap, rises by one factor after
+  // backtracking, and else falls by the other.
   double damping_rise = 4;
   double damping_fall = 3;
+  double least_damping = 0.3;
   double most_damping = 1e4;
   // From the best prior so far, the merit may fall by this multiple of the predicted gain. From any, it may
   // fall by this share of the risk, which is its rounding.
@@ -33,15 +42,21 @@ struct AscentSettings {
   double scan_share = 0.3;
   int steps_between_scans = 3;
   int most_steps_between_scans = 8;
+  // Atoms are added only once moving them has stalled: the gap is still this share of the last scan's, and
+  // the gap at the atoms is less than this share of it.
+  double stalled = 0.3;
+  double settled = 0.2;
   // A peak gets an atom if it stands out by this share of the highest's excess, and of the tolerance. The new
   // weight is at most this share of its neighbour's.
   double new_peak = 0.1;
   double new_weight = 0.1;
   // Atoms are merged within these distances: two new ones, two that cannot move, and (as a share of the
-  // scan's spacing) two that can.
+  // scan's spacing) two that can. Two atoms on one peak meet only slowly, so the last distance is longer
+  // until the prior has proved short of an atom.
   double same_peak = 1e-3;
   double same_place = 1e-7;
   double same_moving = 0.08;
+  double same_at_first = 1.5;
   // An atom is pruned if its relative weight is below this, and below this multiple of its relative slack.
   double light = 1e-3;
   double light_per_slack = 30;
@@ -71,14 +86,17 @@ class Ascent {
   // Leaves the best prior that it has seen.
   PriorBounds run(const Mode mode, const int steps, const std::size_t most) {
     mode_ = mode;
+    lacked_atom_ = mode != Mode::moving;
+    for (Atom& atom : atoms_) atom.home = atom.place;
     restart();
+    for (int step = 0; step < kAscent.first_weighings && mode == Mode::moving; ++step) weigh();
     Atoms best = atoms_;
     double best_gap = kInf;
     double last_gap = kInf;
     for (int step = 1, last_scan = 0; step <= steps; ++step) {
       domain_.progress(digits_reached(best_gap, tolerance_));
       ++steps_;
-      const double atom_gap = linearise();
+      const double atom_gap = linearise(mode != Mode::fixed_places);
       // A scan of the whole space is due when the atoms alone can no longer show how good the prior is.
       const bool close = atom_gap < (domain_.interval ? kAscent.scan_share : 1) * tolerance_;
       if (close || step == steps ||
@@ -88,16 +106,20 @@ class Ascent {
         const std::vector<Evaluated> peaks =
             scan(close || mode == Mode::fixed_places ? PeakBits::precise : PeakBits::rough);
         PriorBounds now = bounds(peaks);
+        const bool settled = close || atom_gap < kAscent.settled * now.gap();
+        const bool stalled = close || (settled && now.gap() > kAscent.stalled * last_gap);
         last_gap = now.gap();
-        const bool hopeless = mode == Mode::pruned && last_gap > kAscent.hopeless * tolerance_;
-        if (close && (last_gap <= tolerance_ || hopeless)) return now;
+        const bool hopeless = mode == Mode::pruned && settled && last_gap > kAscent.hopeless * tolerance_;
+        if ((close && last_gap <= tolerance_) || hopeless) return now;
         if (last_gap < best_gap) {
           best = atoms_;
           best_gap = last_gap;
         }
-        if (mode != Mode::pruned && add_atoms(peaks, now)) linearise();
+        const bool may_add = mode == Mode::fixed_places || (mode == Mode::moving && stalled);
+        if (may_add && add_atoms(peaks, now)) linearise(mode != Mode::fixed_places);
       }
       if (atoms_.size() > most || !advance()) break;
+      if (mode != Mode::fixed_places) return_to_ridge();
     }
     atoms_ = best;
     respond();
@@ -131,13 +153,12 @@ class Ascent {
     double level;
   };
 
-  bool moves(const Atom& atom) const { return !atom.corner && mode_ != Mode::fixed_places; }
+  bool moves(const Atom& atom) const { return moving_ && !atom.corner; }
   // Closer atoms are one.
   double closest() const {
-    return domain_.unit() *
-           (mode_ == Mode::fixed_places
-                ? kAscent.same_place
-                : std::max(2 * domain_.difference_step, kAscent.same_moving * domain_.scan_spacing));
+    if (mode_ == Mode::fixed_places) return domain_.unit() * kAscent.same_place;
+    const double share = lacked_atom_ ? kAscent.same_moving : kAscent.same_at_first;
+    return domain_.unit() * std::max(2 * domain_.difference_step, share * domain_.scan_spacing);
   }
   double bayes_risk() const { return dot(weight_, risks_); }
   double highest_risk() const { return *std::max_element(risks_.begin(), risks_.end()); }
@@ -176,11 +197,29 @@ class Ascent {
     best_bayes_risk_ = -kInf;
   }
 
+  // A Newton step in the weights alone, which needs no new masses and an eighth of the factorisation.
+  void weigh() {
+    linearise(false);
+    advance();
+  }
+
+  // The Bayes risk has a narrow and curved ridge, so a step along it lands beside it. The weights take up
+  // nearly all of that error (variable projection), which would otherwise hold up the barrier and damp the
+  // next move.
+  void return_to_ridge() {
+    for (int step = 0; step < kAscent.most_weighings; ++step) {
+      const double barrier_gap = barrier_ * static_cast<double>(atoms_.size());
+      if (!(highest_risk() - bayes_risk() > kAscent.off_ridge * barrier_gap)) return;
+      weigh();
+    }
+  }
+
   // The exchange step. A peak that an atom is already climbing gets none. Returns whether any were added.
   bool add_atoms(const std::vector<Evaluated>& peaks, const PriorBounds& now) {
     const double highest = highest_risk();
     const double bar = highest + std::max(kAscent.new_peak * (now.upper - highest) + (highest - now.lower),
                                           kAscent.new_peak * tolerance_ * std::abs(highest));
+    lacked_atom_ = true;
     Atoms added;
     for (const Evaluated& peak : peaks) {
       if (!(peak.y > bar)) continue;
@@ -200,16 +239,26 @@ class Ascent {
     }
     if (added.empty()) return false;
     merge_close(added, kAscent.same_peak * domain_.unit());
+    for (Atom& atom : added) atom.home = atom.place;
     atoms_.insert(atoms_.end(), added.begin(), added.end());
     merge_close(atoms_, closest());
     respond();
-    restart();
+    if (mode_ == Mode::fixed_places) {
+      restart();
+      return true;
+    }
+    barrier_ = std::max(
+        barrier_, kAscent.barrier_of_gap * (now.upper - now.lower) / static_cast<double>(atoms_.size()));
+    for (Atom& atom : atoms_) atom.slack = barrier_ / atom.weight;
+    best_bayes_risk_ = -kInf;
+    return_to_ridge();
     return true;
   }
 
-  // Takes the derivatives at the atoms. Returns the relative gap between the Bayes risk and the top of the
-  // highest parabola through an atom's risk.
-  double linearise() {
+  // Takes the derivatives at the atoms, in their places too if they are `moving`. Returns the relative gap
+  // between the Bayes risk and the top of the highest parabola through an atom's risk.
+  double linearise(const bool moving) {
+    moving_ = moving;
     const std::size_t count = atoms_.size();
     const auto movers =
         std::count_if(atoms_.begin(), atoms_.end(), [&](const Atom& atom) { return moves(atom); });
@@ -246,10 +295,10 @@ class Ascent {
       diagonal[i] = atoms_[i].slack / weight_[i];
       gradient[i] = (risks_[i] - level_) + barrier_ / weight_[i];
       if (!moves(atoms_[i])) continue;
-      diagonal.push_back(
-          (std::abs(curvature_[i]) + damping_ * std::abs(atom_gap_) / square(domain_.unit()) + kTiny) /
-          weight_[i]);
-      gradient.push_back(slope_[i]);
+      const double stiffness = damping_ * std::abs(atom_gap_) + kAscent.spring * atoms_[i].slack;
+      diagonal.push_back((std::max(-curvature_[i], 0.0) + stiffness / square(domain_.unit()) + kTiny) /
+                         weight_[i]);
+      gradient.push_back(pull(i));
     }
     std::vector<double> ones(count, 1);
     ones.resize(gradient.size());
@@ -267,21 +316,27 @@ class Ascent {
     return step;
   }
 
+  double strayed(const Atom& atom) const { return (atom.place - atom.home) / domain_.unit(); }
+
   // The objective of the barrier problem.
   double merit() const {
-    double logs = 0;
-    for (const double weight : weight_) logs += std::log(weight);
-    return bayes_risk() + barrier_ * logs;
+    double barriers = 0;
+    for (const Atom& atom : atoms_)
+      barriers += std::log(atom.weight) - kAscent.spring * square(strayed(atom)) / 2;
+    return bayes_risk() + barrier_ * barriers;
+  }
+  // Its derivative in an atom's place, over the atom's weight.
+  double pull(const std::size_t i) const {
+    return slope_[i] - kAscent.spring * barrier_ / weight_[i] * strayed(atoms_[i]) / domain_.unit();
   }
 
-  // How far the merit may fall, as in a watchdog line search. The ridge of the Bayes risk is narrow and
-  // curved, so a long step along it lands beside it and the next one climbs back. Such a step is allowed from
-  // the best point so far.
+  // How far the merit may fall, as in a watchdog line search. A move from the best point so far may land
+  // beside the ridge.
   double allowance(const Step& step) {
     double gain = 0;
-    for (std::size_t i = 0; i < atoms_.size() && mode_ != Mode::fixed_places; ++i) {
+    for (std::size_t i = 0; i < atoms_.size() && moving_; ++i) {
       gain += (risks_[i] - level_ + barrier_ / weight_[i]) * step.weight[i] +
-              weight_[i] * slope_[i] * step.place[i];
+              weight_[i] * pull(i) * step.place[i];
     }
     const bool best = bayes_risk() >= best_bayes_risk_;
     best_bayes_risk_ = std::max(best_bayes_risk_, bayes_risk());
@@ -331,8 +386,11 @@ class Ascent {
     int backtracks = 0;
     for (take(start, step, longest); backtracks < kAscent.most_backtracks && !(merit() >= least);)
       take(start, step, longest / std::pow(kAscent.backtrack, ++backtracks));
-    damping_ = std::clamp(backtracks > 0 ? kAscent.damping_rise * damping_ : damping_ / kAscent.damping_fall,
-                          1.0, kAscent.most_damping);
+    if (moving_) {
+      damping_ =
+          std::clamp(backtracks > 0 ? kAscent.damping_rise * damping_ : damping_ / kAscent.damping_fall,
+                     kAscent.least_damping, kAscent.most_damping);
+    }
     for (std::size_t i = 0; i < atoms_.size(); ++i) atoms_[i].slack += slack_size * slack_step[i];
     level_ += slack_size * step.level;
     if (merge_close(atoms_, closest())) respond();
@@ -344,6 +402,8 @@ class Ascent {
   Atoms atoms_;
   double tolerance_;
   Mode mode_ = Mode::moving;
+  bool moving_ = false;  // in this step
+  bool lacked_atom_ = false;
   bool symmetric_ = false;
   std::vector<double> theta_;
   std::vector<double> weight_;
@@ -356,7 +416,7 @@ class Ascent {
   double barrier_ = kInf;
   double best_bayes_risk_ = -kInf;  // the highest Bayes risk so far
   double atom_gap_ = 0;
-  double damping_ = 1;
+  double damping_ = kAscent.least_damping;
   int steps_ = 0;
 };
 

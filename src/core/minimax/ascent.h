@@ -1,8 +1,9 @@
 // The least favourable prior, by a primal-dual interior-point method ("Prior ascent" in docs/methods.md).
 //
 // The Bayes risk is concave in a prior's weights, and its gradient is the risk of the Bayes rule. Newton
-// steps on the barrier problem change the weights and the atoms' places together. As in an exchange method,
-// peaks of the risk that have no atom get one, and atoms that meet are merged.
+// steps on the barrier problem change the weights and the atoms' places together, and steps in the weights
+// alone correct each move. As in an exchange method, peaks of the risk that have no atom get one, and atoms
+// that meet are merged.
 #pragma once
 
 #include "core/minimax/atoms.h"

@@ -10,11 +10,12 @@ struct Atom {
   double weight;
   double slack = 0;  // how far its risk lies below the common level
   bool corner = false;
+  double home = 0;  // the place that it started from
 };
 
 using Atoms = std::vector<Atom>;  // in ascending order of place
 
-// Equal weights at the corners and, on an interval, evenly between them.
+// Equal weights at the corners and, on an interval, spaced between them as a least favourable prior's are.
 Atoms first_atoms(const SupportDomain& domain);
 
 // Sorts the atoms and replaces each run that lies within `distance` of its neighbours by one at its centre of
