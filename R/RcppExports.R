@@ -13,6 +13,10 @@ core_narrow_branches <- function(expr, model) {
     .Call(`_minimaxr_core_narrow_branches`, expr, model)
 }
 
+core_translate <- function(fn, values, vectors, subsets, language) {
+    .Call(`_minimaxr_core_translate`, fn, values, vectors, subsets, language)
+}
+
 core_prior_summary <- function(prior) {
     .Call(`_minimaxr_core_prior_summary`, prior)
 }

@@ -1,8 +1,5 @@
 # Code that reads a short vector, such as two arms' counts or their thetas, on every row of a matrix.
 
-# A longer vector would make a translation that is past its limit.
-most_translated_elements <- 24
-
 # Returns `fn`, which takes a matrix with a row for each value of the code's variable. It gives a vector, or with a
 # `width` above 1 a matrix with a row for each. If the code translates and agrees on the rows of `trial`, `expr` is that
 # translation in the `variables` `x1`, `x2` and so on, or a list of `width` of them. With `lenient`, a row at which the
@@ -23,28 +20,4 @@ compile_on_rows <- function(code, trial, width = 1, lenient = FALSE, advice = NU
   }
   calling <- calling_function(code, lenient, advice, width)
   list(fn = function(rows) calling(core_rows(rows)))
-}
-
-# The functions that take such a vector whole, on a list of its elements. `apply(name, ...)` translates a call.
-whole_vector_forms <- list(
-  sum = function(x, apply) Reduce(function(a, b) apply("+", a, b), x),
-  prod = function(x, apply) Reduce(function(a, b) apply("*", a, b), x),
-  max = function(x, apply) Reduce(function(a, b) apply("max", a, b), x),
-  min = function(x, apply) Reduce(function(a, b) apply("min", a, b), x),
-  any = function(x, apply) Reduce(function(a, b) apply("|", a, b), x, FALSE),
-  all = function(x, apply) Reduce(function(a, b) apply("&", a, b), x, TRUE),
-  mean = function(x, apply) apply("/", whole_vector_forms$sum(x, apply), length(x)),
-  length = function(x, apply) length(x),
-  rev = function(x, apply) rev(x),
-  diff = function(x, apply) Map(function(a, b) apply("-", a, b), x[-1], x[-length(x)]),
-  which.max = function(x, apply) if (length(x) == 2) apply("+", 1, apply(">", x[[2]], x[[1]])) else give_up(),
-  which.min = function(x, apply) if (length(x) == 2) apply("+", 1, apply("<", x[[2]], x[[1]])) else give_up()
-)
-
-translate_whole_vector <- function(name, values, scope) {
-  joins <- any(name == c("sum", "prod", "max", "min", "any", "all"))
-  if (!is.null(names(values)) || (length(values) > 1 && !joins)) give_up()
-  apply <- function(name, ...) translate_call(name, standard_function(name), list(...), scope)
-  found <- whole_vector_forms[[name]](do.call(c, values, quote = TRUE), apply)
-  if (is.list(found) && length(found) == 1) found[[1]] else found
 }

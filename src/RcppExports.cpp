@@ -44,6 +44,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_translate
+SEXP core_translate(const SEXP fn, const Rcpp::List& values, const bool vectors, const bool subsets, const Rcpp::List& language);
+RcppExport SEXP _minimaxr_core_translate(SEXP fnSEXP, SEXP valuesSEXP, SEXP vectorsSEXP, SEXP subsetsSEXP, SEXP languageSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const SEXP >::type fn(fnSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const bool >::type vectors(vectorsSEXP);
+    Rcpp::traits::input_parameter< const bool >::type subsets(subsetsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type language(languageSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_translate(fn, values, vectors, subsets, language));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_prior_summary
 Rcpp::List core_prior_summary(const Rcpp::List& prior);
 RcppExport SEXP _minimaxr_core_prior_summary(SEXP priorSEXP) {
@@ -870,6 +884,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_minimaxr_core_leaves", (DL_FUNC) &_minimaxr_core_leaves, 2},
     {"_minimaxr_core_formula_values", (DL_FUNC) &_minimaxr_core_formula_values, 3},
     {"_minimaxr_core_narrow_branches", (DL_FUNC) &_minimaxr_core_narrow_branches, 2},
+    {"_minimaxr_core_translate", (DL_FUNC) &_minimaxr_core_translate, 5},
     {"_minimaxr_core_prior_summary", (DL_FUNC) &_minimaxr_core_prior_summary, 1},
     {"_minimaxr_core_prior_quantile", (DL_FUNC) &_minimaxr_core_prior_quantile, 2},
     {"_minimaxr_core_prior_probability", (DL_FUNC) &_minimaxr_core_prior_probability, 3},

@@ -1,5 +1,6 @@
 // The users of Rcpp.
 #include "code.cpp"
+#include "code_translate.cpp"
 #include "glue.cpp"
 #include "nouns.cpp"
 #include "nouns_own.cpp"
