@@ -45,13 +45,13 @@ plain_problem <- function(problem) {
 
 # The rule as the problem's loss scores it. A lottery's parts have been through this already.
 fitted_to_loss <- function(rule, problem, name) {
-  if (gives_interval(rule) && is_counts_rule(rule) && is.null(rule[["ends"]])) {
+  interval <- gives_interval(rule)
+  if (interval && is_counts_rule(rule) && is.null(rule[["ends"]])) {
     rule <- c(counts_interval(rule, name, problem), rule[intersect(c("loss", "estimator"), names(rule))])
   }
   if (isTRUE(problem$applies_only) || !is.null(rule[["parts"]])) {
     return(rule)
   }
-  interval <- gives_interval(rule)
   misfit <- if (interval) interval_misfit(problem$loss) else other_misfit(rule, problem$loss)
   if (!is.null(misfit)) refuse(c(paste("{rule_name(name)}", misfit[1]), misfit[-1]), call = problem$call)
   if (interval) scored_interval(rule, problem, name) else rule
@@ -69,9 +69,10 @@ interval_misfit <- function(loss) {
 }
 
 other_misfit <- function(rule, loss) {
-  if (identical(loss[["scores"]], "interval")) {
+  scores <- loss[["scores"]] %||% "estimate"
+  if (scores == "interval") {
     c("must give an interval of two numbers.", i = "Use one such as `ci_score()` or `~ mean(x) + c(-1, 1)`.")
-  } else if (identical(loss[["scores"]], "test") && !is_test(rule)) {
+  } else if (scores == "test" && !is_test(rule)) {
     c("must be a test, which returns TRUE to reject.", i = "Use one such as `~ sum(x) >= 15` or {.fn test_ump}.")
   }
 }

@@ -20,7 +20,8 @@ center_values <- function(center, model, points) {
 }
 
 center_distances <- function(center, model, theta) {
-  core_lengths(t(theta) - center_values(center, model, t(theta)), model$d)
+  points <- t(theta)
+  core_lengths(if (is.null(center)) points else points - center_values(center, model, points), model$d)
 }
 
 # Of the centre from the origin.

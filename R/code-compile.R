@@ -8,7 +8,7 @@ compile_code <- function(code, lenient = FALSE, trial = trial_values[seq_along(c
   force(code)
   expr <- translate(code$fn, lapply(code$variables, as.name))
   fn <- if (translated_width(expr) == width) batch_function(expr, code$variables)
-  if (is.null(fn) || !matches_reference(c(t(do.call(fn, trial))), code$fn, trial)) expr <- NULL
+  if (is.null(fn) || !matches_reference(row_by_row(do.call(fn, trial)), code$fn, trial)) expr <- NULL
   constants <- if (is.null(expr)) code_constants(code$parts) else translated_numbers(expr)
   hints <- unique(abs(constants[is.finite(constants)]))
   hints <- hints[hints > 1e-30 & hints < 1e30 & seq_along(hints) <= most_hints]
@@ -18,9 +18,11 @@ compile_code <- function(code, lenient = FALSE, trial = trial_values[seq_along(c
   )
 }
 
+row_by_row <- function(values) if (is.matrix(values)) c(t(values)) else values
+
 translated_width <- function(expr) if (is.language(expr)) 1 else length(expr)
 
-translated_numbers <- function(expr) unlist(lapply(c(expr), function(part) leaves(part)$numbers)) %||% numeric()
+translated_numbers <- function(expr) leaves(as.pairlist(c(expr)))$numbers
 
 # Counts, chances and a negative number, for the first variable and the second.
 trial_values <- list(c(0, 2, 0.3719, 0.8, -1.63), c(0.2843, 0.61, 1.47, 0.8, 0.5))

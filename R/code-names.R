@@ -2,6 +2,9 @@
 
 with_names_read <- function(code, model, loss) {
   outcomes <- outcome_names(model)
+  if (is.null(outcomes) && is_wordless(code)) {
+    return(code)
+  }
   actions <- action_names(model, loss)
   if (is.null(c(outcomes, actions)) && !has_numbered_actions(model, loss)) {
     return(code)
@@ -25,6 +28,17 @@ with_names_read <- function(code, model, loss) {
 
 # These give text that the code need not hold.
 naming_functions <- c("names", "colnames", "rownames", "dimnames")
+
+# Whether code has plainly no text to give, which spares most rules the walk in code_words().
+is_wordless <- function(code) {
+  for (part in code$parts) {
+    if (isTRUE(part$has_text)) return(FALSE)
+    for (value in part$values) {
+      if (!is.numeric(value) && !is.function(value)) return(FALSE)
+    }
+  }
+  !any(naming_functions %in% code$names)
+}
 
 # A function from the outcomes' numbers to the form in which the code expects them; NULL if that is as numbers.
 outcome_form <- function(words, outcomes, actions, what, call) {

@@ -8,7 +8,7 @@ reflective_functions <- c(
   "parent.frame", "sys.frame", "sys.call", "match.call", "UseMethod", "NextMethod", "standardGeneric"
 )
 
-# The `names` and `numbers` in an expression or a function.
+# The `names` and `numbers` in an expression or a function, and whether it `has_text`.
 leaves <- function(code) if (is.function(code)) core_leaves(body(code), formals(code)) else core_leaves(code, NULL)
 
 # The variables that code may read before it sets them.
@@ -88,6 +88,7 @@ code_parts <- function(fn, parts = list()) {
   part$values <- if (length(part$names) > 0) named_values(part$names, environment(fn))
   parts <- c(parts, list(part))
   for (i in seq_along(part$values)) {
+    if (is.atomic(part$values[[i]])) next
     for (helper in functions_in(part$values[[i]], part$names)) parts <- code_parts(helper, parts)
   }
   parts

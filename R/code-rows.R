@@ -14,7 +14,7 @@ compile_on_rows <- function(code, trial, width = 1, lenient = FALSE, advice = NU
       values <- lapply(parts, do.call, columns)
       if (width == 1) values[[1]] else do.call(cbind, unname(values))
     }
-    if (matches_reference(c(t(fn(trial))), code$fn, list(core_rows(trial)))) {
+    if (matches_reference(row_by_row(fn(trial)), code$fn, list(core_rows(trial)))) {
       return(list(fn = fn, expr = expr, variables = variables))
     }
   }

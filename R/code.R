@@ -117,7 +117,8 @@ refuse_n <- function(own, offered, what, call) {
 n_argument <- function(fn, model, what, call) {
   offered <- offered_n(model)
   default <- formals(fn)["n"]
-  if (!deparse1(default[[1]]) %in% c("", "n", if (!is.null(offered)) "NULL")) {
+  open <- if (is.symbol(default[[1]])) any(as.character(default) == c("", "n")) else is.null(default[[1]])
+  if (!open || (is.null(default[[1]]) && is.null(offered))) {
     own <- if (!any(all.names(default[[1]]) %in% names(formals(fn)))) constant_value(default[[1]], environment(fn))
     if (differs(own, offered)) refuse_n(own, offered, what, call)
   } else if (!is.null(offered) || is.null(model)) {
@@ -158,7 +159,8 @@ bound_arguments <- function(arguments, required, variables) {
 }
 
 required_arguments <- function(fn) {
-  if (is.function(fn)) setdiff(names(Filter(rlang::is_missing, as.list(formals(fn)))), "...")
+  defaults <- if (is.function(fn)) formals(fn)
+  names(defaults)[vapply(defaults, rlang::is_missing, NA) & names(defaults) != "..."]
 }
 
 check_bound <- function(fn, arguments, bound, variables, what, call) {
@@ -183,7 +185,7 @@ bind_arguments <- function(fn, variables, model, what, call) {
   signature <- if (is.primitive(fn)) args(fn) %||% function(...) NULL else fn
   arguments <- names(formals(signature))
   bound <- variables
-  if (!identical(arguments, variables)) {
+  if (!identical(arguments, variables) && !identical(arguments, c(variables, "n"))) {
     bound <- bound_arguments(arguments, required_arguments(signature), variables)
     check_bound(fn, arguments, bound, variables, what, call)
   }
@@ -192,7 +194,8 @@ bind_arguments <- function(fn, variables, model, what, call) {
   if (all(is_users_function(fn), in_order, is.null(n))) {
     return(fn)
   }
-  values <- rlang::set_names(lapply(variables, as.name), if (!in_order) replace(bound, is.na(bound), ""))
+  values <- lapply(variables, as.name)
+  if (!in_order) names(values) <- replace(bound, is.na(bound), "")
   name <- known_name(fn) %||% "f"
   env <- `[[<-`(new.env(hash = FALSE, parent = baseenv()), name, fn)
   as_function(variables, as.call(c(as.name(name), values, if (!is.null(n)) list(n = n))), env)

@@ -16,7 +16,8 @@ core_problem.default <- function(model, loss, call) {
     shortcuts = use_shortcuts(),
     progress = invisible
   )
-  replace(spec, "estimand", list(core_truth(innermost_loss(loss), spec, call)))
+  spec["estimand"] <- list(core_truth(innermost_loss(loss), spec, call))
+  spec
 }
 
 # The tests turn the closed forms off, to hold them against the general path.
@@ -73,19 +74,17 @@ run_core <- function(entry, spec, ..., call) {
     `minimaxr::NoEstimate` = function(e) report(e, skipped)
   )
   if (is.list(found) && !is.null(found$omissions)) {
-    warn_of_omissions(unique(found$omissions), skipped, call)
+    if (length(found$omissions) > 0) warn_of_omissions(unique(found$omissions), skipped, call)
     found$omissions <- NULL
   }
   found
 }
 
 warn_of_omissions <- function(notes, error, call) {
-  if (length(notes) > 0) {
-    bullets <- rlang::set_names(sprintf("{notes[%d]}", seq_along(notes)), c("", rep("!", length(notes) - 1)))
-    cli::cli_warn(c(bullets, i = if (!is.null(error)) "It stops there with: {conditionMessage(error)}"),
-      class = c("minimaxr_omission", "minimaxr_accuracy"), call = call
-    )
-  }
+  bullets <- rlang::set_names(sprintf("{notes[%d]}", seq_along(notes)), c("", rep("!", length(notes) - 1)))
+  cli::cli_warn(c(bullets, i = if (!is.null(error)) "It stops there with: {conditionMessage(error)}"),
+    class = c("minimaxr_omission", "minimaxr_accuracy"), call = call
+  )
 }
 
 solve_problem <- function(problem, entry, ...) {

@@ -1,6 +1,6 @@
 # Exact risks for a normal mean vector. A rule's `form` says how it reduces the problem: see form-*.R.
 
-new_form <- function(name, ...) structure(list(...), class = c(paste0("minimaxr_form_", name), "minimaxr_form"))
+new_form <- function(name, ...) `class<-`(list(...), c(paste0("minimaxr_form_", name), "minimaxr_form"))
 
 # The estimates for sample means. Both are the columns of a matrix.
 form_estimates <- function(form, model, means) UseMethod("form_estimates")

@@ -38,9 +38,9 @@ by_engine <- function(generic, problem, rules, ...) {
     risks <- intersect(c("risk", "least", "value"), names(found))
     return(in_loss_units(found, problem$loss, c(risks, if (length(risks) > 0) "error")))
   }
-  engines <- vapply(rules, function(rule) class(rule$engine), "", USE.NAMES = FALSE)
+  engines <- character(length(rules))
   # A sum over samples runs alone, as it may have to be simulated after all.
-  engines[is_summed(rules)] <- which(is_summed(rules))
+  for (i in seq_along(rules)) engines[i] <- if (isTRUE(rules[[i]]$summed)) i else class(rules[[i]]$engine)
   run <- function(rules) generic(rules[[1]]$engine, problem, rules, ...)
   if (all(engines == engines[1])) {
     return(with_fallback(rules, problem, run))

@@ -100,24 +100,26 @@ straight_rule <- function(text, ..., shown = NULL) {
 is_estimator <- function(x) inherits(x, c("minimaxr_estimator", "formula")) || is.function(x)
 
 as_estimator_list <- function(estimators, call) {
-  listed <- if (is_estimator(estimators)) list(estimators) else estimators
-  plain <- is.list(listed) && !is.object(listed) && length(listed) > 0
-  if (!plain || !all(vapply(listed, is_estimator, NA))) {
-    wrong <- if (plain) listed[[Position(Negate(is_estimator), listed)]] else estimators
+  if (is_estimator(estimators)) {
+    return(list(upgrade(estimators, call)))
+  }
+  plain <- is.list(estimators) && !is.object(estimators) && length(estimators) > 0
+  if (!plain || !all(vapply(estimators, is_estimator, NA))) {
+    wrong <- if (plain) estimators[[Position(Negate(is_estimator), estimators)]] else estimators
     refuse(c(
       "{.arg estimators} must be an estimator or a list of them, not {describe(wrong)}.",
       i = if (inherits(wrong, "minimaxr_prior")) {
         "For a prior's Bayes rule, use {.fn est_bayes}."
       } else if (inherits(wrong, "minimaxr_fit")) {
         "The rule of a {.fn minimax} fit is its {.code $estimator}."
-      } else if ("label" %in% names(listed)) {
+      } else if ("label" %in% names(estimators)) {
         "Combine estimators with {.fn list}: {.fn c} takes them apart."
       } else {
         "Use a built-in such as `est_mle()` or `est_constant(0.5)`, a formula such as `~ mean(x)`, or a function."
       }
     ), call = call)
   }
-  lapply(listed, upgrade, call)
+  lapply(estimators, upgrade, call)
 }
 
 # A list of rules, named by their labels. `expr` is how the caller wrote the estimators, which names functions.
@@ -126,16 +128,21 @@ resolve_rules <- function(estimators, problem, expr = NULL) {
   labels <- label_estimators(estimators, expr)
   rules <- vector("list", length(labels))
   names(rules) <- labels
-  for (i in seq_along(rules)) {
-    if (reads_likelihood(estimators[[i]])) need_likelihood(problem$model, rule_name(labels[i]), problem$call)
-    rules[[i]] <- as_rule(with_action_numbered(estimators[[i]], problem, labels[i]), problem, labels[i])
-    if (inherits(estimators[[i]], "minimaxr_estimator")) rules[[i]]$loss <- built_for(estimators[[i]], problem)
-    rules[[i]]$estimator <- estimators[[i]]
-    if (!is.null(rules[[i]]$core)) rules[[i]]$core$name <- labels[i]
-    rules[[i]] <- fitted_to_loss(rules[[i]], problem, labels[i])
-    if (isTRUE(problem$simulate)) rules[[i]] <- as_simulated(rules[[i]], problem)
-  }
+  for (i in seq_along(rules)) rules[[i]] <- resolve_rule(estimators[[i]], problem, labels[i])
   rules
+}
+
+resolve_rule <- function(estimator, problem, name) {
+  built_in <- inherits(estimator, "minimaxr_estimator")
+  if (built_in && !has_likelihood(problem$model) && reads_likelihood(estimator)) {
+    need_likelihood(problem$model, rule_name(name), problem$call)
+  }
+  rule <- as_rule(if (built_in) with_action_numbered(estimator, problem, name) else estimator, problem, name)
+  if (built_in) rule$loss <- built_for(estimator, problem)
+  rule$estimator <- estimator
+  if (!is.null(rule$core)) rule$core$name <- name
+  rule <- fitted_to_loss(rule, problem, name)
+  if (isTRUE(problem$simulate)) as_simulated(rule, problem) else rule
 }
 
 # The loss that an estimator was built for; NULL if it owes nothing to one.
@@ -153,11 +160,16 @@ rule_name <- function(label) paste0("The rule `", label, "`")
 
 label_estimators <- function(estimators, expr) {
   labels <- names(estimators) %||% character(length(estimators))
-  for (i in which(is.na(labels) | !nzchar(labels))) {
-    written <- if (rlang::is_call(expr, c("list", "c"))) as.list(expr)[-1] else list(expr)
-    labels[i] <- estimator_label(estimators[[i]], if (length(written) == length(labels)) written[[i]])
+  for (i in seq_along(labels)[is.na(labels) | !nzchar(labels)]) {
+    labels[i] <- estimator_label(estimators[[i]], written_item(expr, i, length(labels)))
   }
   make.unique(labels, " #")
+}
+
+# How the caller wrote one of `count` estimators, if `expr` shows that.
+written_item <- function(expr, i, count) {
+  written <- if (rlang::is_call(expr, c("list", "c"))) as.list(expr)[-1] else list(expr)
+  if (length(written) == count) written[[i]]
 }
 
 estimator_label <- function(estimator, written) {

@@ -41,7 +41,7 @@ seen_text <- function(model, statistic) {
 check_vectors <- function(points, count, size, arg, call, finite = TRUE, coordinates = NULL) {
   listed <- is.list(points) && !is.data.frame(points) && all(lengths(points) == count)
   table <- if (is.data.frame(points)) as.matrix(points) else if (listed) do.call(rbind, points) else points
-  if (count > 1 && isTRUE(all.equal(dim(table), c(count, 1)))) table <- t(table)
+  if (count > 1 && is.matrix(table) && all(dim(table) == c(count, 1))) table <- t(table)
   shape <- if (is.matrix(table)) dim(table) else c(1, length(table))
   values <- check_numbers(if (is.matrix(table)) c(table) else table, finite, arg, call)
   if (shape[2] != count) {

@@ -146,8 +146,13 @@ known_minimax.minimaxr_model_mvnormal <- function(model, loss) {
 with_coordinates <- function(model, nouns) {
   if (inherits(model, c("minimaxr_model_mvnormal", "minimaxr_model_multinomial")) && is.null(model$coordinates)) {
     if (is.object(nouns) || !is.list(nouns)) nouns <- list(nouns)
-    named <- lapply(Filter(is.list, nouns), function(noun) noun[["coordinates"]] %||% noun[["prior"]][["coordinates"]])
-    model$coordinates <- Find(function(names) length(names) == parameter_count(model), named)
+    for (noun in nouns) {
+      names <- if (is.list(noun)) noun[["coordinates"]] %||% noun[["prior"]][["coordinates"]]
+      if (!is.null(names) && length(names) == parameter_count(model)) {
+        model$coordinates <- names
+        break
+      }
+    }
   }
   model
 }
@@ -158,7 +163,10 @@ point_labels <- function(points) {
 }
 
 # Of a coordinate of the mean; the root mean square, if they differ.
-standard_error <- function(model) sqrt(mean(variances(model$noise)))
+standard_error <- function(model) {
+  noise <- variances(model$noise)
+  sqrt(sum(noise) / length(noise))
+}
 
 # A norm may be infinite.
 on_first_axis <- function(model, norms) {

@@ -33,7 +33,7 @@ NULL
 # there are none.
 
 named_numbers <- function(numbers, names) {
-  if (length(distinct_names(names)) > 0) rlang::set_names(as.double(numbers), names)
+  if (length(names) > 0 && !is.null(distinct_names(names))) rlang::set_names(as.double(numbers), names)
 }
 
 state_names <- function(model) named_numbers(model$space$points, model$space$states)
@@ -81,6 +81,9 @@ name_values <- function(x) {
 # Anything but text, and text where nothing is named, is left to the checks of numbers. `what` begins the sentence.
 as_numbered <- function(x, names, what, of, call) {
   text <- if (!is.null(names)) text_values(x)
+  if (is.null(text)) {
+    return(x)
+  }
   unknown <- setdiff(text, c(names(names), NA))
   if (length(unknown) > 0) {
     refuse(c(
@@ -88,7 +91,7 @@ as_numbered <- function(x, names, what, of, call) {
       i = "The {of} are {listing(names(names), 12)}."
     ), call = call)
   }
-  if (is.null(text)) x else unname(names[text])
+  unname(names[text])
 }
 
 as_states <- function(theta, model, call) as_numbered(theta, state_names(model), "`theta`", "states", call)
@@ -128,7 +131,8 @@ name_columns <- c(
 )
 
 with_name_columns <- function(columns, model, loss) {
-  for (column in intersect(names(name_columns), names(columns))) {
+  for (column in names(name_columns)) {
+    if (is.null(columns[[column]])) next
     names <- switch(column,
       statistic = outcome_names(model),
       estimate = action_names(model, loss),

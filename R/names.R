@@ -3,9 +3,12 @@
 # The positions that put things named `given` into the order of those named `wanted`. Where a side has no names, or only
 # some that fit, there is nothing to match. `what` and `of` are the two sides in a message.
 match_names <- function(given, wanted, what, of, call = caller_env()) {
+  if (length(given) == 0 || length(wanted) == 0) {
+    return(TRUE)
+  }
   both <- nzchar(given) & nzchar(wanted)
   crossed <- any(given[nzchar(given)] %in% wanted[given != wanted])
-  if (length(both) == 0 || (all(given[both] == wanted[both]) && (all(both) || !crossed))) {
+  if (all(given[both] == wanted[both]) && (all(both) || !crossed)) {
     return(TRUE)
   }
   position <- match(wanted, given)

@@ -27,8 +27,9 @@ listing <- function(items, most = 5) {
 code_text <- function(expr, most = 60) {
   text <- deparse(expr, width.cutoff = 500L, backtick = TRUE, control = NULL, nlines = 20L)
   if (length(text) > 1) {
-    text <- gsub("([{]);|; ([}]|else)", "\\1 \\2", paste(trimws(text), collapse = "; "))
-    text <- gsub(" +", " ", text)
+    text <- gsub("^ +| +$| (?= )", "", text, perl = TRUE)
+    joined <- endsWith(text[-length(text)], "{") | startsWith(text[-1], "}") | startsWith(text[-1], "else")
+    text <- paste0(c("", c("; ", " ")[1 + joined]), text, collapse = "")
   }
   if (nchar(text) > most) paste0(substr(text, 1, most - 3), "...") else text
 }

@@ -5,6 +5,7 @@
 
 reading_settings <- list(
   grid = 65, # statistics across the typical range; bisection finds every step of a monotone rule between them
+  probes = c(0.2, 0.4, 0.8), # shares of that grid; lopsided, as a symmetric curve is in line at symmetric places
   every_outcome = 257, # up to this many outcomes are all visited
   reach = 2^(0:5), # further statistics, in widths of the typical range
   cut = 1e-7, # the share of that width to which a cut is located
@@ -17,7 +18,7 @@ reading_settings <- list(
 rule_readings <- function(rules, problem, thorough = FALSE) {
   vapply(rules, USE.NAMES = FALSE, FUN.VALUE = "", function(rule) {
     reading <- rule_reading(rule, problem, thorough)
-    paste(c(if (is.null(reading) || !isTRUE(rule$nameless)) rule$text, reading), collapse = ": ")
+    if (is.null(reading)) rule$text else paste(c(if (!isTRUE(rule$nameless)) rule$text, reading), collapse = ": ")
   })
 }
 
@@ -72,13 +73,13 @@ curve_text <- function(rule, problem) {
   if (!is.null(outcome_names(problem$model))) {
     return(NULL)
   }
-  line_on <- function(grid, count, inner = identity) {
-    at <- inner(grid$at[unique(round(seq(1, length(grid$at), length.out = count)))])
+  line_on <- function(grid, shares) {
+    at <- grid$at[unique(round(1 + shares * (length(grid$at) - 1)))]
     if (length(grid$at) > 2) line_text(rule, problem, at, zero = reading_settings$straight * grid$width)
   }
   # Most curves show it at three points, which spares the search for where the prior lies.
-  if (!is.null(line_on(reading_grid(rule, problem, guides = list()), 5, function(at) at[2:4]))) {
-    line_on(reading_grid(rule, problem), reading_settings$grid)
+  if (!is.null(line_on(reading_grid(rule, problem, guides = list()), reading_settings$probes))) {
+    line_on(reading_grid(rule, problem), seq(0, 1, length.out = reading_settings$grid))
   }
 }
 
@@ -180,19 +181,19 @@ find_steps <- function(choice, grid) {
     choices <- c(choices, choice(more))[order(c(at, more))]
     at <- sort(c(at, more))
   }
-  steps <- data.frame(first = at[c(1, last + 1)], last = at[c(last, length(at))], choice = choices[c(1, last + 1)])
+  steps <- list(first = at[c(1, last + 1)], last = at[c(last, length(at))], choice = choices[c(1, last + 1)])
   # On continuous data, a tie at a cut has probability 0.
   tie <- !grid$discrete & steps$last - steps$first < cut_precision(steps$first, grid)
-  tie[c(1, nrow(steps))] <- FALSE
-  steps <- steps[nzchar(steps$choice) & !tie, ]
-  steps[c(TRUE, steps$choice[-1] != steps$choice[-nrow(steps)]), ]
+  tie[c(1, length(tie))] <- FALSE
+  kept <- which(nzchar(steps$choice) & !tie)
+  lapply(steps, `[`, kept[c(TRUE, steps$choice[kept[-1]] != steps$choice[kept[-length(kept)]])])
 }
 
 # A positive statistic may have a cut far below its typical values.
 cut_precision <- function(at, grid) reading_settings$cut * if (grid$at[1] > 0) pmin(grid$width, at) else grid$width
 
 step_conditions <- function(steps, grid, symbol) {
-  count <- nrow(steps)
+  count <- length(steps$choice)
   if (grid$discrete) {
     from <- sprintf("%.15g", steps$first)
     to <- sprintf("%.15g", steps$last)

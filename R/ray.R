@@ -3,15 +3,14 @@
 
 ray_space <- function(model, center = NULL) {
   offset <- if (is.numeric(center)) center_offset(center, model) else 0
-  space_interval(pmax(0, offset + c(-1, 1) * model$space$range[2]))
+  space_interval(pmax.int(0, offset + c(-1, 1) * model$space$range[2]))
 }
 
 # The normal model only tells the searches the scale of things.
 ray_problem <- function(problem, center) {
   model <- list(kind = "normal", n = 1, sd = standard_error(problem$model), space = ray_space(problem$model, center))
-  spec <- list(
-    model = model, space = model$space, estimand = NULL, core_loss = loss_squared(), weight = NULL, shortcuts = TRUE
-  )
+  loss <- list(kind = "squared")
+  spec <- list(model = model, space = model$space, estimand = NULL, core_loss = loss, weight = NULL, shortcuts = TRUE)
   list(model = model, spec = spec, call = problem$call)
 }
 

@@ -25,10 +25,15 @@ NULL
 
 # A verb opts in with one line, before it changes any argument: see the start of bayes_risk().
 
-any_list <- function(...) any(vapply(list(...), is_noun_list, NA))
+any_list <- function(...) {
+  for (x in list(...)) {
+    if (is_noun_list(x)) return(TRUE)
+  }
+  FALSE
+}
 
 is_noun_list <- function(x) {
-  (rlang::is_bare_list(x) || inherits(x, "minimaxr_list")) && length(x) > 0 && !is_taken_apart(x)
+  (if (is.object(x)) inherits(x, "minimaxr_list") else is.list(x)) && length(x) > 0 && !is_taken_apart(x)
 }
 
 # Calls the verb again for each element of the first of these arguments that is a list, so two lists give all their

@@ -4,20 +4,21 @@
 # plot needs to draw more than the rows themselves, and `models` the traits of the model under its label. Last come the
 # columns that only some problems have: users' names, and the losses that the `rules` were built for.
 new_result <- function(columns, class, problem, loss = TRUE, source = NULL, rules = NULL) {
+  # Without a class, reading a field looks for no method.
+  model <- unclass(problem$model)
   size <- length(columns[[1]])
-  columns$model <- label <- model_label(problem$model)
-  columns$n <- columns[["n"]] %||% problem$model$n
+  columns$model <- label <- model_label(model)
+  columns$n <- columns[["n"]] %||% model$n
   if (loss) columns$loss <- problem$loss$label
-  short <- lengths(columns) != size
-  columns[short] <- lapply(columns[short], rep_len, size)
-  if (has_several_parameters(problem$model)) columns <- with_coordinate_columns(columns)
-  columns <- with_name_columns(columns, problem$model, problem$loss)
+  for (i in seq_along(columns)[lengths(columns) != size]) columns[[i]] <- rep_len(columns[[i]], size)
+  if (has_several_parameters(model)) columns <- with_coordinate_columns(columns)
+  columns <- with_name_columns(columns, model, problem$loss)
   built <- vapply(rules, function(rule) rule[["loss"]]$label %||% NA_character_, "")
   if (any(built != problem$loss$label, na.rm = TRUE)) columns$built_for <- unname(built[columns$estimator])
   if (!is.null(source)) source$rows <- columns
   attributes(columns) <- list(
     names = names(columns), row.names = .set_row_names(size), source = source,
-    models = rlang::set_names(list(model_traits(problem$model)), label), format_version = format_version,
+    models = `names<-`(list(model_traits(model)), label), format_version = format_version,
     class = c(paste0("minimaxr_", class), "minimaxr_result", "tbl_df", "tbl", "data.frame")
   )
   columns
@@ -58,7 +59,10 @@ method_of <- function(exact) c("quadrature", "exact")[exact + 1]
 repeat_each <- function(values, times) rep.int(values, rep.int(times, length(values)))
 
 # Lists with the same names, joined name by name.
-stack_columns <- function(parts) do.call(Map, c(list(c), unname(parts)))
+stack_columns <- function(parts) {
+  names(parts) <- NULL
+  `names<-`(.mapply(c, parts, NULL), if (length(parts) > 0) names(parts[[1]]))
+}
 
 # The arguments that give a result's risk curves again.
 new_source <- function(problem, estimators, rules, ...) {

@@ -10,6 +10,7 @@ struct Leaves {
   std::vector<SEXP> names;  // as R's shared strings
   std::vector<double> numbers;
   std::vector<SEXP> set_above;
+  bool has_text = false;
 
   void collect(const SEXP code) {
     switch (TYPEOF(code)) {
@@ -27,11 +28,16 @@ struct Leaves {
         if (code != R_MissingArg) names.push_back(PRINTNAME(code));
         break;
       case STRSXP:
+        has_text = true;
         if (Rf_xlength(code) == 1) names.push_back(STRING_ELT(code, 0));
         break;
       case INTSXP:
       case REALSXP:
+        has_text |= Rf_isFactor(code) != 0;
         if (!Rf_isObject(code)) append(numbers, Rcpp::as<std::vector<double>>(code));
+        break;
+      case VECSXP:
+        has_text = true;
         break;
       default:
         break;
@@ -43,6 +49,7 @@ struct Leaves {
 
 // The `names` and `numbers` in an expression and in any `defaults`, also those of inner functions. Text
 // counts as a name, since it can be one, as in `sapply(x, "f")`. `set_above` are the targets of `<<-`.
+// `has_text` also allows for a list that was put into the code as a value.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_leaves(const SEXP code, const SEXP defaults) {
   Leaves leaves;
@@ -50,7 +57,7 @@ Rcpp::List core_leaves(const SEXP code, const SEXP defaults) {
   leaves.collect(code);
   return Rcpp::List::create(
       Rcpp::Named("names") = Rcpp::CharacterVector(leaves.names.begin(), leaves.names.end()),
-      Rcpp::Named("numbers") = leaves.numbers,
+      Rcpp::Named("numbers") = leaves.numbers, Rcpp::Named("has_text") = leaves.has_text,
       Rcpp::Named("set_above") = Rcpp::CharacterVector(leaves.set_above.begin(), leaves.set_above.end()));
 }
 

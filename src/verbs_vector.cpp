@@ -127,7 +127,12 @@ std::vector<double> core_lengths(const std::vector<double>& vectors, const int d
 // The rows of a matrix as a list, many times quicker than asplit().
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_rows(const Rcpp::NumericMatrix& points) {
-  Rcpp::List rows(points.nrow());
-  for (int i = 0; i < points.nrow(); ++i) rows[i] = Rcpp::NumericVector(points.row(i));
+  const R_xlen_t count = points.nrow();
+  const R_xlen_t width = points.ncol();
+  Rcpp::List rows(count);
+  for (R_xlen_t i = 0; i < count; ++i) {
+    double* const row = REAL(SET_VECTOR_ELT(rows, i, Rf_allocVector(REALSXP, width)));
+    for (R_xlen_t j = 0; j < width; ++j) row[j] = points[i + j * count];
+  }
   return rows;
 }

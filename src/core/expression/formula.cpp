@@ -117,8 +117,10 @@ std::vector<double> Formula::branch_points(const Term variable, const double fix
       }
     }
     // An outer switch may turn back at an inner one, as in abs(x - theta) < 0.001.
-    append(grid, points);
-    sort_unique(grid);
+    for (const double point : points) {
+      const auto above = std::lower_bound(grid.begin(), grid.end(), point);
+      if (above == grid.end() || *above != point) grid.insert(above, point);
+    }
   }
   sort_unique(points);
   return points;

@@ -17,12 +17,14 @@ struct BranchSettings {
 constexpr BranchSettings kBranches;
 
 Column trial_statistics(const Interval& range) {
+  const int most = kBranches.steps * kBranches.octaves;
   Column grid;
-  for (int k = -kBranches.steps * kBranches.octaves; k <= kBranches.steps * kBranches.octaves; ++k) {
-    const double size = std::exp2(static_cast<double>(k) / kBranches.steps);
-    for (const double x : {-size, size}) grid.push_back(range.clamp(x));
+  for (const int side : {-1, 1}) {
+    for (int k = -most; k <= most; ++k) {
+      const double x = range.clamp(side * std::exp2(static_cast<double>(side * k) / kBranches.steps));
+      if (grid.empty() || x > grid.back()) grid.push_back(x);
+    }
   }
-  sort_unique(grid);
   return grid;
 }
 

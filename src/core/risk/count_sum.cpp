@@ -288,14 +288,19 @@ class CountSum {
     const double unit = carried ? mass : 1;
     if (with_moments_) {
       const Block deviation = distances(row, center_);
-      // A square may overflow, and a mass underflow, where their product does neither. So each deviation is
-      // multiplied by the root of its mass first.
-      const double root_unit = std::sqrt(unit);
-      const Block root = carried ? each(weight, [=](const double w) { return root_unit * std::sqrt(w); })
-                                 : exponentials(each(log_mass, [](const double l) { return l / 2; }));
-      const Block scaled = tabulate([&](const std::size_t i) { return root[i] * deviation[i]; });
-      first_ += dot(root, scaled);
-      second_ += dot(scaled, scaled);
+      const Block weighted = tabulate([&](const std::size_t i) { return weight[i] * deviation[i]; });
+      if (const double squares = dot(weighted, deviation); carried && squares < kInf) {
+        first_ += mass * dot(weight, deviation);
+        second_ += mass * squares;
+      } else {
+        // A square may overflow, and a mass underflow, where their product does neither. So each deviation is
+        // multiplied by the root of its mass first.
+        const Block root = exponentials(
+            each(carried ? log_masses(row, index) : log_mass, [](const double l) { return l / 2; }));
+        const Block scaled = tabulate([&](const std::size_t i) { return root[i] * deviation[i]; });
+        first_ += dot(root, scaled);
+        second_ += dot(scaled, scaled);
+      }
     }
     if (std::isinf(risk_)) return;
     const Block loss = loss_.values(errors);

@@ -36,7 +36,7 @@ class CountTails final : public Expectation {
     for (const std::size_t turn : turns_) {
       const auto last = estimates_.begin() + static_cast<std::ptrdiff_t>(turn);
       if (costs(*last) != costing) {
-        const auto change = std::partition_point(first, last, [&](double e) { return costs(e) == costing; });
+        const auto change = change_within(first, last, [&](double e) { return costs(e) == costing; });
         const auto count = static_cast<double>(change - estimates_.begin());
         if (costing) risk += chance({from, count - 1}, theta);
         from = count;
@@ -87,6 +87,23 @@ class CountTails final : public Expectation {
     return costly_.holds(error_of(truth, estimate), tie_slack(kTie, truth, estimate));
   }
 
+  // The first estimate up to `last` that is not `same`. Along a curve it is seldom far from the latest.
+  template <class Iterator, class Same>
+  Iterator change_within(Iterator first, Iterator last, const Same& same) {
+    for (const std::ptrdiff_t guess : {latest_change_ - 1, latest_change_, latest_change_ + 1}) {
+      if (guess < first - estimates_.begin() || guess >= last - estimates_.begin()) continue;
+      const auto at = estimates_.begin() + guess;
+      if (same(*at)) {
+        first = at + 1;
+      } else {
+        last = at;
+      }
+    }
+    const Iterator change = std::partition_point(first, last, same);
+    latest_change_ = change - estimates_.begin();
+    return change;
+  }
+
   // One risk is worth a table only if the general sum would call the rule as often.
   bool fetch_for(const double theta) {
     const double last = model_.window(theta).upper;
@@ -117,10 +134,23 @@ class CountTails final : public Expectation {
     if (ratios.size() < estimates_.size() || k >= ratios.size() || !(ratios[k] * tilt < 1) ||
         model_.count_variance(theta) > kCountTails.summed_variance)
       return model_.tail_chance(count, theta, side);
+    // Below the count 0, `k` wraps around and so leaves the table.
+    const auto step = static_cast<std::size_t>(side > 0 ? 1 : -1);
+    const auto next = [&] {
+      const double ratio = k < ratios.size() ? ratios[k] * tilt : 0;
+      k += step;
+      return ratio;
+    };
     double total = 1;
-    // Below the count 0, `k` wraps around and so ends the loop.
-    for (double term = 1; k < ratios.size() && term > kCountTails.last_term; side > 0 ? ++k : --k)
-      total += term *= ratios[k] * tilt;
+    // Four terms at a time, as each product would otherwise wait for the one before.
+    for (double term = 1; term > kCountTails.last_term;) {
+      const double first = next();
+      const double second = first * next();
+      const double third = next();
+      const double fourth = third * next();
+      total += term * (first + second * (1 + third + fourth));
+      term *= second * fourth;
+    }
     return total * std::exp(model_.log_mass(count, theta));
   }
 
@@ -166,6 +196,7 @@ class CountTails final : public Expectation {
   std::vector<double> falls_;       // the same to the count before
   std::vector<std::size_t> turns_;  // the last count of each monotone run
   double direction_ = 0;            // of the last run
+  std::ptrdiff_t latest_change_ = 0;
   bool usable_ = true;
   bool complete_ = false;
   std::unique_ptr<Expectation> general_;
