@@ -1,5 +1,5 @@
-# Shared by the scripts that run the package from a checkout. It uses base R alone: a dependency that is
-# loaded here would stay at its old version for the rest of the process, even after an upgrade.
+# Shared by the scripts that run the package from a checkout. It loads no dependency before all are installed, since
+# that one would stay at its old version for the rest of the process, even after an upgrade.
 
 # Version bounds from DESCRIPTION, named by package; "0.0" where there is none.
 required_versions <- function(fields) {
@@ -32,17 +32,65 @@ install_unmet <- function(bounds, lib) {
   }
 }
 
-# Installs the package, and whatever it lacks, into .lib, and puts that library first on the path.
-install_checkout <- function(suggests = FALSE) {
-  dir.create(".lib", showWarnings = FALSE)
-  bounds <- required_versions(c("Depends", "Imports", "LinkingTo", if (suggests) "Suggests"))
-  # knitr and rmarkdown only build the vignettes. The rest are slow to install, and their tests skip without them.
-  optional <- c("knitr", "rmarkdown", "chromote", "dplyr", "learnr", "shiny")
-  install_unmet(bounds[!names(bounds) %in% c("R", optional)], ".lib")
+# The package is built from a copy, which keeps its compiled objects from one install to the next. Those that
+# pkgload::load_all() leaves in the checkout are not optimised.
+build_folder <- file.path(".lib", paste0(".source-", getRversion()))
 
-  # Objects that pkgload::load_all() left behind are not optimised, so all are rebuilt.
-  status <- tools::Rcmd(c("INSTALL", "--preclean", shQuote(paste0("--library=", .libPaths()[1])), "."))
-  if (status != 0) {
+package_files <- function() {
+  files <- list.files(c("R", "src", "man", "inst", "vignettes"), recursive = TRUE, full.names = TRUE)
+  c("DESCRIPTION", "NAMESPACE", grep("[.](o|so|dll)$", files, value = TRUE, invert = TRUE))
+}
+
+# The copies keep their dates, by which make knows whether to compile.
+copy_sources <- function(files) {
+  old <- list.files(build_folder, recursive = TRUE, full.names = TRUE)
+  unlink(old[!endsWith(old, ".o")])
+  copies <- file.path(build_folder, files)
+  for (folder in unique(dirname(copies))) dir.create(folder, showWarnings = FALSE, recursive = TRUE)
+  stopifnot(file.copy(files, copies, copy.date = TRUE))
+}
+
+install_copy <- function(options = NULL) {
+  # Debugging symbols would take a third of the compiler's time.
+  makevars <- tempfile()
+  writeLines(c(unlist(lapply(tools::makevars_user(), readLines)), "CXX17FLAGS += -g0"), makevars)
+  withr::local_envvar(R_MAKEVARS_USER = makevars)
+  if (tools::Rcmd(c("INSTALL", options, shQuote(paste0("--library=", .libPaths()[1])), build_folder)) != 0) {
     stop("Could not install minimaxr; see the output above.", call. = FALSE)
   }
+}
+
+# The lessons run the package, so it is first installed in haste. R CMD build would compile it a second time.
+build_lessons <- function() {
+  install_copy(c("--no-byte-compile", "--no-docs"))
+  message("Running the lessons")
+  doc <- file.path(build_folder, "inst", "doc")
+  dir.create(doc, showWarnings = FALSE)
+  file.copy(list.files("vignettes", "[.]Rmd$|^references[.]R$", full.names = TRUE), doc)
+  lessons <- normalizePath(list.files(doc, "[.]Rmd$", full.names = TRUE))
+  workers <- parallel::makeCluster(min(cores(), length(lessons)))
+  on.exit(parallel::stopCluster(workers))
+  parallel::clusterApplyLB(workers, lessons, tools::buildVignette,
+    dir = dirname(lessons[1]), clean = FALSE, buildPkg = "knitr"
+  )
+}
+
+# Installs the package, whatever it lacks and any packages `also` wanted into `lib`, which is put first on the path.
+install_checkout <- function(lib = ".lib", also = character()) {
+  dir.create(build_folder, showWarnings = FALSE, recursive = TRUE)
+  bounds <- c(required_versions(c("Depends", "Imports", "LinkingTo")), required_versions("Suggests")[also])
+  install_unmet(bounds[names(bounds) != "R"], lib)
+
+  lessons <- length(unmet(required_versions("Suggests")["rmarkdown"])) == 0 && rmarkdown::pandoc_available()
+  if (!lessons) message("The lessons are left out, as they need the rmarkdown package and Pandoc.")
+  files <- package_files()
+  state <- list(tools::md5sum(files), lessons, R.version.string)
+  record <- file.path(.libPaths()[1], "minimaxr", "built-from.rds")
+  if (file.exists(record) && identical(readRDS(record), state)) {
+    return(invisible())
+  }
+  copy_sources(files)
+  if (lessons) build_lessons()
+  install_copy()
+  saveRDS(state, record)
 }

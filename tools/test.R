@@ -2,7 +2,9 @@
 # From the top of the checkout: Rscript tools/test.R
 
 source("tools/setup.R")
-install_checkout(suggests = TRUE)
+# These are slow to install, and their tests skip without them.
+optional <- c("knitr", "rmarkdown", "chromote", "dplyr", "learnr", "shiny")
+install_checkout(also = setdiff(names(required_versions("Suggests")), optional))
 
 cat("C++ unit tests\n")
 cpp_failed <- system2(file.path(R.home("bin"), "Rscript"), "tools/test-cpp.R") != 0
