@@ -1,8 +1,7 @@
 # Densities and weights on the log scale, past where they underflow.
 
 # Also gives the logarithm as `log_fn`, and whether that `underflows` with the value.
-compile_positive <- function(code) {
-  compiled <- compile_code(code)
+compile_positive <- function(code, compiled = compile_code(code)) {
   fn <- function(theta) {
     value <- compiled$fn(theta)
     i <- match(TRUE, value < 0)

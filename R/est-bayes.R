@@ -52,6 +52,7 @@ as_rule.minimaxr_estimator_bayes <- function(estimator, problem, name) {
   if (!is.null(line)) {
     return(c(straight_rule(text, line, shown = prior_landmarks(prior)), shape = "line"))
   }
+  own <- as_squared_problem(own %||% problem$spec, problem$call) %||% own
   rule <- new_rule(text, list(kind = "bayes", prior = core_prior(prior, problem$call), problem = own),
     shown = prior_landmarks(prior), tolerance = if (searched) 1e-5 else 1e-9
   )

@@ -6,6 +6,9 @@
 #' The function is sampled to find its kinks and jumps, so maxima and crossings are marked `searched`. Its Bayes
 #' action is the global minimiser of the posterior risk, to about 1e-6.
 #'
+#' A loss that is plain arithmetic and quadratic in the estimate, such as `~ (estimate / theta - 1)^2`, is recognised as
+#' a weighted squared error. Its Bayes and minimax rules are then as quick and as accurate as that loss's.
+#'
 #' @param fn A function `fn(theta, estimate)` that returns one number, or a formula in those two names. `theta`
 #'   is the true value of the estimand. It comes first, unless the names say otherwise: see [estimators].
 #' @param actions `c(lower, upper)`, the estimates that are allowed. The loss is never called at any other, and a rule

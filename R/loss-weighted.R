@@ -30,8 +30,12 @@ core_weight <- function(loss, model, call) {
   parts <- lapply(loss_weights(loss), function(weight) {
     compile_positive(read_kept_code(weight, "theta", "The weight", call, model))
   })
-  if (length(parts) == 0) {
-    return(NULL)
+  if (length(parts) > 0) weight_product(parts)
+}
+
+weight_product <- function(parts) {
+  if (length(parts) == 1) {
+    return(parts[[1]])
   }
   list(
     fn = function(theta) Reduce(`*`, lapply(parts, function(part) part$fn(theta))),

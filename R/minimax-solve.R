@@ -18,10 +18,29 @@ solve_game.minimaxr_model <- function(model, problem, tol, rivals) {
     if (length(rivals) == 0) check_finite_minimax(problem)
     refuse_unbounded(problem, "c(lower, upper)")
   }
-  found <- solve_problem(problem, core_minimax, core_rules(rivals), tol)
+  found <- solve_as_squared(problem, rivals, tol) %||% solve_problem(problem, core_minimax, core_rules(rivals), tol)
   found <- with_bayes_rule(found, prior_on_states(found$points, found$weights, model), problem$loss)
   if (length(found$branches) > 0) found$estimator <- branches_estimator(found$branches, problem$loss)
   found
+}
+
+# NULL unless the loss is a user's, and quadratic in the estimate. A rival is built and checked by the problem that it is
+# scored in, so that must keep its estimand and actions.
+solve_as_squared <- function(problem, rivals, tol) {
+  spec <- as_squared_problem(problem$spec, problem$call)
+  same <- identical(spec$estimand, problem$spec$estimand) && !any(is.finite(problem$spec$core_loss$allowed))
+  if (is.null(spec) || (length(rivals) > 0 && !same)) {
+    return(NULL)
+  }
+  # The floor cancels in an excess.
+  if (length(rivals) > 0) spec$floor <- NULL
+  found <- solve_problem(replace(problem, "spec", list(spec)), core_minimax, core_rules(rivals), tol)
+  if (!is.null(spec$floor)) {
+    found$scale <- sum(found$weights * pmax(0, -spec$floor$fn(found$points)))
+    found$searched <- length(spec$space$points) == 0
+  }
+  sizes <- c("lower", "upper", "scale")
+  replace(found, sizes, lapply(found[sizes], `*`, spec$unit))
 }
 
 refuse_unbounded <- function(problem, example) {

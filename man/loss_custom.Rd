@@ -27,6 +27,9 @@ with \code{if} and \code{max()}.
 \details{
 The function is sampled to find its kinks and jumps, so maxima and crossings are marked \code{searched}. Its Bayes
 action is the global minimiser of the posterior risk, to about 1e-6.
+
+A loss that is plain arithmetic and quadratic in the estimate, such as \code{~ (estimate / theta - 1)^2}, is recognised as
+a weighted squared error. Its Bayes and minimax rules are then as quick and as accurate as that loss's.
 }
 \examples{
 huber <- function(theta, estimate) {

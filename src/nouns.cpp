@@ -50,7 +50,10 @@ LossPtr read_custom_loss(Spec spec, const Problem& problem) {
   if (!problem.estimand) return read_own_loss(spec, std::nullopt, 0);
   Space truths{problem.estimand->range(problem.space), problem.estimand->at(problem.space.points)};
   sort_unique(truths.points);
-  return read_own_loss(spec, truths, truths.points.empty() ? problem.model->resolution() : 0);
+  // On continuous data the errors fill a range even if the truths are few, and a loss of the error alone can
+  // be studied there without a call at any other truth.
+  const bool studied = truths.points.empty() || (flag(spec, "of_error") && !problem.model->discrete());
+  return read_own_loss(spec, truths, studied ? problem.model->resolution() : 0);
 }
 
 LossPtr read_predictive_loss(Spec spec, const Problem& problem) {

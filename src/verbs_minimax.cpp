@@ -17,12 +17,17 @@ Rcpp::List wrap_solution(const Solution& solution) {
   if (!solution.steps.empty()) branches.push_back({1, solution.steps});
   return Rcpp::List::create(
       Named("points") = prior.theta, Named("weights") = prior.weight, Named("lower") = prior.lower,
-      Named("upper") = prior.upper, Named("tol") = solution.tolerance, Named("scale") = solution.scale, Named("algorithm") = solution.algorithm, Named("iterations") = prior.iterations,
+      Named("upper") = prior.upper, Named("tol") = solution.tolerance, Named("scale") = solution.scale,
+      Named("algorithm") = solution.algorithm, Named("iterations") = prior.iterations,
       Named("searched") = solution.searched, Named("branches") = wrap_branches(branches));
 }
 
 Rcpp::List solve_against(const Rcpp::List& spec, const Rcpp::List& rivals, const GameSolver& solve) {
-  const Problem problem = read_problem(spec);
+  Problem problem = read_problem(spec);
+  if (spec.containsElementNamed("floor")) {
+    const Rcpp::List floor = spec["floor"];
+    problem = with_floor(problem, batch_function(floor, "fn"), numbers(floor, "hints"));
+  }
   std::vector<RiskFunction> risks = read_risks(rivals, problem);
   return wrap_solution(risks.empty() ? solve(problem) : solve_relative(problem, risks.front(), solve));
 }
@@ -59,13 +64,15 @@ std::vector<double> weighted_masses(const CountOutcomes& outcomes, const Coordin
 // `rivals` has one rule or none.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_minimax(const Rcpp::List& spec, const Rcpp::List& rivals, const double tolerance) {
-  return solve_against(spec, rivals, [&](const Problem& game) { return solve_minimax(game, read_tolerance(tolerance)); });
+  return solve_against(spec, rivals,
+                       [&](const Problem& game) { return solve_minimax(game, read_tolerance(tolerance)); });
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_minimax_ball(const Rcpp::List& spec, const Rcpp::List& rivals, const double d, const double unit,
-                             const double tolerance) {
-  return solve_against(spec, rivals, [&](const Problem& ray) { return solve_ball(ray, d, unit, read_tolerance(tolerance)); });
+Rcpp::List core_minimax_ball(const Rcpp::List& spec, const Rcpp::List& rivals, const double d,
+                             const double unit, const double tolerance) {
+  return solve_against(
+      spec, rivals, [&](const Problem& ray) { return solve_ball(ray, d, unit, read_tolerance(tolerance)); });
 }
 
 // The `game` has the `sides` of its space, and `actions` if they are finitely many. Its `state` gives the
@@ -97,7 +104,8 @@ Rcpp::List core_minimax_counts(const Rcpp::List& spec, const Rcpp::List& outcome
   const ExchangeSolution found = actions.empty() ? solve(EstimationGame(*loss)) : solve(ChoiceGame());
   return Rcpp::List::create(Named("points") = found.theta, Named("weights") = found.weight,
                             Named("rule") = found.rule, Named("lower") = found.lower,
-                            Named("seen") = found.upper, Named("gain") = found.gain, Named("iterations") = found.rounds);
+                            Named("seen") = found.upper, Named("gain") = found.gain,
+                            Named("iterations") = found.rounds);
 }
 
 // The loss's actions; none unless they are finitely many.
