@@ -36,7 +36,8 @@ as_rule.minimaxr_estimator_credible <- function(estimator, problem, name) {
     problem = core_problem(model, loss_absolute(), problem$call)
   )
   ends <- lapply(c(-1, 1), function(side) {
-    new_rule(text, c(bound, side = side), shown = prior_landmarks(prior), tolerance = if (estimator$hpd) 1e-7 else 1e-9)
+    core <- c(bound, list(side = side, memory = new_memory()))
+    new_rule(text, core, shown = prior_landmarks(prior), tolerance = if (estimator$hpd) 1e-7 else 1e-9)
   })
   interval_rule(text, ends, estimator$level)
 }

@@ -53,11 +53,13 @@ as_rule.minimaxr_estimator_bayes <- function(estimator, problem, name) {
     return(c(straight_rule(text, line, shown = prior_landmarks(prior)), shape = "line"))
   }
   own <- as_squared_problem(own %||% problem$spec, problem$call) %||% own
-  rule <- new_rule(text, list(kind = "bayes", prior = core_prior(prior, problem$call), problem = own),
-    shown = prior_landmarks(prior), tolerance = if (searched) 1e-5 else 1e-9
-  )
+  core <- list(kind = "bayes", prior = core_prior(prior, problem$call), problem = own, memory = new_memory())
+  rule <- new_rule(text, core, shown = prior_landmarks(prior), tolerance = if (searched) 1e-5 else 1e-9)
   c(rule, shape = bayes_shape(prior, loss, model, own %||% problem$spec, problem$call))
 }
+
+# Where the core keeps the actions that it has found for one rule.
+new_memory <- function() new.env(parent = emptyenv())
 
 # The rule has steps if it must choose among the prior's atoms, or among finitely many actions. No line is sought
 # under a user's loss or by nested quadrature, where each action is slow and has too few digits to show one.

@@ -2,8 +2,10 @@
 
 #include <chrono>
 
+#include "core/bayes/action_cache.h"
 #include "core/inference/credible.h"
 #include "core/numerics/interrupt.h"
+#include "core/numerics/remembered.h"
 #include "core/several/nested.h"
 #include "nouns_vector.h"
 
@@ -114,13 +116,13 @@ Measure read_prior_on_space(const Rcpp::List& prior, const Rcpp::List& spec) {
 Estimand read_estimand(const Rcpp::List& spec, Sampling sampling) {
   if (!spec.containsElementNamed("zeros")) {
     sampling.hints = numbers(spec, "hints");
-    return {batch_function(spec, "fn"), sampling};
+    return {remembered(batch_function(spec, "fn")), sampling};
   }
   const std::vector<double> lower = numbers(spec["zeros"], "lower");
   const std::vector<double> upper = numbers(spec["zeros"], "upper");
   std::vector<Interval> zeros(lower.size());
   for (std::size_t i = 0; i < zeros.size(); ++i) zeros[i] = {lower[i], upper[i]};
-  return {batch_function(spec, "fn"), zeros};
+  return {remembered(batch_function(spec, "fn")), zeros};
 }
 
 Problem read_problem(const Rcpp::List& spec) {
@@ -135,7 +137,7 @@ Problem read_problem(const Rcpp::List& spec) {
   problem.estimand = std::make_shared<Estimand>(
       Rf_isNull(estimand) ? Estimand() : read_estimand(estimand, problem.model->sampling(natural)));
   if (const SEXP code = spec["weight"]; !Rf_isNull(code)) {
-    const BatchFunction values = batch_function(code, "fn");
+    const BatchFunction values = remembered(batch_function(code, "fn"));
     const auto factor = std::make_shared<SampledFactor>(
         batch_function(code, "log_fn"), problem.space.points.empty() ? problem.space.range : natural,
         numbers(code, "hints"));
@@ -156,9 +158,22 @@ Problem read_own_problem(const Rcpp::List& spec, const Problem& problem) {
 BayesRule read_bayes_rule(const Rcpp::List& spec, const Problem& problem) {
   const Problem solved = read_own_problem(spec, problem);
   const Measure prior = read_prior(spec["prior"]);
-  if (!spec.containsElementNamed("excluded")) return {solved, prior};
-  return credible_rule(solved, prior,
-                       {number(spec, "side"), number(spec, "excluded"), flag(spec, "shortest")});
+  BayesRule rule =
+      spec.containsElementNamed("excluded")
+          ? credible_rule(solved, prior,
+                          {number(spec, "side"), number(spec, "excluded"), flag(spec, "shortest")})
+          : BayesRule(solved, prior);
+  // A verb enters the core several times with one rule, and `memory` is an environment that lasts as long.
+  if (spec.containsElementNamed("memory") && solved.shortcuts) {
+    using Cache = std::shared_ptr<ActionCache>;
+    const Rcpp::Environment memory = spec["memory"];
+    if (!memory.exists("actions"))
+      memory.assign("actions", Rcpp::XPtr<Cache>(
+                                   new Cache(std::make_shared<ActionCache>(solved.model->scale_family()))));
+    // The pointer of a rule that was sent to another process is null.
+    if (const Cache* const cache = Rcpp::XPtr<Cache>(memory.get("actions")).get()) rule.remember_in(*cache);
+  }
+  return rule;
 }
 
 std::vector<RiskFunction> read_risks(const Rcpp::List& rules, const Problem& problem) {

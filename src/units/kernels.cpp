@@ -10,7 +10,7 @@
 #include "core/measure/peaks.cpp"
 #include "core/bayes/shared_means.cpp"
 #include "core/measure/summary.cpp"
-#include "core/bayes/monotone_cache.cpp"
+#include "core/bayes/action_cache.cpp"
 #include "core/risk/count_sum.cpp"
 #include "core/risk/count_table.cpp"
 #include "core/risk/count_tails.cpp"

@@ -98,8 +98,11 @@ Approximation over_theta(const Problem& problem, RiskFunction& risk, const Distr
     sample.noisy = true;
     Approximation value;
     double previous = kNaN;
+    const Block thetas =
+        atoms ? nodes.anchor : each(nodes.values(), [&](const double at) { return inside.clamp(at); });
+    if (pass != Observable::Pass::rough) risk.prefetch({thetas.begin(), thetas.end()});
     for (std::size_t i = 0; i < kBlock; ++i) {
-      const double theta = atoms ? nodes.anchor[i] : inside.clamp(nodes[i].value());
+      const double theta = thetas[i];
       // No finite double survives so small a weight, and an infinite risk here would only be an overflow.
       if (sample.log_weight[i] < 2 * kLogUnderflow && !atoms && !observable.outgrows_tails) {
         sample.log_weight[i] = -kInf;

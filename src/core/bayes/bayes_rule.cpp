@@ -1,6 +1,6 @@
 #include "core/bayes/bayes_rule.h"
 
-#include "core/bayes/monotone_cache.h"
+#include "core/bayes/action_cache.h"
 #include "core/bayes/shared_means.h"
 #include "core/measure/summary.h"
 
@@ -79,12 +79,13 @@ BayesRule::BayesRule(Problem problem, const Measure& prior, PosteriorSummary sum
       prior_(on_space(prior, problem_)),
       actions_(problem_.loss->traits().actions.value_or(Space{problem_.estimand->range(problem_.space), {}})),
       summary_(std::move(summary)),
-      cache_(problem_.shortcuts && summary_.monotone == Monotone::as_quantiles && has_monotone_rules(problem_)
-                 ? std::make_shared<MonotoneCache>(problem_.model->scale_family())
-                 : nullptr) {}
+      monotone_(problem_.shortcuts && summary_.monotone == Monotone::as_quantiles &&
+                has_monotone_rules(problem_)),
+      cache_(monotone_ ? std::make_shared<ActionCache>(problem_.model->scale_family()) : nullptr) {}
 
 Action BayesRule::at(const double statistic) const {
   if (const auto known = cache_ ? cache_->recall(statistic) : std::nullopt) return *known;
+  if (const auto known = monotone_ ? cache_->pinned(statistic) : std::nullopt) return *known;
   problem_.progress(kNaN);
   const Measure updated = prior_.times(problem_.model->likelihood(statistic),
                                        problem_.shortcuts ? Conjugates::merge : Conjugates::keep_apart);
@@ -93,7 +94,7 @@ Action BayesRule::at(const double statistic) const {
   // Data of marginal probability 0 do not affect the Bayes risk. They are given the prior's own action.
   if (distribution.log_mass() == -kInf)
     return best_action(prior_, proper(prior_, "A Bayes rule for impossible data"), statistic, std::nullopt);
-  const bool searches = cache_ && !problem_.loss->traits().bayes_is_mean;
+  const bool searches = monotone_ && !problem_.loss->traits().bayes_is_mean;
   const Action action =
       best_action(updated, distribution, statistic, searches ? cache_->guess(statistic) : std::nullopt);
   if (cache_) cache_->add(statistic, action);
@@ -103,7 +104,10 @@ Action BayesRule::at(const double statistic) const {
 std::vector<Action> BayesRule::at(const std::vector<double>& statistics) const {
   const bool bayes_is_mean =
       problem_.loss->traits().bayes_is_mean && !problem_.weight && actions_.points.empty();
-  const bool shared = problem_.shortcuts && bayes_is_mean && prior_.atoms.empty() && prior_.parts.size() == 1;
+  const auto is_known = [&](const double statistic) { return cache_ && cache_->recall(statistic); };
+  const bool shared = problem_.shortcuts && bayes_is_mean && prior_.atoms.empty() &&
+                      prior_.parts.size() == 1 &&
+                      !std::all_of(statistics.begin(), statistics.end(), is_known);
   std::vector<Action> actions = shared ? shared_means(problem_, prior_.parts[0], statistics)
                                        : std::vector(statistics.size(), Action{kNaN});
   for (const std::size_t i : coarse_to_fine(actions.size())) {
@@ -111,6 +115,7 @@ std::vector<Action> BayesRule::at(const std::vector<double>& statistics) const {
       actions[i] = at(statistics[i]);
     } else {
       actions[i].value = actions_.range.clamp(actions[i].value);
+      if (cache_) cache_->add(statistics[i], actions[i]);
     }
   }
   return actions;

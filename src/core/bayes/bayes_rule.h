@@ -15,7 +15,7 @@ Distribution posterior_distribution(const Measure& prior, const Model& model, do
 // Throws if it is improper; `use` says what needs it to be proper.
 Distribution proper(const Measure& prior, const std::string& use);
 
-class MonotoneCache;
+class ActionCache;
 
 // Whether a rule rises with the MLE wherever posterior quantiles do.
 enum class Monotone { as_quantiles, unknown };
@@ -29,6 +29,9 @@ struct PosteriorSummary {
 class BayesRule {
  public:
   BayesRule(Problem problem, const Measure& prior, PosteriorSummary summary = {});
+
+  // Keeps the actions in a cache that outlives this object. It must serve no other rule.
+  void remember_in(const std::shared_ptr<ActionCache>& cache) { cache_ = cache; }
 
   // Forms the posterior, and takes its best action.
   Action at(double statistic) const;
@@ -51,7 +54,8 @@ class BayesRule {
   Measure prior_;
   Space actions_;
   PosteriorSummary summary_;
-  std::shared_ptr<MonotoneCache> cache_;  // absent unless the rule is known to be monotone
+  bool monotone_;
+  std::shared_ptr<ActionCache> cache_;  // a monotone rule always has one
 };
 
 }  // namespace minimaxr

@@ -119,8 +119,11 @@ BayesRule credible_rule(const Problem& problem, const Measure& prior, const Cred
     const EstimandPosterior values(posterior, *estimand, direction);
     if (bound.shortest) return values.shortest_end(bound.excluded, bound.side);
     const double tail = bound.excluded / 2;
-    if (posterior.of_theta() && posterior.distribution().atoms().empty())
-      return bound.side > 0 ? posterior.quantile(1 - tail, tail) : posterior.quantile(tail, 1 - tail);
+    if (const Distribution& theta = posterior.distribution(); posterior.of_theta() && theta.continuous()) {
+      const Action end =
+          bound.side > 0 ? posterior.quantile(1 - tail, tail) : posterior.quantile(tail, 1 - tail);
+      if (end.unique || theta.atoms().empty()) return end;
+    }
     const double end = values.end(tail, bound.side);
     const double spread = posterior.distribution().continuous() ? std::abs(end - posterior.typical()) : 0;
     return Action::within(end, std::isfinite(spread) ? kSummaryError * spread : 0);

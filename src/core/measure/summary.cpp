@@ -6,11 +6,13 @@ namespace {
 struct QuantileSettings {
   std::array<double, 5> knots{-kNegligibleZ, -2, 0, 2, kNegligibleZ};  // first brackets, in scales of a peak
   double tolerance = 1e-14;                                            // as a share of the last bracket
-  double ties = 64;          // a sum of masses within this many ties of p equals p
-  double growth = 4;         // of the steps into an infinite tail,
-  double farthest = 1e300;   // which stop short of overflow
-  double shrinkage = 64;     // of the steps towards a singular end
-  double cancellation = 10;  // a tail may be found by subtraction from one this many times as large
+  int newton_steps = 8;             // before a bracketing method takes over
+  double longest_last_step = 1e-6;  // of that bracket: the error of a longer step is not predicted
+  double ties = 64;                 // a sum of masses within this many ties of p equals p
+  double growth = 4;                // of the steps into an infinite tail,
+  double farthest = 1e300;          // which stop short of overflow
+  double shrinkage = 64;            // of the steps towards a singular end
+  double cancellation = 10;         // a tail may be found by subtraction from one this many times as large
   // Closer to 0, a mass would be integrated over doubles that have lost digits.
   double least_distance = 1e-306;
 };
@@ -61,14 +63,18 @@ Interval tail_quantile(const Distribution& distribution, const double p, const d
 
   // An infinite tail is extrapolated, and less precisely the further out it starts. A quantile of a power law
   // magnifies that error by 1 / power. So the mass is counted back from the knot, unless too much cancels.
-  const bool backwards = std::isinf(before.x) && after.y < kQuantile.cancellation * p;
+  const bool endless = std::isinf(before.x);
   const Function excess = [&](const double q) {
+    const bool nearer = std::abs(after.x - q) < std::abs(q - before.x);
+    const bool backwards =
+        (endless || nearer) && std::isfinite(after.x) && after.y < kQuantile.cancellation * p;
     return backwards ? after.y - distribution.continuous_mass(Interval::between(q, after.x))
                      : before.y + distribution.continuous_mass(Interval::between(before.x, q));
   };
   const auto try_point = [&](const double q) {
     const double y = excess(q);
     (y < 0 ? before : after) = {q, y};
+    return y;
   };
   for (double step = span; std::isinf(before.x) && step < kQuantile.farthest; step *= kQuantile.growth)
     try_point(after.x - side * step);
@@ -84,7 +90,22 @@ Interval tail_quantile(const Distribution& distribution, const double p, const d
       try_point(end + (far.x - end) / kQuantile.shrinkage);
     }
   }
-  const double q = find_root(excess, before, after, kQuantile.tolerance * std::abs(after.x - before.x));
+  // Newton's method on the logarithm of the tail, which is nearly straight.
+  const double width = std::abs(after.x - before.x);
+  const double tolerance = kQuantile.tolerance * width;
+  double q = before.x + (after.x - before.x) * before.y / (before.y - after.y);
+  for (int iteration = 0;
+       iteration < kQuantile.newton_steps && Interval::between(before.x, after.x).surrounds(q); ++iteration) {
+    const double y = try_point(q);
+    const double rate = std::exp(distribution.log_density(q)) / (y + p);
+    const double step = -side * std::log1p(y / p) / rate;
+    const double curvature = rate + std::abs(distribution.log_density_slope(q));
+    q += step;
+    if (std::abs(step) < kQuantile.longest_last_step * width && square(step) * curvature < tolerance &&
+        Interval::between(before.x, after.x).contains(q))
+      return {q, q};
+  }
+  q = find_root(excess, before, after, tolerance);
   return {q, q};
 }
 

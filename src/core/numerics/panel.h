@@ -1,6 +1,7 @@
 // A panel of an adaptive quadrature, and the changes of variable that make its integrand smooth.
 #pragma once
 
+#include "core/numerics/exponential.h"
 #include "core/numerics/kronrod.h"
 #include "core/numerics/quadrature.h"
 
@@ -45,13 +46,14 @@ struct Path {
       case Kind::line:
         return {each(t, [&](const double v) { return length * v; }), filled(log_length)};
       case Kind::parabola:
-        return {each(t, [&](const double v) { return length * v * v; }),
-                each(t, [=](const double v) { return log_length + std::log(2 * v); })};
+        return {
+            each(t, [&](const double v) { return length * v * v; }),
+            each(logarithms(t), [twice = log_length + std::log(2)](const double l) { return twice + l; })};
       case Kind::inward_ray:
-        return {each(t, [&](const double v) { return length * std::exp(-v); }),
+        return {each(exponentials(each(t, std::negate<>())), [&](const double e) { return length * e; }),
                 each(t, [=](const double v) { return log_length - v; })};
       default:
-        return {each(t, [&](const double v) { return length * std::expm1(v); }),
+        return {each(exponentials(t), [&](const double e) { return length * (e - 1); }),
                 each(t, [=](const double v) { return log_length + v; })};
     }
   }

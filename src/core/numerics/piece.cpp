@@ -1,5 +1,6 @@
 #include "core/numerics/piece.h"
 
+#include "core/numerics/exponential.h"
 #include "core/numerics/solve.h"
 
 namespace minimaxr {
@@ -100,6 +101,17 @@ inline Lanes<N> evaluate(const Piece& piece, const double* const anchor, const d
   return lanes<N>([&](const std::size_t i) { return ((anchor[i] - origin) + offset[i]) + (c0 + series[i]); });
 }
 
+constexpr std::size_t kRun = 8;  // short enough to waste little, long enough to vectorise
+
+MINIMAXR_WIDE Lanes<kRun> evaluate_run(const Piece& piece, const Nodes& x, const std::size_t first,
+                                       const double origin) {
+  return evaluate<kRun>(piece, &x.anchor[first], &x.offset[first], origin);
+}
+
+MINIMAXR_WIDE Block evaluate_block(const Piece& piece, const Nodes& x, const double origin) {
+  return evaluate<kBlock>(piece, x.anchor.data(), x.offset.data(), origin);
+}
+
 }  // namespace
 
 Block fitting_nodes(const Interval& span) {
@@ -166,9 +178,7 @@ void Piece::trim(const double tolerance) {
   }
 }
 
-Block Piece::minus(const Nodes& x, const double origin) const {
-  return evaluate<kBlock>(*this, x.anchor.data(), x.offset.data(), origin);
-}
+Block Piece::minus(const Nodes& x, const double origin) const { return evaluate_block(*this, x, origin); }
 
 double Piece::minus(const Point& x, const double origin) const {
   return evaluate<1>(*this, &x.anchor, &x.offset, origin)[0];
@@ -176,10 +186,9 @@ double Piece::minus(const Point& x, const double origin) const {
 
 void Piece::minus(const Nodes& x, const double origin, std::size_t first, const std::size_t end,
                   Block& out) const {
-  constexpr std::size_t kRun = 6;  // short enough to waste little, long enough to vectorise
   for (; first + 1 < end; first += kRun) {
     const std::size_t start = std::min(first, kBlock - kRun);
-    const Lanes<kRun> values = evaluate<kRun>(*this, &x.anchor[start], &x.offset[start], origin);
+    const Lanes<kRun> values = evaluate_run(*this, x, start, origin);
     for (std::size_t i = first; i < std::min(end, start + kRun); ++i) out[i] = values[i - start];
   }
   if (first < end) out[first] = minus(x[first], origin);

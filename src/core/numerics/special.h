@@ -1,7 +1,7 @@
 // Densities, and differences that lose their digits when typed as they are defined.
 #pragma once
 
-#include "core/numerics/block.h"
+#include "core/numerics/exponential.h"
 
 namespace minimaxr {
 
@@ -64,17 +64,14 @@ inline double ratio_deviance(const double p, const double q, const double step) 
   return step == 0 ? 0 : ratio > 0 && ratio < kInf ? deviance(1, ratio, step / p) : kInf;
 }
 
+// A larger power would magnify the rounding of its base by over three digits.
+constexpr double kLargePower = 1000;
+
 // power * log(x / base), where `step` is x - base.
 inline double log_power(const double x, const double step, const double base, const double power) {
   if (power == 0) return 0;
-  constexpr double kLargePower = 1000;  // would magnify the rounding of x / base by three digits
   const bool near = std::abs(power) > kLargePower && std::abs(step) < std::abs(base) / 2;
   return power * (near ? std::log1p(step / base) : std::log(std::max(x / base, 0.0)));
-}
-
-inline Block log_power(const Block& x, const Block& step, const double base, const double power) {
-  if (power == 0) return filled(0);
-  return tabulate([&](const std::size_t i) { return log_power(x[i], step[i], base, power); });
 }
 
 inline double log_sum(const double a, const double b) {

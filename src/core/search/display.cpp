@@ -28,6 +28,8 @@ void add_detail(RiskFunction& risk, std::vector<double> candidates, std::vector<
     if (std::isfinite(entry->second)) height.cover(entry->second);
     return entry->second;
   };
+  risk.prefetch(theta);
+  risk.prefetch(candidates);
   for (const double at : theta) value(at);
   for (const double at : candidates) value(at);
   for (int round = 0; round < kDisplay.rounds && !candidates.empty() && theta.size() < kDisplay.most_points;
@@ -132,11 +134,8 @@ std::vector<double> display_grid(const Problem& problem, std::vector<RiskFunctio
   // A coverage is all teeth, and an even grid would alias them.
   const bool teeth = problem.loss->traits().one_sided.has_value();
   if (teeth) breaks = thinned(std::move(breaks));
-  if (complete && !breaks.empty() && (teeth || breaks.size() <= kDisplay.most_breaks)) {
-    const std::vector<Site> sites = make_sites(theta, breaks);
-    theta.clear();
-    for (const Site& site : sites) theta.push_back(site.theta);
-  }
+  if (complete && !breaks.empty() && (teeth || breaks.size() <= kDisplay.most_breaks))
+    theta = thetas_of(make_sites(theta, breaks));
   const Model& model = *problem.model;
   const bool fine = model.stabilise(range.upper) - model.stabilise(range.lower) < kDisplay.even_points / 8.0;
   if (fine && !problem.black_box()) return theta;

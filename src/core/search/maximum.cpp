@@ -123,6 +123,7 @@ class MaximumSearch {
     sites_ = std::move(sites);
     risks_.clear();
     std::vector<double> values;
+    risk_.prefetch(thetas_of(sites_));
     for (const Site& site : sites_) {
       problem_.progress(static_cast<double>(values.size()) / static_cast<double>(sites_.size()));
       risks_.push_back(risk_(site.theta));

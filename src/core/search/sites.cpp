@@ -224,6 +224,12 @@ std::vector<Site> make_sites(const std::vector<double>& grid, std::vector<Break>
   return sites;
 }
 
+std::vector<double> thetas_of(const std::vector<Site>& sites) {
+  std::vector<double> theta(sites.size());
+  std::transform(sites.begin(), sites.end(), theta.begin(), [](const Site& site) { return site.theta; });
+  return theta;
+}
+
 std::vector<PeakBracket> bracket_peaks(const std::vector<Site>& sites, const std::vector<double>& values) {
   std::vector<PeakBracket> brackets;
   for (std::size_t i = 1; i + 1 < sites.size(); ++i) {

@@ -29,6 +29,7 @@ Grid search_grid(const Problem& problem, RiskFeatures features);
 std::vector<Break> merged_breaks(const Interval& range, std::vector<Break> breaks);
 // The grid with the breaks worked in, and a site between any two of those.
 std::vector<Site> make_sites(const std::vector<double>& grid, std::vector<Break> breaks);
+std::vector<double> thetas_of(const std::vector<Site>& sites);
 
 // A stretch in which a function may rise above its values at the sites, to no more than `ceiling`.
 struct PeakBracket {

@@ -63,6 +63,8 @@ Loss::Traits traits_of(const PairFunction& f, const Interval& truths, const Acti
   if (code.of_error) judge_growth(f, resolution > 0 ? resolution : 1, code, traits);
   if (resolution == 0 || truths.width() == 0) {
     traits.outgrows_tails = true;
+  } else if (code.of_error && code.listed.empty() && !actions.moved) {
+    traits.kinks = find_error_kinks(f, truths, resolution, code.hints);
   } else {
     traits.kinks = code.listed.empty() ? find_kinks(f, truths, actions, resolution, code.hints)
                                        : find_listed_kinks(f, truths, code.listed, resolution, code.hints);

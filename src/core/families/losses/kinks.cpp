@@ -141,6 +141,20 @@ std::vector<Kink> find_kinks(const PairFunction& f, const Interval& truths, cons
   return kinks;
 }
 
+std::vector<Kink> find_error_kinks(const PairFunction& f, const Interval& truths, const double resolution,
+                                   std::vector<double> hints) {
+  const BatchFunction of_error = [&](const std::vector<double>& error) {
+    return Values{f(std::vector<double>(error.size()), error)};
+  };
+  for (std::size_t i = hints.size(); i > 0; --i) hints.push_back(-hints[i - 1]);
+  const double reach = std::min(kKink.reach * resolution, truths.width());
+  const std::vector<Kink> found = breaks_of(of_error, {-reach, reach}, 0, resolution, hints);
+  std::vector<Kink> kinks{Kink{}};
+  for (std::size_t i = 0; i < found.size() && found.size() <= kKink.most; ++i)
+    add_kink(kinks, found[i], kKink.on_corner * resolution);
+  return kinks;
+}
+
 std::vector<Kink> find_listed_kinks(const PairFunction& f, const Interval& truths,
                                     const std::vector<double>& actions, const double resolution,
                                     const std::vector<double>& hints) {

@@ -14,6 +14,10 @@ namespace minimaxr {
 std::vector<Kink> find_kinks(const PairFunction& f, const Interval& truths, const ActionRange& actions,
                              double resolution, const std::vector<double>& hints);
 
+// The breaks of a loss that depends on nothing but the error.
+std::vector<Kink> find_error_kinks(const PairFunction& f, const Interval& truths, double resolution,
+                                   std::vector<double> hints);
+
 // Lines through all the breaks of a loss that may be called only at the listed `actions`. A line that passes
 // where some action has no break costs a cut, and changes no value.
 std::vector<Kink> find_listed_kinks(const PairFunction& f, const Interval& truths,

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/bayes/posterior.h"
-#include "core/numerics/solve.h"
+#include "core/numerics/exponential.h"
+#include "core/numerics/minimise.h"
 #include "core/problem/squared_error.h"
 
 namespace minimaxr {
@@ -12,9 +13,9 @@ class SquaredLoss final : public SquaredError {
 };
 
 struct PowerLossSettings {
-  int newton_steps = 8;        // after these, the general minimiser takes over
-  double last_step = 1e-6;     // in posterior standard deviations; Newton's method leaves about its square
-  double most_multiplied = 8;  // a higher power goes to pow()
+  int newton_steps = 8;      // after these, the general minimiser takes over
+  double last_step = 1e-6;   // in posterior standard deviations; Newton's method leaves about its square
+  double root_share = 0.01;  // of the stated error, to which a root of the slope is found
 };
 constexpr PowerLossSettings kPowerLoss;
 
@@ -24,16 +25,16 @@ class PowerLoss final : public Loss {
   explicit PowerLoss(const double p) : Loss(traits_of(p)), p_(p) {}
 
   Block values(const Errors& errors) const override {
-    const Block powers = raised(errors.error, p_);
+    const Block sizes = powers(errors.error, p_);
     // A low power would turn the rounding of a tie into a visible loss.
-    return p_ >= 1 ? powers : tabulate([&](const std::size_t i) { return errors.tied(i) ? 0 : powers[i]; });
+    return p_ >= 1 ? sizes : tabulate([&](const std::size_t i) { return errors.tied(i) ? 0 : sizes[i]; });
   }
   Block log_values(const Errors& errors) const override {
     return each(errors.error, [&](const double error) { return p_ * std::log(std::abs(error)); });
   }
 
   std::optional<Block> slopes(const Errors& errors) const override {
-    const Block size = raised(errors.error, p_ - 1);
+    const Block size = powers(errors.error, p_ - 1);
     return tabulate([&](const std::size_t i) {
       return errors.error[i] == 0 ? 0 : std::copysign(p_ * size[i], errors.error[i]);
     });
@@ -52,7 +53,7 @@ class PowerLoss final : public Loss {
       const Integrals sums =
           posterior.expect(*this, action, 2, [&, unit = sd](const Errors& errors, IntegrandSample& sample) {
             const Block error = each(errors.error, [&](const double e) { return e / unit; });
-            sample.value[1] = raised(error, p_ - 2);
+            sample.value[1] = powers(error, p_ - 2);
             sample.value[0] = tabulate(
                 [&](const std::size_t i) { return error[i] == 0 ? 0 : sample.value[1][i] * error[i]; });
           });
@@ -73,13 +74,24 @@ class PowerLoss final : public Loss {
     const auto [mean, sd] = posterior.moments();
     if (!(sd < kInf)) return std::nullopt;
     const Function slope = [&](const double action) { return posterior.slope(*this, action); };
+    const bool continuous = posterior.distribution().continuous();
+    const double share = continuous ? kSummaryError : 16 * kEpsilon / (p_ - 1);
+    const auto with_error = [&, unit = sd](const double action) {
+      return Action::within(action, share * unit + kTie * std::abs(action));
+    };
+    const double tolerance = (continuous ? kPowerLoss.root_share * share : kEpsilon) * sd;
+    if (const auto& guess = posterior.guess(); guess && continuous) {
+      const Evaluated start{guess->value, slope(guess->value)};
+      const double end = start.y > 0 ? guess->between.lower - tolerance : guess->between.upper + tolerance;
+      if (const Evaluated far{end, slope(end)};
+          (start.y > 0) != (far.y > 0) && std::isfinite(start.y + far.y))
+        return with_error(secant_root(slope, start, far, tolerance));
+    }
     const double reach = 2 * sd + kTie * std::abs(mean);
     const Evaluated left{mean - reach, slope(mean - reach)};
     const Evaluated right{mean + reach, slope(mean + reach)};
     if (!(left.y <= 0 && right.y >= 0)) return std::nullopt;
-    const double action = find_root(slope, left, right, kEpsilon * sd);
-    const double share = posterior.distribution().continuous() ? kSummaryError : 16 * kEpsilon / (p_ - 1);
-    return Action::within(action, share * sd + kTie * std::abs(action));
+    return with_error(find_root(slope, left, right, tolerance));
   }
 
   static Traits traits_of(const double p) {
@@ -92,18 +104,6 @@ class PowerLoss final : public Loss {
                                                  : Kink::Kind::cusp}};
     }
     return traits;
-  }
-
-  // Whole and half powers are common, and far quicker than pow().
-  static Block raised(const Block& x, const double p) {
-    const Block size = each(x, [](const double value) { return std::abs(value); });
-    if (2 * p != std::round(2 * p) || p > kPowerLoss.most_multiplied)
-      return each(size, [=](const double value) { return std::pow(value, p); });
-    if (p == -0.5) return each(size, [](const double value) { return 1 / std::sqrt(value); });
-    Block power =
-        p == std::round(p) ? filled(1) : each(size, [](const double value) { return std::sqrt(value); });
-    for (int k = 1; k <= p; ++k) power = tabulate([&](const std::size_t i) { return power[i] * size[i]; });
-    return power;
   }
 
   double p_;

@@ -4,6 +4,7 @@
 
 #include "core/bayes/posterior.h"
 #include "core/families/losses/fitted.h"
+#include "core/numerics/exponential.h"
 #include "core/numerics/minimise.h"
 #include "core/risk/expectation.h"
 
@@ -177,11 +178,17 @@ class ScaledPrediction final : public Loss {
     for (std::size_t i = 0; i < kBlock; ++i) {
       if (i == 0 || errors.truth[i] != errors.truth[i - 1]) frame = frame_at(errors.truth[i]);
       const double step = errors.estimate[i] - frame.origin;
-      t[i] = std::isnan(step / frame.unit) ? 0 : std::asinh(kReach.clamp(step / frame.unit));
-      size[i] = std::hypot(frame.unit, step);
+      const double z = std::isnan(step / frame.unit) ? 0 : step / frame.unit;
+      const double near = kReach.clamp(z);
+      const double root = std::sqrt(1 + square(near));
+      // exp(asinh(z)), without cancellation
+      t[i] = near < 0 ? 1 / (root - near) : root + near;
+      size[i] = near == z && frame.unit < kInf ? frame.unit * root : std::hypot(frame.unit, step);
     }
+    t = logarithms(t);
     const Block standard = curve.at(t);
-    return tabulate([&](const std::size_t i) { return standard[i] * std::pow(size[i], degree); });
+    const Block scale = powers(size, degree);
+    return tabulate([&](const std::size_t i) { return standard[i] * scale[i]; });
   }
 
   NewObservation next_;

@@ -41,9 +41,12 @@ class GammaKernel final : public Factor {
   Block log_ratio(const Nodes& theta, const double reference, Accuracy) const override {
     const Block value = theta.values();
     const Block step = theta.from(reference);
-    const Block powers = log_power(value, step, reference, terms_.power);
+    const Block logs = log_power(value, step, reference, terms_.power);
+    // The usual case has no branch, and so vectorises.
+    if (terms_.scale == 0 && *std::min_element(value.begin(), value.end()) >= terms_.least)
+      return tabulate([&](const std::size_t i) { return logs[i] - terms_.rate * step[i]; });
     return tabulate(
-        [&](const std::size_t i) { return with_exponent(powers[i], value[i], step[i], reference); });
+        [&](const std::size_t i) { return with_exponent(logs[i], value[i], step[i], reference); });
   }
 
   double log_slope(const double theta) const override {

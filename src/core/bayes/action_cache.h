@@ -1,4 +1,5 @@
-// The Bayes actions that have been found so far, which tell where to look for the next.
+// The Bayes actions that have been found so far, so that none is solved twice. They may also tell where to
+// look for the next.
 //
 // With a monotone likelihood ratio and a loss that has one valley in the truth, the Bayes rule is monotone
 // (Karlin and Rubin, 1956). So an action lies between those of its neighbours.
@@ -13,14 +14,15 @@ namespace minimaxr {
 // Whether that holds, as far as samples of a user's loss show.
 bool has_monotone_rules(const Problem& problem);
 
-class MonotoneCache {
+class ActionCache {
  public:
   // With `relative`, the rule is closer to a power law than to a line.
-  explicit MonotoneCache(const bool relative) : relative_(relative) {}
+  explicit ActionCache(const bool relative) : relative_(relative) {}
 
   void add(double statistic, const Action& action);
-  // The action, if it has been found or its neighbours leave it no room.
   std::optional<Action> recall(double statistic) const;
+  // The rest is only for a monotone rule. This is the action, if its neighbours leave it no room.
+  std::optional<Action> pinned(double statistic) const;
   std::optional<Guess> guess(double statistic) const;
 
  private:
