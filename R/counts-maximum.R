@@ -44,15 +44,15 @@ counts_maximum <- function(rule, name, problem, regions) {
   found <- if (isTRUE(proof$proved)) proof else higher_of(list(proof, searched_maximum(rule, name, problem, regions)))
   if (is.null(found)) refuse_empty_null(problem$model$space, regions[[1]]$allowed, problem$call)
   if (!found$attained && found$region$open) found <- attained_elsewhere(found, rule, name, problem)
-  box <- problem$model$space
-  exhaustive <- all(box$lower == box$upper | lengths(box$values %||% list(NULL)) > 0)
   list(
-    risk = found$value, theta = list(found$theta), attained = found$attained, searched = !isTRUE(
-      proof$proved
-    ) && !exhaustive,
-    method = "exact", error = found$error, least = min(found$least, found$value)
+    risk = found$value, theta = list(found$theta), attained = found$attained,
+    searched = !isTRUE(proof$proved) && !is_listed_box(problem$model$space), method = "exact", error = found$error,
+    least = min(found$least, found$value)
   )
 }
+
+# Whether it has finitely many points, which a search visits one by one.
+is_listed_box <- function(box) all(box$lower == box$upper | lengths(box$values %||% list(NULL)) > 0)
 
 # A deviation of more than c is a miss of the interval that reaches c to each side of the estimate.
 as_margin <- function(rule, problem) {

@@ -14,32 +14,74 @@ count_game <- list(
 solve_game.minimaxr_model_several <- function(model, problem, tol, rivals) {
   refuse_interval_loss(problem, "A minimax rule")
   call <- problem$call
-  if (length(rivals) > 0) {
-    refuse(c(
-      "{.arg relative_to} needs a model of one parameter or a mean in a ball, not {format(model)}.",
-      i = "{.fn compare_risk} holds two rules against each other."
-    ), "problem", call)
-  }
   if (is.na(tol)) tol <- count_game$tol
   scoring <- several_scoring(problem)
   actions <- game_actions(problem)
   outcomes <- game_outcomes(problem, actions)
   counts <- core_outcome_counts(outcomes, 0, outcomes$size)
-  game <- list(sides = game_sides(model), actions = as.double(actions))
+  rival <- rival_tables(rivals, problem, outcomes, actions)
+  game <- list(sides = game_sides(model), actions = as.double(actions), rival = rival)
   if (estimate_width(model) == 1 || length(scoring$weights) > 0) game$state <- game_state(scoring, call)
   for (spacing in count_game$spacings) {
     found <- run_core(core_minimax_counts, scoring$spec, outcomes, game, tol, spacing, call = call)
     estimator <- outcome_table(counts, matrix(found$rule, nrow(counts), byrow = TRUE), actions, model, problem$loss)
-    top <- by_engine(engine_maxima, problem, resolve_rules(estimator, problem))
+    rules <- resolve_rules(estimator, problem)
+    top <- if (is.null(rivals)) by_engine(engine_maxima, problem, rules) else excess_over_rival(rules, rivals, problem)
     upper <- max(top$risk + top$error, found$seen)
     scale <- max(abs(found$lower), found$gain)
     if (upper - found$lower <= tol * scale || top$risk - found$seen <= tol * scale / 10) break
   }
   prior <- prior_discrete(where_defined(do.call(rbind, found$points), scoring), found$weights)
   list(
-    lower = found$lower, upper = upper, estimator = estimator, tol = tol, scale = found$gain, searched = top$searched,
+    lower = found$lower - rival$level, upper = upper - rival$level, estimator = estimator, tol = tol,
+    scale = max(found$gain, rival$level), searched = top$searched,
     prior = replace(prior, "label", "least favourable prior"), algorithm = "exchange", iterations = found$iterations
   )
+}
+
+# The rule to improve on, if any, as the core's lottery among `tables`. The game's value is lifted by the `level`.
+rival_tables <- function(rivals, problem, outcomes, actions) {
+  if (is.null(rivals)) {
+    return(list(tables = list(), chances = numeric(), level = 0))
+  }
+  parts <- plain_rules(rivals)
+  tables <- lapply(parts, function(part) {
+    values <- do.call(rbind, lapply(scored_tables(part, names(rivals), problem, outcomes), `[[`, "actions"))
+    if (is.null(actions)) c(values) else action_chances(c(values), actions, isTRUE(part$randomised), problem$call)
+  })
+  list(tables = tables, chances = vapply(parts, function(part) part[["chance"]] %||% 1, 0), level = rivals[[1]]$level)
+}
+
+# Outcome by outcome, the chance of each of the `actions`. A `randomised` rule gives the mean of two.
+action_chances <- function(chosen, actions, randomised, call) {
+  if (randomised && length(actions) == 2) {
+    second <- (chosen - actions[1]) / diff(actions)
+    return(c(rbind(1 - second, second)))
+  }
+  chances <- outer(actions, chosen, function(a, b) abs(a - b) <= 8 * .Machine$double.eps * max(abs(actions)))
+  if (any(colSums(chances) != 1)) {
+    refuse(c(
+      "{.arg relative_to} must choose among the loss's actions, and {number(chosen[colSums(chances) != 1][1])} is none.",
+      i = "Round the rule to them, or list more in {.fn loss_actions}."
+    ), "problem", call)
+  }
+  as.double(chances)
+}
+
+# The maximum of a rule's risk less the rival's, plus the rival's `level`, in the form of engine_maxima().
+excess_over_rival <- function(rules, rivals, problem) {
+  excess_surface <- function(rule, name, problem, scoring) {
+    own <- risk_surface(rule, name, problem, scoring)
+    other <- risk_surface(rivals[[1]], names(rivals), problem, scoring)
+    function(theta) {
+      a <- own(theta)
+      b <- other(theta)
+      list(risk = a$risk - b$risk + rivals[[1]]$level, error = a$error + b$error)
+    }
+  }
+  regions <- loss_regions(problem, several_scoring(problem), NULL)
+  found <- searched_maximum(rules[[1]], names(rules), problem, regions, surface_of = excess_surface)
+  list(risk = found$value, error = found$error, searched = !is_listed_box(problem$model$space))
 }
 
 # NULL for a loss under which any number is an estimate.

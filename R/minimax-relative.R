@@ -16,14 +16,28 @@ check_rival <- function(relative_to, written, call = caller_env()) {
   rlang::set_names(lapply(listed, keep_code, "x"), label_estimators(listed, written))
 }
 
+# NULL, or a list of the one rule, whose `level` is the size of its greatest risk.
 rival_rules <- function(relative_to, problem) {
-  rules <- if (!is.null(relative_to)) resolve_rules(relative_to, problem)
-  if (any(is_simulated(rules))) {
+  if (is.null(relative_to)) {
+    return(NULL)
+  }
+  refuse_interval_loss(problem, "A minimax rule")
+  rules <- resolve_rules(relative_to, problem)
+  top <- if (!any(is_simulated(rules))) by_engine(engine_maxima, problem, rules)
+  if (is.null(top) || top$method == "simulation") {
     refuse(c(
       "The risk of {.code {names(rules)}} can only be simulated here, so nothing can be proved to beat it.",
       i = "`?estimators` says which rules are exact. {.fn compare_risk} compares simulated ones."
     ), "problem", problem$call)
   }
+  if (top$risk == Inf) {
+    refuse(c(
+      "The risk of {.code {names(rules)}} is infinite near theta = {listing(number(unlist(top$theta)))}, so no excess
+       over it is defined.",
+      i = "Any rule of finite risk is better there. Narrow {.arg space}, or use {.fn compare_risk}."
+    ), "problem", problem$call)
+  }
+  rules[[1]]$level <- if (top$risk == 0) 1 else abs(top$risk)
   rules
 }
 

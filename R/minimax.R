@@ -44,8 +44,7 @@
 #' * Either way, `$prior` shows that no rule gains more than `-lower` at every theta.
 #'
 #' Bounds of 0 do not prove a rule admissible. Another may tie with it at the prior's atoms and be better elsewhere.
-#' Your rule's risk must be exact and finite, and the model must have one parameter in a bounded space, or a mean in a
-#' ball.
+#' Your rule's risk must be exact and finite, and the space bounded.
 #'
 #' @section Limits:
 #' The size of the space and the number of possible counts have [limits][minimaxr-package].

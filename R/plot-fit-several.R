@@ -3,7 +3,7 @@
 several_fit_plot <- function(fit, show, call = caller_env()) {
   cells <- fit$model$parameters
   atoms <- tidy(fit)
-  risk <- sprintf("The minimax risk is %s.", short_number(fit$upper))
+  risk <- value_caption(fit)
   if (cells > 3 && show != "rule" && nrow(atoms) > 0) {
     return(atom_profiles(fit, atoms, risk))
   }
@@ -25,7 +25,9 @@ fit_plane <- function(fit, points, shown, whole = FALSE) {
 }
 
 risk_map <- function(fit, atoms, caption) {
-  curve <- risk_curve(fit$model, fit$estimator, fit$loss)
+  curve <- risk_curve(fit$model, fit_rules(fit), fit$loss)
+  own <- curve$estimator == curve$estimator[1]
+  shown <- curve$risk[own] - if (improves(fit)) curve$risk[!own] else 0
   circles <- if (nrow(atoms) > 0) {
     list(
       ggplot2::geom_point(ggplot2::aes(size = .data$weight), with_plane(plain_rows(atoms), "theta"),
@@ -36,9 +38,9 @@ risk_map <- function(fit, atoms, caption) {
   }
   about <- if (nrow(atoms) > 0) prior_caption(fit) else sprintf("The least favourable prior is %s.", fit$prior$label)
   # A risk that is level to the fit's tolerance would otherwise show its ripples as a landscape.
-  level <- diff(range(curve$risk)) <= 100 * fit$tol * fit$scale
-  shown <- if (level) rep(fit$upper, nrow(curve)) else curve$risk
-  heat_map(fit_plane(fit, curve$theta, shown), risk_label, quote(theta), circles, c(caption, about))
+  if (diff(range(shown)) <= 100 * fit$tol * fit$scale) shown[] <- max(shown)
+  label <- if (improves(fit)) "Excess risk" else risk_label
+  heat_map(fit_plane(fit, curve$theta[own], shown), label, quote(theta), circles, c(caption, about))
 }
 
 # A rule that chooses between two actions is drawn as its chance of the second, and any other as its mean estimate.

@@ -7,8 +7,8 @@
 #' A fit with `relative_to` shows the risks of both rules, and their difference, which is what touches the bound. If
 #' no better rule was found, it shows the given one.
 #'
-#' For two arms or three cells the risk is a heat map with the prior's atoms on it, and only `show = "rule"` draws the
-#' rule, over the outcomes. For four cells each atom is a line across the cells.
+#' For two arms or three cells the risk, or its excess, is a heat map with the prior's atoms on it, and only
+#' `show = "rule"` draws the rule, over the outcomes. For four cells each atom is a line across the cells.
 #'
 #' @param object A fit from [minimax()].
 #' @param ... Must be empty.
@@ -39,7 +39,7 @@ autoplot.minimaxr_fit <- function(object, ..., show = c("both", "risk", "rule"))
   titles <- c(
     risk = if (vector) "Risk against ||theta||" else paste("Risk against", tolower(parameter)),
     excess = "Excess risk",
-    rule = if (vector) "||Estimate|| against ||mean||" else paste(said, "against", object$model$statistic)
+    rule = if (vector) "Estimate along the mean" else paste(said, "against", object$model$statistic)
   )
   in_panel <- function(rows, panel) cbind(rows, panel = factor(rep(panel, nrow(rows)), panels, titles[panels]))
   rows <- do.call(rbind, Map(in_panel, parts, panels))

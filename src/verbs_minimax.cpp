@@ -2,6 +2,7 @@
 #include "core/minimax/choice_game.h"
 #include "core/minimax/estimation_game.h"
 #include "core/minimax/exchange.h"
+#include "core/minimax/floor.h"
 #include "core/minimax/minimax.h"
 #include "core/minimax/risk_set.h"
 #include "nouns_counts.h"
@@ -77,6 +78,8 @@ Rcpp::List core_minimax_ball(const Rcpp::List& spec, const Rcpp::List& rivals, c
 
 // The `game` has the `sides` of its space, and `actions` if they are finitely many. Its `state` gives the
 // loss's weight at a theta, followed by the truth. Without that, the weight is 1 and the truth is theta.
+// A `rival` is a lottery among the rules in its `tables`, whose risk is taken off its `level` and added to
+// all others.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_minimax_counts(const Rcpp::List& spec, const Rcpp::List& outcomes, const Rcpp::List& game,
                                const double tolerance, const double spacing) {
@@ -97,9 +100,24 @@ Rcpp::List core_minimax_counts(const Rcpp::List& spec, const Rcpp::List& outcome
                     "Leave out that action, or narrow the space.");
     return row;
   };
+  const Rcpp::List rival = game["rival"];
+  const auto tables = Rcpp::as<std::vector<RuleTable>>(rival["tables"]);
+  const std::vector<double> chances = numbers(rival, "chances");
+  const double level = number(rival, "level");
   const auto solve = [&](const RestrictedGame& restricted) {
-    return solve_by_exchange(restricted, read_region(game["sides"], read.is_simplex()), row_at, tolerance,
-                             spacing, read_progress(spec["progress"]));
+    const RowAt handicapped = [&](const Coordinates& theta) {
+      StateRow row = row_at(theta);
+      double floor = level;
+      for (std::size_t k = 0; k < tables.size(); ++k) floor -= chances[k] * restricted.risk(tables[k], row);
+      if (actions.empty()) {
+        row.floor = floor;
+      } else {
+        add_floor(floor, row.mass, row.values);
+      }
+      return row;
+    };
+    return solve_by_exchange(restricted, read_region(game["sides"], read.is_simplex()), handicapped,
+                             tolerance, spacing, read_progress(spec["progress"]));
   };
   const ExchangeSolution found = actions.empty() ? solve(EstimationGame(*loss)) : solve(ChoiceGame());
   return Rcpp::List::create(Named("points") = found.theta, Named("weights") = found.weight,

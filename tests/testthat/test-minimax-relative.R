@@ -88,3 +88,20 @@ test_that("a fit names its algorithm", {
   expect_gte(summary$iterations, 1)
   expect_identical(glance(minimax(model_binomial(10)))$iterations, 0L)
 })
+
+test_that("a rule on several counts is improved on", {
+  grid <- as.matrix(expand.grid(seq(0.3, 0.7, 0.02), seq(0.3, 0.7, 0.02)))
+  arms <- model_two_arms(model_binomial(3, space = c(0.3, 0.7)), model_binomial(4, space = c(0.3, 0.7)))
+  fit <- minimax(arms, relative_to = ~ x[2] / 4 - x[1] / 3)
+  expect_lt(fit$upper, -0.05)
+  expect_excess_bounds(fit, grid)
+  expect_s3_class(ggplot2::ggplotGrob(autoplot(fit)), "gtable")
+
+  apart <- model_two_arms(model_binomial(3, space = space_points(c(0.3, 0.7))), model_binomial(4, space = c(0.4, 0.6)))
+  fit <- minimax(apart, loss_regret(), relative_to = est_random(list(est_best_arm(), ~ 1 + (x[1] == 2))))
+  expect_lt(fit$upper, 0)
+  expect_excess_bounds(fit, as.matrix(expand.grid(c(0.3, 0.7), seq(0.4, 0.6, 0.01))))
+
+  expect_identical(minimax(model_multinomial(3, 3), relative_to = est_bayes(prior_dirichlet(1:3)))$upper, 0)
+  expect_error(minimax(model_multinomial(3, 3), loss_kl(), relative_to = est_mle()), "infinite near theta")
+})

@@ -10,6 +10,7 @@ namespace {
 void set_state(const StateRow& row, State& out) {
   const std::size_t width = row.values.size();
   out.reset(0, row.mass.size() * width - 1);
+  out.floor = row.floor;
   out.truth.assign(out.mass.size(), filled(row.values.front()));
   for (std::size_t j = 0, k = 0; j < row.mass.size(); ++j) {
     for (const double truth : row.values) {
@@ -62,7 +63,7 @@ class RowExperiment final : public Experiment {
 double EstimationGame::risk(const RuleTable& rule, const StateRow& row) const {
   allow_interrupt(rule.size() / kBlock);
   const std::size_t width = row.values.size();
-  double risk = 0;
+  double risk = row.floor;
   for (std::size_t c = 0; c < width; ++c) {
     const Block truth = filled(row.values[c]);
     for_each_block(row.mass, [&](const Block& mass, const std::size_t first, const std::size_t count) {

@@ -1,8 +1,7 @@
 #include "core/minimax/finite_game.h"
 
-#include <numeric>
-
 #include "core/minimax/discretise.h"
+#include "core/minimax/floor.h"
 #include "core/numerics/interrupt.h"
 #include "core/search/sites.h"
 
@@ -123,14 +122,7 @@ GameRow game_row(const Problem& problem, const CountExperiment& experiment, cons
   GameRow row{theta, std::vector<double>(experiment.outcomes()),
               problem.loss->values_at(problem.estimand->at(theta), actions)};
   for (std::size_t j = 0; j < row.mass.size(); ++j) row.mass[j] = state.mass_at(j);
-  if (state.floor == 0) return row;
-  // The floor joins every action's loss. A state of weight 0 has no other risk.
-  if (*std::max_element(row.mass.begin(), row.mass.end()) == 0) {
-    row.mass.front() = 1;
-    row.loss.assign(actions.size(), 0);
-  }
-  const double floor = state.floor / std::accumulate(row.mass.begin(), row.mass.end(), 0.0);
-  for (double& loss : row.loss) loss += floor;
+  add_floor(state.floor, row.mass, row.loss);
   return row;
 }
 

@@ -13,7 +13,7 @@ Problem with_floor(const Problem& problem, const BatchFunction& floor, std::vect
 
 using GameSolver = std::function<Solution(const Problem& game)>;
 
-// The bounds are on the least greatest excess of a rule's risk over the `rival`'s.
+// The bounds are on the least greatest excess of a rule's risk over the `rival`'s, which must be finite.
 Solution solve_relative(const Problem& problem, RiskFunction& rival, const GameSolver& solve);
 
 // For a normal mean in a ball of `d` dimensions. The `ray` gives the standard error and the range of the

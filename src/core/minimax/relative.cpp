@@ -4,7 +4,6 @@
 
 #include "core/minimax/game.h"
 #include "core/minimax/minimax.h"
-#include "core/search/maximum.h"
 #include "core/search/sites.h"
 
 namespace minimaxr {
@@ -54,12 +53,6 @@ Problem with_floor(const Problem& problem, const BatchFunction& floor, std::vect
 }
 
 Solution solve_relative(const Problem& problem, RiskFunction& rival, const GameSolver& solve) {
-  const Maximum top = find_maximum(problem, rival);
-  if (top.risk.value == kInf) {
-    throw Failure("The risk of `relative_to` is infinite near theta = " + shown(top.theta, 4) +
-                      ", so no excess over it is defined.",
-                  "Any rule of finite risk is better there. `compare_risk()` shows where else.");
-  }
   const Interval& range = problem.space.range;
   const RiskFeatures features = rival.features(kInf);
   // The solvers judge a gap against the game's value, so that is lifted to the size of the risks.
@@ -79,7 +72,7 @@ Solution solve_relative(const Problem& problem, RiskFunction& rival, const GameS
   solution.bounds.lower -= level;
   solution.bounds.upper -= level;
   solution.scale = std::max(solution.scale, level);
-  solution.searched |= top.searched || !complete;
+  solution.searched |= features.searched || !complete;
   return solution;
 }
 

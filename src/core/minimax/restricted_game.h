@@ -9,6 +9,7 @@ namespace minimaxr {
 struct StateRow {
   std::vector<double> mass;    // of each outcome, times the loss's weight
   std::vector<double> values;  // the loss of each action, or each coordinate of the truth
+  double floor = 0;            // as in `State`, for a game of estimation
 };
 
 // Outcome by outcome, a number for each of a row's values: the action's chance, or the coordinate's estimate.
