@@ -25,3 +25,4 @@
 #include "core/minimax/solution.cpp"
 #include "core/minimax/stretches.cpp"
 #include "core/minimax/threshold_response.cpp"
+#include "core/minimax/zero_one_game.cpp"

@@ -87,3 +87,43 @@ test_that("a rule is solved for under a user's loss that is straight in parts", 
   risks <- outer(theta, 0:4, function(t, x) dbinom(x, 4, t) * huber(8 * abs(rule[x + 1] - t)))
   expect_close(max(rowSums(risks)), fit$upper)
 })
+
+test_that("zero-one loss on many points is solved with true bounds", {
+  theta <- (1:60)^1.3 / 60^1.3
+  fit <- minimax(model_binomial(6, space = space_points(theta)), loss_weighted(loss_zero_one(), ~ 1 + theta))
+  expect_identical(fit$status, "solved")
+  prior <- tidy(fit)
+  joint <- prior$weight * (1 + prior$theta) * outer(prior$theta, 0:6, function(theta, x) dbinom(x, 6, theta))
+  expect_equal(fit$lower, sum(joint) - sum(apply(joint, 2, max)), tolerance = 1e-12)
+  expect_equal(max_risk(fit$model, fit$estimator, fit$loss)$max_risk, fit$upper, tolerance = 1e-12)
+
+  for (model in list(model_exponential(4, space = space_points(1:40)), model_uniform(3, space = space_points(1:40)))) {
+    fit <- minimax(model, loss_zero_one())
+    expect_equal(risk_curve(model, fit$estimator, fit$loss)$risk, rep(fit$upper, 40), tolerance = 1e-9)
+    expect_equal(bayes_risk(model, est_bayes(fit$prior), fit$prior, fit$loss)$bayes_risk, fit$lower, tolerance = 1e-8)
+  }
+  # Point k is named on a stretch of length k times the chance of success, and the stretches fill (0, 40).
+  fit <- minimax(model_uniform(1, space = space_points(1:40)), loss_zero_one())
+  expect_equal(fit$upper, 1 - 40 / sum(1:40))
+})
+
+test_that("a model without a monotone likelihood ratio is solved on many points", {
+  model <- model_discrete(~ dbinom(x, 3, sin(theta)^2), 0:3, space = space_points(1:26))
+  expect_identical(glance(minimax(model, loss_zero_one()))[c("status", "algorithm")],
+    tibble::tibble(status = "solved", algorithm = "double oracle")
+  )
+})
+
+test_that("finitely many actions on uniform data give a monotone rule and few atoms", {
+  loss <- loss_actions(loss_squared(), 1:4)
+  fit <- minimax(model_uniform(5, space = c(1, 4)), loss)
+  expect_identical(fit$status, "solved")
+  expect_lte(nrow(tidy(fit)), 4)
+  cuts <- c(0, fit$estimator$from[-1], Inf)
+  risk <- function(theta) sum(diff(pmin(cuts / theta, 1)^5) * (fit$estimator$value - theta)^2)
+  expect_equal(max(vapply(c(seq(1, 4, 0.001), tidy(fit)$theta), risk, 0)), fit$upper, tolerance = 1e-8)
+  expect_equal(bayes_risk(fit$model, est_bayes(fit$prior), fit$prior, loss)$bayes_risk, fit$lower, tolerance = 1e-9)
+  on_points <- minimax(model_uniform(5, space = space_points(seq(1, 4, 0.01))), loss)
+  expect_identical(on_points$status, "solved")
+  expect_equal(on_points$upper, fit$upper, tolerance = 1e-3)
+})

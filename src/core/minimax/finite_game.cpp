@@ -82,29 +82,32 @@ RowOracle interval_oracle(const Problem& problem, const CountExperiment& experim
   };
 }
 
-// One uniform draw serves every outcome, which turns the rule into a mixture of few nonrandomised ones.
+}  // namespace
+
 std::vector<Branch> branches_of(const BehaviouralRule& rule, const CountExperiment& experiment,
                                 const std::vector<double>& actions) {
   std::vector<double> cuts{0, 1};
+  // At each outcome, the draw from which each action is taken.
+  std::vector<std::vector<Evaluated>> turns;
   for (const auto& chances : rule) {
+    std::vector<Evaluated>& own = turns.emplace_back();
     double below = 0;
-    for (const auto& entry : chances) {
-      below += entry.second;
+    for (const auto& [index, chance] : chances) {
+      if (chance > 0) own.push_back({below, actions[index]});
+      below += chance;
       if (below < 1 - 4 * kEpsilon) cuts.push_back(below);
     }
   }
   sort_unique(cuts);
   const std::vector<Segment> layout = experiment.steps(Table(experiment.blocks()));
+  std::vector<std::size_t> taken(rule.size());
   std::vector<Branch> branches;
   for (std::size_t k = 1; k < cuts.size(); ++k) {
+    allow_interrupt(rule.size());
     Branch branch{cuts[k] - cuts[k - 1], {}};
     for (std::size_t j = 0; j < rule.size(); ++j) {
-      double below = 0;
-      double action = kNaN;
-      for (const auto& [index, chance] : rule[j]) {
-        if (chance > 0 && below <= cuts[k - 1]) action = actions[index];
-        below += chance;
-      }
+      while (taken[j] + 1 < turns[j].size() && turns[j][taken[j] + 1].x <= cuts[k - 1]) ++taken[j];
+      const double action = turns[j][taken[j]].y;
       if (j == 0 || action != branch.steps.back().value)
         branch.steps.push_back(Segment::level(layout[j].from, action));
     }
@@ -112,8 +115,6 @@ std::vector<Branch> branches_of(const BehaviouralRule& rule, const CountExperime
   }
   return branches;
 }
-
-}  // namespace
 
 GameRow game_row(const Problem& problem, const CountExperiment& experiment, const double theta) {
   const std::vector<double>& actions = problem.loss->finite_actions();

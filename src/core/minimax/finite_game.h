@@ -10,6 +10,10 @@ namespace minimaxr {
 
 GameRow game_row(const Problem& problem, const CountExperiment& experiment, double theta);
 
+// One uniform draw serves every outcome, which turns the rule into a mixture of few nonrandomised ones.
+std::vector<Branch> branches_of(const BehaviouralRule& rule, const CountExperiment& experiment,
+                                const std::vector<double>& actions);
+
 // For data with finitely many outcomes that matter.
 Solution solve_finite_game(const Problem& problem, double tolerance);
 

@@ -3,6 +3,7 @@
 #include "core/minimax/finite_game.h"
 #include "core/minimax/routes.h"
 #include "core/minimax/stretches.h"
+#include "core/minimax/zero_one_game.h"
 
 namespace minimaxr {
 namespace {
@@ -14,6 +15,8 @@ struct RouteSettings {
   // The solvers that work on the rule take time that grows about as the cube of the outcomes.
   std::size_t most_program_counts = 450;
   std::size_t most_monotone_counts = 1700;
+  // Data that end at theta have an outcome for each point, so the whole game grows as their square.
+  std::size_t most_whole_points = 40;
 };
 constexpr RouteSettings kRouting;
 
@@ -41,13 +44,20 @@ std::vector<Route> routes(const Game& game) {
   const bool few_atoms =
       convex && !counts && game.line->regular() && !game.sharp() &&
       !(interval && (game.kink_power < kRouting.least_smooth_power || game.line->breaks_move()));
+  const bool ending = game.line != nullptr && !game.line->regular();
+  const bool many_points = problem.space.points.size() > kRouting.most_whole_points;
   return {
+      {"bisection on monotone rules", names_one_of_many(game), [&] { return solve_zero_one_game(game); }},
+      {"double oracle on intervals", !convex && ending && (interval || many_points),
+       [&] { return solve_on_ending_data(game); }},
       {"double oracle", !convex && counts, [&] { return solve_finite_game(problem, game.aim()); }},
-      {"prior ascent with step rules", !convex && !counts, [&] { return ascend_on_thresholds(game); }},
+      {"prior ascent with step rules", !convex && !counts && game.line->regular(),
+       [&] { return ascend_on_thresholds(game); }},
       {"double oracle on intervals", !convex && !counts && !interval && game.line->black_box(),
        [&] { return solve_on_stretches(problem, *game.line, game.aim()); }},
       {"prior ascent", convex && counts && !game.sharp(), [&] { return ascend_on_counts(game); }},
-      {"interior point on monotone rules", convex && counts_up_to(kRouting.most_monotone_counts) && linear_on_interval(game),
+      {"interior point on monotone rules",
+       convex && counts_up_to(kRouting.most_monotone_counts) && linear_on_interval(game),
        [&] { return monotone_rule_on_counts(game); }},
       {"sequential linear programs", convex && counts_up_to(kRouting.most_program_counts) && maybe_straight,
        [&] { return programs_on_counts(game); }},
