@@ -233,6 +233,10 @@ core_rule_values <- function(spec, rule, statistic) {
     .Call(`_minimaxr_core_rule_values`, spec, rule, statistic)
 }
 
+core_sample_mles <- function(spec, rule, samples) {
+    .Call(`_minimaxr_core_sample_mles`, spec, rule, samples)
+}
+
 core_tally <- function(series, count) {
     .Call(`_minimaxr_core_tally`, series, count)
 }

@@ -12,13 +12,21 @@ compile_code <- function(code, lenient = FALSE, trial = trial_values[seq_along(c
   constants <- if (is.null(expr)) code_constants(code$parts) else translated_numbers(expr)
   hints <- unique(abs(constants[is.finite(constants)]))
   hints <- hints[hints > 1e-30 & hints < 1e30 & seq_along(hints) <= most_hints]
-  list(
-    fn = if (is.null(expr)) calling_function(code, lenient, if (lenient) interval_advice, width) else fn,
-    expr = expr, hints = c(hints, -hints), infinite = any(is.infinite(constants))
-  )
+  if (is.null(expr)) {
+    fn <- calling_function(code, lenient, if (lenient) interval_advice, width)
+    if (any(iterative_functions %in% code$names)) attr(fn, "tolerance") <- solver_tolerance
+  }
+  list(fn = fn, expr = expr, hints = c(hints, -hints), infinite = any(is.infinite(constants)))
 }
 
 row_by_row <- function(values) if (is.matrix(values)) c(t(values)) else values
+
+# Code that iterates to a tolerance jumps a little wherever it takes one step more. The core takes many jumps below the
+# `solver_tolerance` for noise, which it measures. That is a few times the default of R's solvers, which they can miss.
+iterative_functions <- c(
+  "integrate", "uniroot", "optimize", "optimise", "optim", "nlm", "nlminb", "constrOptim", "while", "repeat", "break"
+)
+solver_tolerance <- 1e-3
 
 translated_width <- function(expr) if (is.language(expr)) 1 else length(expr)
 

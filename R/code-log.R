@@ -2,6 +2,9 @@
 
 # Also gives the logarithm as `log_fn`, and whether that `underflows` with the value.
 compile_positive <- function(code, compiled = compile_code(code)) {
+  if (is.language(compiled$expr) && !identical(precise <- without_cancellation(compiled$expr), compiled$expr)) {
+    compiled[c("expr", "fn")] <- list(precise, batch_function(precise, code$variables))
+  }
   fn <- function(theta) {
     value <- compiled$fn(theta)
     i <- match(TRUE, value < 0)
@@ -22,7 +25,31 @@ compile_positive <- function(code, compiled = compile_code(code)) {
     if (length(far) > 0) logs[far] <- far_log(theta[far])
     logs
   }
+  attr(log_fn, "tolerance") <- attr(compiled$fn, "tolerance")
   list(fn = fn, log_fn = log_fn, hints = compiled$hints, underflows = is.null(far_log))
+}
+
+# In a tail, log(1 + u) and 1 - exp(u) keep few of the digits of a small u, and in the end none.
+without_cancellation <- function(expr) {
+  if (!is.call(expr) || !any(c("log", "exp") %in% all.names(expr))) {
+    return(expr)
+  }
+  expr[-1] <- lapply(expr[-1], without_cancellation)
+  terms <- if (rlang::is_call(expr, "log", 1) && rlang::is_call(expr[[2]], "+", 2)) {
+    as.list(expr[[2]])[-1]
+  } else if (rlang::is_call(expr, "-", 2)) {
+    as.list(expr)[-1]
+  }
+  one <- match(TRUE, vapply(terms, identical, NA, 1))
+  if (is.na(one)) {
+    expr
+  } else if (rlang::is_call(expr, "log")) {
+    call("log1p", terms[[3 - one]])
+  } else if (rlang::is_call(terms[[3 - one]], "exp")) {
+    call("*", if (one == 1) -1 else 1, call("expm1", terms[[3 - one]][[2]]))
+  } else {
+    expr
+  }
 }
 
 log_form <- function(compiled, variables) {

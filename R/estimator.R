@@ -19,6 +19,8 @@
 #'   `guess`, a name that ends in `hat`, and the like. Any further one needs a default.
 #' * Where a rule underflows or overflows for data that hardly ever occur, as `dnorm(x) / pnorm(x)` does below -37,
 #'   those are left out and a warning says where. A search stops short of them. A pole such as `1 / x` stays infinite.
+#' * Code that calls `integrate()`, `uniroot()` or an optimiser is only as smooth as that solver's tolerance.
+#'   The noise is measured and included in `error`. Ask the solver for a smaller tolerance to get more digits.
 #' * Names on weights, tables and coordinates are matched, or a mismatch is refused.
 #' * A rule that draws random numbers is simulated. Other code must not draw any, and a sampler must not set the seed.
 #'

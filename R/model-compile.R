@@ -5,11 +5,11 @@ core_model.minimaxr_model_own <- function(model) {
   compiled <- if (is.null(model[["prob"]])) compiled_own_code(model) else list(fn = table_lookup(model$prob))
   if (model$kind == "listed") {
     model$masses <- all_masses(compiled$fn, model$support)
-    log_density <- log_mass_function(compiled$fn, compiled$far_log)
+    model$log_density <- log_mass_function(compiled$fn, compiled$far_log)
   } else {
-    model$log_density <- log_density <- log_density_function(compiled$fn, compiled$far_log, model$support)
+    model$log_density <- log_density_function(compiled$fn, compiled$far_log, model$support)
   }
-  model$log_likelihood <- sample_log_likelihood(log_density)
+  model$log_likelihood <- sample_log_likelihood(model$log_density)
   fields <- c("hints", "formula", "far_formula", "underflows")
   replace(model, fields, compiled[fields])
 }

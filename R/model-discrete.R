@@ -8,7 +8,7 @@
 #'
 #' With `n = 1` every verb works and risks are exact sums. The `statistic` is the observation itself. With `n > 1` no
 #' sufficient statistic is known: posteriors and estimates are exact for a sample `x`, risks are simulated, and
-#' [minimax()] and [marginal_density()] are refused. A simulated Bayes rule or MLE takes a few milliseconds for each
+#' [minimax()] and [marginal_density()] are refused. A simulated Bayes rule takes a few milliseconds for each
 #' distinct sample. If you know a sufficient statistic, give its distribution instead, with `n = 1`.
 #'
 #' Your code can only be sampled in theta, so maxima and crossings on an interval are marked `searched`. The chances may

@@ -50,7 +50,9 @@ model_rule.minimaxr_model_own <- function(model, estimator, problem, name) {
   if (likeliest || (inherits(estimator, "minimaxr_estimator_linear") && estimator$slope != 0)) {
     intercept <- if (likeliest) 0 else check_intercept(estimator, problem$call)
     core <- list(kind = "searched_mle", slope = estimator$slope %||% 1, intercept = intercept)
-    if (!likeliest) core$wide <- core_model(widest_model(model))
+    wide <- if (!likeliest) widest_model(model)
+    core$model <- if (is.null(wide)) problem$spec$model[["observation"]] %||% problem$spec$model else core_model(wide)
+    core$released <- !is.null(wide)
     shape <- if (likeliest && !is.null(model$space$points)) "steps"
     c(new_rule(if (likeliest) "maximum likelihood" else estimator$label, core), shape = shape)
   }

@@ -32,7 +32,7 @@ typical_statistics.minimaxr_model_sample <- function(model, theta) {
 }
 
 #' @export
-solve_game.minimaxr_model_sample <- function(model, problem, tol) {
+solve_game.minimaxr_model_sample <- function(model, problem, tol, rivals) {
   advice <- "If you know one, write the model for that statistic, with n = 1."
   refuse_statistic(model, "A minimax rule", advice, problem$call)
 }
@@ -82,15 +82,24 @@ sample_rule <- function(single, problem, name) {
     on_batch <- function(batch) solve_problem(problem, core_rule_values, core, batch_statistic(mean_of, batch))
     return(c(new_rule(single$text, shown = single$shown), on_batch = on_batch, quick = TRUE))
   }
-  estimate <- function(x) {
-    problem$spec$model$sample <- x
-    if (!is.null(core$problem)) core$problem$model <- problem$spec$model
-    if (!is.null(core$wide)) core$wide <- replace(problem$spec$model, "observation", list(core$wide))
-    solve_problem(problem, core_estimates, core, NA_real_)
+  if (core$kind == "searched_mle") {
+    of_columns <- function(samples) solve_problem(problem, core_sample_mles, core, samples)
+    estimate <- function(x) list(estimate = of_columns(matrix(x)), error = 0, unique = TRUE)
+  } else {
+    of_columns <- function(samples) vapply(core_split_samples(samples), function(x) estimate(x)$estimate, 0)
+    estimate <- function(x) {
+      problem$spec$model$sample <- x
+      if (!is.null(core$problem)) core$problem$model <- problem$spec$model
+      solve_problem(problem, core_estimates, core, NA_real_)
+    }
   }
   rule <- new_rule(single$text, shown = single$shown)
   rule$applied <- c(new_rule(single$text, engine = "sample"), estimate = estimate)
-  rule$on_batch <- once_per_sample(function(x) estimate(x)$estimate)
+  observation <- problem$model$observation
+  of_samples <- if (observation$kind == "listed") once_per_sample(of_columns, observation$support) else of_columns
+  rule$on_batch <- function(batch) {
+    of_samples(if (is.list(batch$samples)) do.call(cbind, batch$samples) else batch$samples)
+  }
   rule
 }
 
@@ -102,19 +111,27 @@ engine_estimates.minimaxr_engine_sample <- function(engine, problem, rules, stat
 }
 
 # A likelihood ignores the order of a sample, and discrete samples recur, so the latest results are remembered.
-once_per_sample <- function(fn, most = 1e5) {
-  keys <- character()
+once_per_sample <- function(fn, outcomes, most = 1e5) {
+  keys <- NULL
   values <- numeric()
-  function(batch) {
-    samples <- if (is.list(batch$samples)) do.call(cbind, batch$samples) else batch$samples
-    samples[] <- samples[order(col(samples), samples)]
-    wanted <- vapply(core_split_samples(samples), rlang::hash, "")
+  function(samples) {
+    wanted <- sample_keys(samples, outcomes)
     fresh <- which(!duplicated(wanted) & !wanted %in% keys)
-    known <- c(vapply(fresh, function(i) fn(samples[, i]), 0), values)
+    known <- c(if (length(fresh) > 0) fn(samples[, fresh, drop = FALSE]), values)
     names <- c(wanted[fresh], keys)
     kept <- seq_len(min(most, length(known)))
     keys <<- names[kept]
     values <<- known[kept]
     known[match(wanted, names)]
   }
+}
+
+# The counts of the outcomes as the digits of one number, if a double can hold it, and else a hash of the sorted sample.
+sample_keys <- function(samples, outcomes) {
+  places <- (nrow(samples) + 1)^(seq_along(outcomes) - 1)
+  if (nrow(samples) * max(places) < 2^53) {
+    return(.colSums(places[match(samples, outcomes)], nrow(samples), ncol(samples)))
+  }
+  samples[] <- samples[order(col(samples), samples)]
+  vapply(core_split_samples(samples), rlang::hash, "")
 }

@@ -82,3 +82,13 @@ inverse_gamma_parameters <- function(prior) {
 
 #' @export
 draw_prior.minimaxr_prior_gamma <- function(prior, count, problem) stats::rgamma(count, prior$shape, prior$rate)
+
+# The core inverts a distribution function by quadrature, which is slow over the hundreds of decades of a vague prior.
+#' @export
+theta_source.minimaxr_prior_gamma <- function(prior, problem) {
+  space <- problem$model$space
+  if (!is.null(space$points) || !identical(space$range, c(0, Inf))) {
+    return(NextMethod())
+  }
+  function(count) stats::qgamma(stats::runif(count), prior$shape, prior$rate)
+}

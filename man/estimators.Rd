@@ -27,6 +27,8 @@ finds, or else 1. A prior belongs to no model, and sees only your own \code{n}.
 \code{guess}, a name that ends in \code{hat}, and the like. Any further one needs a default.
 \item Where a rule underflows or overflows for data that hardly ever occur, as \code{dnorm(x) / pnorm(x)} does below -37,
 those are left out and a warning says where. A search stops short of them. A pole such as \code{1 / x} stays infinite.
+\item Code that calls \code{integrate()}, \code{uniroot()} or an optimiser is only as smooth as that solver's tolerance.
+The noise is measured and included in \code{error}. Ask the solver for a smaller tolerance to get more digits.
 \item Names on weights, tables and coordinates are matched, or a mismatch is refused.
 \item A rule that draws random numbers is simulated. Other code must not draw any, and a sampler must not set the seed.
 }

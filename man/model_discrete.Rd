@@ -46,7 +46,7 @@ a risk is computed. For unbounded counts, list the values as far as they matter.
 
 With \code{n = 1} every verb works and risks are exact sums. The \code{statistic} is the observation itself. With \code{n > 1} no
 sufficient statistic is known: posteriors and estimates are exact for a sample \code{x}, risks are simulated, and
-\code{\link[=minimax]{minimax()}} and \code{\link[=marginal_density]{marginal_density()}} are refused. A simulated Bayes rule or MLE takes a few milliseconds for each
+\code{\link[=minimax]{minimax()}} and \code{\link[=marginal_density]{marginal_density()}} are refused. A simulated Bayes rule takes a few milliseconds for each
 distinct sample. If you know a sufficient statistic, give its distribution instead, with \code{n = 1}.
 
 Your code can only be sampled in theta, so maxima and crossings on an interval are marked \code{searched}. The chances may

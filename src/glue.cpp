@@ -90,8 +90,16 @@ Interval interval(const Rcpp::List& spec, const char* const name) {
 }
 
 BatchFunction batch_function(const Rcpp::List& spec, const char* const name) {
-  return [f = Rcpp::Function(spec[name])](const std::vector<double>& x) {
-    return Values{Rcpp::as<std::vector<double>>(f(x))};
+  const Rcpp::Function f = spec[name];
+  // Code that calls a solver is marked with that solver's tolerance, which is absolute for small values.
+  const double tolerance = f.hasAttribute("tolerance") ? Rcpp::as<double>(f.attr("tolerance")) : 0;
+  return [f, tolerance](const std::vector<double>& x) {
+    Values y{Rcpp::as<std::vector<double>>(f(x))};
+    for (std::size_t i = 0; i < y.values.size() && tolerance > 0; ++i) {
+      if (std::isfinite(y.values[i]))
+        y.slack = std::max(y.slack, tolerance * std::max(1.0, std::abs(y.values[i])));
+    }
+    return y;
   };
 }
 

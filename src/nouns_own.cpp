@@ -72,7 +72,24 @@ auto read_likelihood(Spec spec, const ModelCode& code) {
   };
 }
 
+SampleLikelihood read_sample_likelihood(Spec spec) {
+  const ModelCode code = read_code(spec);
+  const auto host = [f = Rcpp::Function(spec["log_density"])](const std::vector<double>& x,
+                                                              const std::vector<double>& theta) {
+    return Rcpp::as<std::vector<double>>(f(x, theta));
+  };
+  const Interval space = interval(spec, "natural");
+  return {space, code.log_densities(host),
+          [=](const std::vector<double>& sample) { return code.likelihood_breaks(sample, space); },
+          read_likelihood(spec, code)};
+}
+
 }  // namespace
+
+OwnMle read_own_mle(Spec rule, const Problem& problem) {
+  return {problem, number(rule, "slope"), number(rule, "intercept"), read_sample_likelihood(rule["model"]),
+          flag(rule, "released")};
+}
 
 std::shared_ptr<const Model> read_listed_model(Spec spec) {
   const ModelCode code = read_code(spec);

@@ -1,8 +1,8 @@
 // Each kind of rule that R can name, and how it is built.
-#include "core/families/models/own.h"
 #include "core/inference/confidence.h"
 #include "core/inference/of_interval.h"
 #include "core/problem/lotteries.h"
+#include "nouns_own.h"
 #include "registry.h"
 
 namespace minimaxr {
@@ -74,11 +74,7 @@ Rule read_rule(Spec spec, const Problem& problem) {
       {"of_interval", read_rule_of_interval},
       {"sample", [](Spec s, P p) { return sample_rule(p, read_sample_code(s)); }},
       {"rao_blackwell", [](Spec s, P) { return rao_blackwell_rule(read_sample_code(s)); }},
-      {"searched_mle",
-       [](Spec s, P p) {
-         return searched_mle_rule(p, number(s, "slope"), number(s, "intercept"),
-                                  s.containsElementNamed("wide") ? read_model(s["wide"]) : nullptr);
-       }},
+      {"searched_mle", [](Spec s, P p) { return searched_mle_rule(p, read_own_mle(s, p)); }},
       {"bayes", [](Spec s, P p) { return read_bayes_rule(s, p).rule(); }},
   };
   Rule rule = lookup(readers, spec)(spec, problem);

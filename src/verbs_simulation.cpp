@@ -89,6 +89,13 @@ std::vector<double> core_rule_values(const Rcpp::List& spec, const Rcpp::List& r
   return estimates_in_bulk(*problem.model, read_rule(rule, problem), statistic);
 }
 
+// For each column of `samples`.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> core_sample_mles(const Rcpp::List& spec, const Rcpp::List& rule,
+                                     const Rcpp::NumericMatrix& samples) {
+  return read_own_mle(rule, read_problem(spec))({samples.begin(), samples.end()}, samples.nrow()).values;
+}
+
 // A tally for each run of `count` values in each of the `series`.
 // [[Rcpp::export(rng = false)]]
 Rcpp::RawVector core_tally(const Rcpp::List& series, const int count) {

@@ -9,6 +9,7 @@
 #include "core/families/models/gamma.cpp"
 #include "core/problem/listed_model.cpp"
 #include "core/families/models/own.cpp"
+#include "core/families/models/own_mle.cpp"
 #include "core/numerics/edge.cpp"
 #include "core/numerics/failures.cpp"
 #include "core/expression/formula.cpp"

@@ -23,6 +23,7 @@
 #include "core/risk/poles.cpp"
 #include "core/risk/risk_function.cpp"
 #include "core/risk/samples.cpp"
+#include "core/risk/far_counts.cpp"
 #include "core/risk/features.cpp"
 #include "core/search/comparison.cpp"
 #include "core/search/display.cpp"

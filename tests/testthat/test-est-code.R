@@ -93,3 +93,25 @@ test_that("a narrow branch is found where no constant of the rule points to it",
 test_that("a periodic condition adds no hints", {
   expect_length(narrow_branches(quote(choose_each(sin(50 * x) > 0.5, x, 0)), "x", model_normal()), 0)
 })
+
+test_that("the noise of a solver in a rule is measured, and its jumps are not chased", {
+  calls <- 0
+  mode <- function(x, tol = .Machine$double.eps^0.25) {
+    calls <<- calls + 1
+    uniroot(function(t) t + t^3 / 10 - x, c(-100, 100), tol = tol)$root
+  }
+  # The same risk, as an integral over the estimate.
+  exact <- integrate(function(t) (t - 2)^2 * dnorm(t + t^3 / 10, 2) * (1 + 0.3 * t^2), -9, 9, rel.tol = 1e-12)$value
+  expect_warning(found <- risk_curve(model_normal(), function(x) mode(x), theta = 2), class = "minimaxr_accuracy")
+  expect_close(found$risk, exact, 0, found$error)
+  expect_lt(found$error, 3e-4)
+  expect_lt(calls, 1e4)
+})
+
+test_that("a true jump is located beside a solver's noise, however small it is", {
+  for (height in c(1e-5, 1)) {
+    rule <- function(x) uniroot(function(t) t - x, c(-1e3, 1e3), tol = 1e-13)$root + height * (exp(x) > 2)
+    expected <- 1 + 2 * height * dnorm(log(2)) + height^2 * pnorm(-log(2))
+    expect_close(expect_silent(risk_at(model_normal(), rule, 0)), expected)
+  }
+})

@@ -36,3 +36,26 @@ test_that("a sum over very many counts keeps the far stretch that an exponential
     expect_close(risk_at(model_poisson(100), est_mle(), theta, loss_linex(a)), exact)
   }
 })
+
+test_that("sums over far counts follow the moment generating function", {
+  theta <- c(3e4, 1e6)
+  for (a in c(0.05, -0.02)) {
+    found <- risk_curve(model_poisson(20), est_linear(0.999, 2), loss_linex(a), theta = theta)
+    bias <- 2 - 0.001 * theta
+    expect_close(found$risk, exp(20 * theta * expm1(a * 0.999 / 20) + a * (2 - theta)) - a * bias - 1, 1e-8)
+    expect_close(found$bias, bias)
+  }
+  count <- 0:2e5
+  error <- 4 / (4 + count) - 0.002
+  expected <- sum(dnbinom(count, 4, 0.002) * (expm1(30 * error) - 30 * error))
+  expect_close(risk_at(model_negative_binomial(4), est_mle(), 0.002, loss_linex(30)), expected)
+})
+
+test_that("a Bayes risk on Poisson counts needs no sum where the prior has vanished", {
+  for (rate in c(1, 0.001)) {
+    prior <- prior_gamma(2 * rate, rate = rate)
+    # The posterior risk of the Bayes action is a times its distance from the posterior mean.
+    expected <- (2 * rate + 25 * 2) * (3 / (25 + rate) - log1p(3 / (25 + rate)))
+    expect_close(bayes_risk(model_poisson(25), est_bayes(prior), prior, loss_linex(3))$bayes_risk, expected)
+  }
+})

@@ -35,3 +35,34 @@ test_that("what needs a sufficient statistic is refused", {
   expect_error(estimates(model, est_mle(), statistic = 1), "whole sample")
   expect_error(posterior_dist(model, prior_flat(), c(0, 1, 7)), "outcomes")
 })
+
+test_that("the MLE is the highest of several peaks", {
+  withr::local_seed(3)
+  densities <- list(
+    function(x, theta) dcauchy(x, theta), function(x, theta) dcauchy(x, 2 * theta + 3, 0.2),
+    function(x, theta) 0.6 * dnorm(x, theta) + 0.4 * dnorm(x, theta + 5)
+  )
+  grid <- seq(-16, 12, by = 0.002)
+  for (density in densities) {
+    model <- model_continuous(density, c(-Inf, Inf), n = 4, space = c(-Inf, Inf))
+    for (x in replicate(6, runif(4, -8, 8), simplify = FALSE)) {
+      height <- function(theta) colSums(log(outer(x, theta, density)))
+      expect_gte(height(estimates(model, est_mle(), x = x)$estimate), max(height(grid)))
+    }
+  }
+})
+
+test_that("the MLE lies exactly at a jump, and at the left end of a level stretch", {
+  mle <- function(density, x, space = c(-Inf, Inf)) {
+    estimates(model_continuous(density, space, n = length(x), space = space), est_mle(), x = x)$estimate
+  }
+  expect_close(mle(~ dunif(x, 0, theta), c(0.3, 2.7, 1.1), c(0, Inf)), 2.7, 1e-14)
+  expect_close(mle(~ exp(-abs(x - theta)) / 2, c(-1, 0.2, 3, 4)), 0.2, 1e-14)
+  expect_close(mle(~ dunif(x, theta - 0.5, theta + 0.5), c(0.2, 0.6)), 0.1, 1e-14)
+})
+
+test_that("a simulated MLE agrees with its formula on the same samples", {
+  model <- model_continuous(~ dexp(x, theta), c(0, Inf), n = 6, space = c(0, Inf))
+  found <- risk_curve(model, list(est_mle(), ~ 1 / mean(x)), loss_absolute(), theta = 3, reps = 500)
+  expect_close(found$risk[1], found$risk[2])
+})

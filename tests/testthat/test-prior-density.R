@@ -54,3 +54,19 @@ test_that("a spiked density keeps its digits at a tiny scale and far from 0", {
 test_that("the rounding of a far tail does not reach a narrow peak", {
   expect_close(prior_probability(on_line(~ exp(-abs(theta) / 1e-10)), 3e-10, Inf), exp(-3) / 2, 1e-11)
 })
+
+test_that("a density that cancels in its tails gives the posterior of its exact form", {
+  mean_under <- function(density) {
+    part <- function(k, ends) integrate(function(t) t^k * dnorm(2 - t) * density(t), ends[1], ends[2], rel.tol = 1e-12)
+    whole <- function(k) part(k, c(-12, 0))$value + part(k, c(0, 16))$value
+    whole(1) / whole(0)
+  }
+  densities <- list(
+    function(t) log(1 + 2 / t^2), function(t) (1 - exp(-t^2 / 2)) / t^2, function(t) 1 - abs(t) / sqrt(1 + t^2),
+    function(t) log((t^2 + 2) / t^2)
+  )
+  for (density in densities) {
+    found <- estimates(model_normal(), est_bayes(prior_density(density, c(-Inf, Inf))), x = 2)
+    expect_close(found$estimate, mean_under(density))
+  }
+})

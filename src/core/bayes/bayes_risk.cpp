@@ -104,7 +104,7 @@ Approximation over_theta(const Problem& problem, RiskFunction& risk, const Distr
     for (std::size_t i = 0; i < kBlock; ++i) {
       const double theta = thetas[i];
       // No finite double survives so small a weight, and an infinite risk here would only be an overflow.
-      if (sample.log_weight[i] < 2 * kLogUnderflow && !atoms && !observable.outgrows_tails) {
+      if (sample.log_weight[i] < 2 * kLogUnderflow && !atoms) {
         sample.log_weight[i] = -kInf;
         value = {};
       } else if (theta != previous) {

@@ -17,6 +17,8 @@ struct SampledFactorSettings {
   // The test for lost digits.
   double most_noise = 1e-6;  // in the log density
   double far_below = 14;     // noise counts as lost digits only this far below a peak: about log(1e6)
+  // Of the top of a density: the most that cancellation, as in 1 - pnorm(theta), is taken to leave as noise.
+  double cancellation = 1e-12;
 };
 constexpr SampledFactorSettings kSampledFactor;
 
@@ -51,11 +53,36 @@ BatchFunction without_subnormals(const BatchFunction& log_f) {
   };
 }
 
+// The noise of a piece is judged at its highest value, so that none is granted where the density is large.
+BatchFunction with_slack(const BatchFunction& log_f, const Interval& support) {
+  return [=, top = kNaN](const std::vector<double>& theta) mutable {
+    if (std::isnan(top)) top = trial_top(log_f, support);
+    Values logs = log_f(theta);
+    const double level = *std::max_element(logs.values.begin(), logs.values.end());
+    if (std::isfinite(top - level))
+      logs.slack +=
+          kSampledFactor.cancellation * std::exp(std::min(top - level, -kSampledFactor.log_smallest));
+    return logs;
+  };
+}
+
 }  // namespace
+
+double trial_top(const BatchFunction& log_f, const Interval& support) {
+  std::vector<double> trial;
+  for (int i = -15; i <= 15; ++i) {
+    const double theta = support.bounded() ? support.middle() + support.width() * i / 32
+                                           : support.clamp(0) + std::sinh((i + 0.5) / 2) / 16;
+    if (support.contains(theta)) trial.push_back(theta);
+  }
+  double top = -kInf;
+  for (const double value : log_f(trial).values) top = value < kInf ? std::max(top, value) : top;
+  return top;
+}
 
 SampledFactor::SampledFactor(const BatchFunction& log_f, const Interval& support, std::vector<double> hints,
                              const Underflow underflow)
-    : curve_(underflow == Underflow::possible ? without_subnormals(log_f) : log_f,
+    : curve_(with_slack(underflow == Underflow::possible ? without_subnormals(log_f) : log_f, support),
              sampling_of(support, std::move(hints))),
       underflows_(underflow == Underflow::possible) {}
 

@@ -9,6 +9,9 @@ namespace minimaxr {
 // A posterior whose code is this small at its peak has visible mass where that underflows.
 constexpr double kLogNearUnderflow = -650;
 
+// The highest value of a log density at a few dozen points.
+double trial_top(const BatchFunction& log_f, const Interval& support);
+
 // A factor given by a user's code: a prior density, or the weight of a loss.
 class SampledFactor final : public Factor {
  public:

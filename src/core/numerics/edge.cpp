@@ -69,7 +69,7 @@ std::optional<double> locate_edge(const BatchFunction& f, const Interval& span, 
     // The nodes stop just short of an end, so from closer than this a pole at the end would look smooth.
     if (window.upper - span.lower < kEdgeDetection.end_share * span.width()) return span.lower;
     if (span.upper - window.lower < kEdgeDetection.end_share * span.width()) return span.upper;
-    const auto [y, noise] = f(x);
+    const auto [y, noise, slack] = f(x);
     if (window.width() <= shrink * kEpsilon * window.magnitude() ||
         window.width() < kEdgeDetection.narrowest * span.width())
       return edge_at_last_bit(x, y);

@@ -13,9 +13,14 @@ namespace minimaxr {
 struct Values {
   std::vector<double> values;
   double noise = 0;  // the absolute error, where the values come from a computation that knows it
+  double slack = 0;  // jumps up to this size could be the code's noise, which has then to be measured
 };
 
 using BatchFunction = std::function<Values(const std::vector<double>&)>;
+
+// One value for each pair of arguments.
+using PairFunction =
+    std::function<std::vector<double>(const std::vector<double>&, const std::vector<double>&)>;
 
 // Called often during long work with the share that is done, or NaN where that is unknown. It may throw.
 using Progress = std::function<void(double)>;

@@ -1,6 +1,7 @@
 #include "core/numerics/lattice_sum.h"
 
 #include <numeric>
+#include <utility>
 
 #include "core/numerics/solve.h"
 
@@ -21,6 +22,7 @@ struct Run {
   double first;
   double length;
   Approximation sum;
+  double noise = 0;  // an error that bisection would not reduce
 };
 
 std::vector<double> counts_from(const double first, const std::size_t count, const double stride) {
@@ -48,8 +50,10 @@ void add_runs(const BatchFunction& term, double first, const double end, const S
   // An odd stride shows up a term that depends on the parity of the count.
   const double stride = 2 * std::floor(((end - first) / kStrides - 1) / 2) + 1;
   if (stride >= 3 && summation == Summation::extrapolated) {
-    runs.push_back({first, stride * kStrides,
-                    richardson_sum(term(counts_from(first, kStrides + 1, stride)).values, stride)});
+    const Values terms = term(counts_from(first, kStrides + 1, stride));
+    Run run{first, stride * kStrides, richardson_sum(terms.values, stride)};
+    if (run.sum.error < terms.noise * run.length) run.noise = std::exchange(run.sum.error, 0);
+    runs.push_back(run);
     first += stride * kStrides;
   }
   if (first == end) return;
@@ -69,7 +73,10 @@ Approximation lattice_sum(const BatchFunction& term, const std::vector<double>& 
     for (const Run& run : runs) total += run.sum;
     const double allowed = kLatticeSum.tolerance * std::abs(total.value);
     if (!std::isfinite(total.value)) return {total.value, 0};
-    if (total.error <= allowed) return {total.value, total.error + allowed};
+    if (total.error <= allowed) {
+      for (const Run& run : runs) total.error += run.noise;
+      return {total.value, total.error + allowed};
+    }
     std::vector<Run> next;
     for (const Run& run : runs) {
       if (run.sum.error <= allowed / static_cast<double>(runs.size())) {

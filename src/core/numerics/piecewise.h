@@ -110,6 +110,7 @@ class Piecewise {
     std::optional<Piece> derivative{};
     Interval sampled{};        // the hull of the samples
     bool featureless = false;  // it is narrow only because of noise, or of a singularity beside it
+    double slack = 0;          // as in `Values`
 
     static Entry exact(const Piece& piece) {
       Entry entry{piece};
@@ -126,7 +127,7 @@ class Piecewise {
   Entry& fit(const Interval& span);
   void refine(Entry& entry);
   std::optional<double> find_misfit(const Entry& entry) const;
-
+  void measure_jump(const Entry& entry, double at);
   void split(const Entry& entry, double at);
   void cover_singular_end(const Interval& span, double end);
 
@@ -134,6 +135,9 @@ class Piecewise {
   Sampling sampling_;
   std::map<double, Entry> entries_;  // by lower end
   Entry* recent_ = nullptr;
+  // The three highest jumps that could be noise, as shares of their slack, in descending order. The last is
+  // the measure of the noise, so code with only one or two small jumps has none.
+  std::array<double, 3> small_jumps_{};
 };
 
 }  // namespace minimaxr

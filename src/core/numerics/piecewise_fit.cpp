@@ -57,6 +57,21 @@ struct NoiseTestSettings {
 };
 constexpr NoiseTestSettings kNoiseTest;
 
+// Noise that consists of many small jumps: a solver inside the code stops a step sooner, or a difference has
+// few digits left. Only jumps within the code's `Values::slack` count.
+struct JumpNoiseSettings {
+  double cancellation = 2e-15;  // the slack of any code, as a share of its largest value up to 1
+  double of_variation = 0.02;   // they are below this share of the resolution, or of the change over one,
+  double half_digits = 1e-7;    // plus this share of the value, since a minimiser has no more digits,
+  double of_logarithm = 0.01;   // or below this in a logarithm
+  double above_tolerance = 16;  // a step of fewer tolerances is a kink or a slope
+  double fit_share = 0.5;       // a fit is as good as the noise allows if its error is this share of a jump,
+  double reported_share = 0.5;  // and this share of that is its least error, as jumps hide between nodes
+  double all_noise = 0.1;       // a logarithm with this much noise has no digits, and is taken for -Inf
+  std::size_t far_probes = 24;  // for a piece too wide to be probed closely; a solver's calls are costly
+};
+constexpr JumpNoiseSettings kJumpNoise;
+
 // The power law or logarithm at a singular end.
 struct PowerLawSettings {
   int end_bits = 36;             // it takes over at 2^-this of |end|, before the rounding of x shows,
@@ -72,15 +87,26 @@ struct PowerLawSettings {
 };
 constexpr PowerLawSettings kPowerLaw;
 
-// The smallest size that the values keep over three neighbouring nodes.
-BatchFunction with_headroom(BatchFunction f) {
-  return [f = std::move(f)](const std::vector<double>& x) {
+// Takes huge values for infinite. A user's code also gets slack for cancellation, as in 1 - pnorm(x).
+BatchFunction as_fitted(BatchFunction f, const Sampling& sampling) {
+  const double share = sampling.black_box && !sampling.logarithmic ? kJumpNoise.cancellation : 0;
+  return [f = std::move(f), share, size = 0.0](const std::vector<double>& x) mutable {
     Values y = f(x);
-    for (double& value : y.values) value = std::abs(value) > kLargestFitted ? value * kInf : value;
+    for (double& value : y.values) {
+      if (std::abs(value) > kLargestFitted) value *= kInf;
+      if (std::abs(value) > size) size = std::min(1.0, std::abs(value));
+    }
+    y.slack += share * size;
     return y;
   };
 }
 
+// Whether each value costs a run of a solver, and so more than a call of the host does.
+bool calls_solver(const Sampling& sampling, const double slack) {
+  return !sampling.logarithmic && slack > kJumpNoise.cancellation;
+}
+
+// The smallest size that the values keep over three neighbouring nodes.
 double local_size(const Block& y) {
   double least = kInf;
   for (std::size_t i = 2; i < kBlock; ++i) {
@@ -122,7 +148,7 @@ bool still_falling(const Piece& piece) {
 }  // namespace
 
 Piecewise::Piecewise(BatchFunction f, Sampling sampling)
-    : f_(with_headroom(std::move(f))), sampling_(std::move(sampling)) {
+    : f_(as_fitted(std::move(f), sampling)), sampling_(std::move(sampling)) {
   sort_unique(sampling_.hints);
 }
 
@@ -169,6 +195,7 @@ Piecewise::Entry& Piecewise::fit(const Interval& span) {
 
   const double noise = std::max(sampled.noise, kPiece.least_noise);
   entry = {Piece::fit(span, x, y), noise};
+  if (sampling_.logarithmic) entry.slack = sampled.slack;
   if (entry.piece.flat()) {
     // Values that are all rounded alike are no better for it.
     entry.piece.error = std::max(entry.piece.error, sampled.noise);
@@ -179,6 +206,11 @@ Piecewise::Entry& Piecewise::fit(const Interval& span) {
   entry.oscillation = *most - *least;
   entry.sampled = {*least, *most};
   const double largest = Interval{*least, *most}.magnitude();
+  if (!sampling_.logarithmic) {
+    const double scale =
+        sampling_.resolution_at(span.lower) * std::max(1.0, entry.oscillation / span.width());
+    entry.slack = std::min(sampled.slack, kJumpNoise.of_variation * scale + kJumpNoise.half_digits * largest);
+  }
   // A logarithm must be right where it is nearest 0, even at a single node, as the mass may all be there.
   const double local =
       sampling_.logarithmic ? std::max(1.0, std::abs(Interval{*least, *most}.clamp(0))) : local_size(y);
@@ -216,7 +248,9 @@ std::optional<double> Piecewise::find_misfit(const Entry& entry) const {
   const double wanted =
       kPiece.probes_per_resolution * piece.span.width() / sampling_.resolution_at(piece.span.lower);
   if (!sampling_.black_box || wanted < kPiece.min_probes) return std::nullopt;
-  std::vector<double> x(static_cast<std::size_t>(std::min(wanted, static_cast<double>(kPiece.max_probes))));
+  const std::size_t most = calls_solver(sampling_, entry.slack) ? kJumpNoise.far_probes : kPiece.max_probes;
+  std::vector<double> x(
+      wanted > 2 * kPiece.max_probes ? most : std::min(static_cast<std::size_t>(wanted), kPiece.max_probes));
   for (std::size_t i = 0; i < x.size(); ++i) {
     x[i] = piece.span.lower + piece.span.width() * (static_cast<double>(i) + kPiece.probe_offset) /
                                   static_cast<double>(x.size());
@@ -238,9 +272,35 @@ std::optional<double> Piecewise::find_misfit(const Entry& entry) const {
   return misfit;
 }
 
+void Piecewise::measure_jump(const Entry& entry, const double at) {
+  const Interval& span = entry.piece.span;
+  const double gap = kTie * span.magnitude();
+  const std::vector<double> y = f_({span.clamp(at - gap), span.clamp(at + gap)}).values;
+  const double height = std::abs(y[1] - y[0]);
+  if (!(height > kJumpNoise.above_tolerance * entry.tolerance && height <= entry.slack) ||
+      (sampling_.logarithmic && height > kJumpNoise.of_logarithm))
+    return;
+  small_jumps_.back() = std::max(small_jumps_.back(), height / entry.slack);
+  std::sort(small_jumps_.begin(), small_jumps_.end(), std::greater<>());
+}
+
 void Piecewise::refine(Entry& entry) {
   Piece& piece = entry.piece;
   const Interval span = piece.span;
+  const double noise = small_jumps_.back() > 0 ? kJumpNoise.fit_share * small_jumps_.back() * entry.slack : 0;
+  // Code that has no digits left flickers between 0 and its rounding error.
+  if (noise > kJumpNoise.all_noise && piece.error == kInf) {
+    entry = Entry::exact(Piece::constant(span, -kInf));
+    return;
+  }
+  if (piece.error < noise && noise > entry.tolerance) {
+    entry.tolerance = noise;
+    if (const auto misfit = find_misfit(entry)) return split(entry, *misfit);
+    piece.trim(2 * piece.error);
+    piece.error = std::max(kNoiseTest.safety * piece.error, kJumpNoise.reported_share * noise);
+    entry.converged = entry.featureless = true;
+    return;
+  }
   if (piece.error <= entry.tolerance) {
     if (const auto misfit = find_misfit(entry)) return split(entry, *misfit);
     const bool fine = sampling_.logarithmic && entry.oscillation < kPiece.log_oscillation &&
@@ -259,10 +319,11 @@ void Piecewise::refine(Entry& entry) {
   // Coefficients that are nearly small enough need a narrower span, not a search for an edge.
   const bool converging = piece.error < kPiece.converging * entry.oscillation &&
                           span.width() > sampling_.resolution_at(span.lower) / 2;
+  const bool cheap = sampling_.black_box && !calls_solver(sampling_, entry.slack);
   const std::optional<double> edge =
-      converging ? std::nullopt
-                 : locate_edge(f_, span, sampling_.black_box ? kPiece.cheap_steps : kPiece.costly_steps);
+      converging ? std::nullopt : locate_edge(f_, span, cheap ? kPiece.cheap_steps : kPiece.costly_steps);
   if (!edge) return split(entry, span.middle());
+  if (piece.error < entry.slack) measure_jump(entry, *edge);
   const double margin =
       std::max(kPiece.end_roundings * kEpsilon * span.magnitude(), kPiece.end_share * span.width());
   if (*edge - span.lower < margin) return cover_singular_end(span, span.lower);

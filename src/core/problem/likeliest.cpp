@@ -15,8 +15,10 @@ double likeliest_theta(const Factor& likelihood, const Space& space) {
   const Minimum best = minimise({depth, slope}, candidates, range);
   const double found = best.range.lower;
   // A likelihood that rises all the way to an infinite end levels off only by rounding.
+  // It may also be level for a while, as Laplace's is between the middle observations.
+  const double further = 1 + std::abs(found) + 2 * (best.range.bounded() ? best.range.width() : 0);
   for (const double end : {range.lower, range.upper}) {
-    const double far = found + std::copysign(1 + std::abs(found), end);
+    const double far = found + std::copysign(further, end);
     if (std::isinf(end) && depth(far) <= best.value + 1e-12 * std::abs(best.value) + kTie) return end;
   }
   likelihood.accuracy(found);

@@ -43,9 +43,8 @@ class Estimand {
 
   bool identity() const { return !f_; }
   // The user's own values, so that ties with a rule that shares the formula are exact.
-  std::vector<double> at(const std::vector<double>& theta) const {
-    return identity() ? theta : f_(theta).values;
-  }
+  Values values(const std::vector<double>& theta) const { return identity() ? Values{theta} : f_(theta); }
+  std::vector<double> at(const std::vector<double>& theta) const { return values(theta).values; }
   double at(const double theta) const { return identity() ? theta : f_({theta}).values[0]; }
   Piecewise& curve() const { return curve_; }
   std::optional<Breakdown> breakdown(const double theta, const double value) const {

@@ -9,6 +9,7 @@ struct CountFitSettings {
   double every_count_up_to = 400;  // with more, a fit is quicker than solving each
   double end_counts = 24;          // these, at either end, are always solved
   double jump_clearance = 1e-3;    // and so is one that is this close to the end of a piece, in counts
+  double far_counts = 1e4;         // from here on, a level stretch of the estimand is taken from its fit
 };
 constexpr CountFitSettings kCountFit;
 
@@ -42,13 +43,28 @@ Piece line_of(const Segment& s, const Interval& span, const Model& model) {
   return line;
 }
 
+// The estimand's value if it is constant over the thetas of a run of far counts, as a tail chance is once it
+// has underflowed. The risk is then 0, and its sum visits every count whose mass does not underflow.
+std::optional<double> far_level(const Problem& problem, const std::vector<double>& counts,
+                                const std::vector<double>& theta) {
+  if (!problem.model->on_lattice() || !problem.space.points.empty() ||
+      counts.size() < kCountFit.every_count_up_to || counts.front() < kCountFit.far_counts ||
+      !std::is_sorted(counts.begin(), counts.end()))
+    return std::nullopt;
+  const Piece& piece = problem.estimand->curve().piece_at({theta.front(), 0}, Accuracy::rough);
+  const bool level = piece.flat() && piece.error == 0 && piece.span.surrounds(theta.front()) &&
+                     piece.span.surrounds(theta.back());
+  return level ? std::optional(piece.coefficients[0]) : std::nullopt;
+}
+
 Rule estimand_rule(const Problem& problem, const Function& theta_of, const Function& finish) {
   const auto f = [=](const std::vector<double>& statistics) {
     std::vector<double> theta(statistics.size());
     std::transform(statistics.begin(), statistics.end(), theta.begin(), theta_of);
-    std::vector<double> values = problem.estimand->at(theta);
-    std::transform(values.begin(), values.end(), values.begin(), finish);
-    return Values{values};
+    const std::optional<double> level = far_level(problem, statistics, theta);
+    Values estimates = level ? Values{std::vector(theta.size(), *level)} : problem.estimand->values(theta);
+    std::transform(estimates.values.begin(), estimates.values.end(), estimates.values.begin(), finish);
+    return estimates;
   };
   std::vector<double> hints = problem.estimand->curve().sampling().hints;
   append(hints, problem.space.points);
@@ -154,8 +170,9 @@ Rule sampled_rule(const Problem& problem, const BatchFunction& f, const Rule::So
   sampling.black_box = black_box;
   rule.outline = std::make_shared<Piecewise>(of_mle, sampling);
   // A user's density may have tails too long to cover with even tiles.
-  sampling.doubling = model->black_box();
-  rule.curve = black_box ? std::make_shared<Piecewise>(of_mle, sampling) : rule.outline;
+  sampling.doubling = false;
+  rule.curve =
+      black_box && !model->black_box() ? std::make_shared<Piecewise>(of_mle, sampling) : rule.outline;
   return rule;
 }
 

@@ -2,7 +2,9 @@
 // See "Sums over counts" in docs/methods.md.
 #include <map>
 
+#include "core/problem/squared_error.h"
 #include "core/risk/count_sum.h"
+#include "core/risk/far_counts.h"
 
 namespace minimaxr {
 namespace {
@@ -15,6 +17,7 @@ struct CountSettings {
   double atom_budget = 2e8;     // terms summed at all the atoms' kinks: about a third of a second
   double most_scanned = 2e7;    // counts that are scanned for atoms; trades time against a complete search
   double fewest_atoms = 64.0;   // these are visited whatever they cost
+  double far_variance = 1e5;    // of the count: beyond it, a sum by strides is quicker than a table
 };
 constexpr CountSettings kCounts;
 
@@ -35,7 +38,10 @@ class CountExpectation final : public Expectation {
 
   Moments at(const double theta, const double truth, const bool with_moments) override {
     const double tilt = model_.tilt(theta);
-    if (tilt > 0 && tilt < kInf) return sum_at(theta, truth, with_moments);
+    if (tilt > 0 && tilt < kInf) {
+      return is_far(theta, truth) ? far_sum_at(theta, truth, with_moments)
+                                  : sum_at(*problem_.loss, polynomial_, theta, truth, with_moments);
+    }
     const double certain = table_for(theta).estimate(model_.mode(theta));
     const double loss = problem_.loss->value(truth, certain);
     const double noise = table_for(theta).noise();
@@ -96,15 +102,31 @@ class CountExpectation final : public Expectation {
     return table;
   }
 
-  Moments sum_at(const double theta, const double truth, const bool with_moments) {
+  // An exponential loss moves the terms that matter away from the mode, by a share of the count itself.
+  bool is_far(const double theta, const double truth) const {
+    const Loss::Traits& loss = problem_.loss->traits();
+    return loss.outgrows_tails && !loss.black_box && loss.of_error && loss.kinks.empty() &&
+           problem_.shortcuts && rule_.source != Rule::Source::user && !model_.statistic_range().bounded() &&
+           std::isfinite(truth) && model_.count_variance(theta) > kCounts.far_variance &&
+           model_.window(theta).upper < kCounts.largest_count;
+  }
+
+  Moments far_sum_at(const double theta, const double truth, const bool with_moments) {
+    Moments moments =
+        with_moments ? sum_at(SquaredError(), Polynomial{0, 0, 1}, theta, truth, true) : Moments{};
+    moments.risk = sum_far_counts(model_, *problem_.loss, rule_, table_for(model_.mle(0)), theta, truth);
+    return moments;
+  }
+
+  Moments sum_at(const Loss& loss, const std::optional<Polynomial>& polynomial, const double theta,
+                 const double truth, const bool with_moments) {
     CountTable* table = &table_for(theta);
     bool diverges = false;
     std::optional<double> partial;
     for (int wider = 0; wider < kCounts.widenings; ++wider) {
       if (wider > 0) table = &table_for(theta, wider);
       if (model_.mode(theta) > table->last()) continue;
-      const PartialSum sum =
-          sum_table(model_, *problem_.loss, polynomial_, *table, theta, truth, with_moments);
+      const PartialSum sum = sum_table(model_, loss, polynomial, *table, theta, truth, with_moments);
       const Moments& result = sum.moments;
       if (!sum.unfinished) {
         // The squares may need more counts than the risk does.
@@ -119,8 +141,7 @@ class CountExpectation final : public Expectation {
     if (diverges) return {{kInf, 0}, kNaN, kInf};
     // The terms beyond the table are unknown, so what was summed, or else the typical loss, has no bound
     // above.
-    const double seen =
-        partial ? *partial : problem_.loss->value(truth, rule_.at({model_.mode(theta)}).values[0]);
+    const double seen = partial ? *partial : loss.value(truth, rule_.at({model_.mode(theta)}).values[0]);
     return seen < kInf ? Moments{{seen, kInf}} : Moments{{kInf, 0}, kNaN, kInf};
   }
 

@@ -6,10 +6,6 @@
 
 namespace minimaxr {
 
-// From truths and estimates, in pairs, to losses.
-using PairFunction =
-    std::function<std::vector<double>(const std::vector<double>&, const std::vector<double>&)>;
-
 struct ActionRange {
   Interval range;      // holds every action that was not found to be dominated
   Interval targets;    // the part of it that holds the best action for each truth that was tried

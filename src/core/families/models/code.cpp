@@ -84,6 +84,15 @@ BatchFunction ModelCode::log_likelihood(const Column& sample, BatchFunction host
   };
 }
 
+PairFunction ModelCode::log_densities(PairFunction host) const {
+  if (!formulas_) return host;
+  return [code = formulas_, host = std::move(host)](const Column& x, const Column& theta) {
+    Column logs(x.size());
+    if (!code->add_logs(x, theta, 1, logs)) logs = host(x, theta);
+    return logs;
+  };
+}
+
 std::vector<double> ModelCode::density_breaks(const double theta) const {
   if (!formulas_) return {};
   return formulas_->value.branch_points(Formula::kX, theta, grid_over(formulas_->support, theta));
@@ -91,7 +100,7 @@ std::vector<double> ModelCode::density_breaks(const double theta) const {
 
 std::vector<double> ModelCode::likelihood_breaks(const Column& sample, const Interval& space) const {
   std::vector<double> breaks;
-  if (!formulas_) return breaks;
+  if (!formulas_ || smooth_in_theta()) return breaks;
   for (const double x : sample)
     append(breaks, formulas_->value.branch_points(Formula::kTheta, x, grid_over(space, x)));
   return breaks;

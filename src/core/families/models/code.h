@@ -21,6 +21,8 @@ class ModelCode {
   BatchFunction log_density(double theta, BatchFunction host) const;
   // As a function of theta.
   BatchFunction log_likelihood(const Column& sample, BatchFunction host) const;
+  // Of each x at its own theta.
+  PairFunction log_densities(PairFunction host) const;
 
   bool smooth_in_theta() const { return formulas_ && !formulas_->value.branches_in(Formula::kTheta); }
   // Where the density may break as a function of x, or the likelihood as one of theta, as far as is known.

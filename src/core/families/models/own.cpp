@@ -1,41 +1,15 @@
 #include "core/families/models/own.h"
 
-#include "core/problem/likeliest.h"
-
 namespace minimaxr {
 namespace {
-
-// Only the way out from where theta was held back is searched: elsewhere, the code may repeat the same
-// models.
-double released(const Factor& likelihood, const double restricted, const Space& space) {
-  // A search by values can stop this share of its range short of an end.
-  constexpr double kShortOfEnd = 1e-7;
-  const double size = space.range.bounded() ? space.range.width() : 1 + std::abs(restricted);
-  const double slack = space.points.empty() ? kShortOfEnd * size : 0;
-  Interval way = likelihood.support();
-  const auto above = std::upper_bound(space.points.begin(), space.points.end(), restricted);
-  if (restricted > space.range.lower + slack) way.lower = space.points.empty() ? restricted : above[-2];
-  if (restricted < space.range.upper - slack) way.upper = space.points.empty() ? restricted : *above;
-  return way.width() > 0 && std::isfinite(restricted) ? likeliest_theta(likelihood, {way, {}}) : restricted;
-}
 
 // Far below its top, a likelihood often loses digits, as 1 - plogis(theta) does. The fit is told so, or it
 // would chase the rounding errors.
 BatchFunction with_noise(const BatchFunction& log_f, const Interval& space) {
-  const auto highest = [](const Values& logs) {
-    return *std::max_element(logs.values.begin(), logs.values.end());
-  };
   return [=, top = kNaN](const std::vector<double>& theta) mutable {
-    if (std::isnan(top)) {
-      std::vector<double> trial;
-      for (int i = -15; i <= 15; ++i) {
-        trial.push_back(space.bounded() ? space.middle() + space.width() * i / 32
-                                        : space.clamp(space.clamp(0) + std::sinh(i / 2.0) / 16));
-      }
-      top = highest(log_f(trial));
-    }
+    if (std::isnan(top)) top = trial_top(log_f, space);
     Values logs = log_f(theta);
-    const double level = highest(logs);
+    const double level = *std::max_element(logs.values.begin(), logs.values.end());
     if (std::isfinite(level) && level < top)
       logs.noise = std::min(10.0, logs.noise * std::exp(2 * (top - level)));
     return logs;
@@ -77,20 +51,6 @@ double CodedLikelihood::accuracy(const double theta) const {
           ", where they put the estimate.",
       "Code made of arithmetic and R's densities is followed past that: write it so, or check the "
       "data for an outlier.");
-}
-
-Rule searched_mle_rule(const Problem& problem, const double slope, const double intercept,
-                       const std::shared_ptr<const Model>& wide) {
-  const auto f = [=](std::vector<double> values) {
-    for (double& value : values) {
-      const double restricted = likeliest_theta(*problem.model->likelihood(value), problem.space);
-      value = wide ? released(*wide->likelihood(value), restricted, problem.space) : restricted;
-    }
-    values = problem.estimand->at(values);
-    for (double& value : values) value = intercept + slope * value;
-    return Values{values};
-  };
-  return sampled_rule(problem, f, Rule::Source::user, {});
 }
 
 }  // namespace minimaxr

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "core/measure/sampled_factor.h"
-#include "core/problem/rule.h"
 
 namespace minimaxr {
 
@@ -43,11 +42,5 @@ class CodedLikelihood final : public Factor {
   mutable std::optional<SampledFactor> fit_;  // a discrete prior needs none
   mutable Evaluated latest_{kNaN, kNaN};
 };
-
-// intercept + slope * (the estimand at the likeliest theta), for a likelihood of any shape. If there is a
-// `wide` model, the same one on a wider space, a theta that the problem's space holds back may move out into
-// that.
-Rule searched_mle_rule(const Problem& problem, double slope, double intercept,
-                       const std::shared_ptr<const Model>& wide);
 
 }  // namespace minimaxr
