@@ -86,6 +86,8 @@ sample_rule <- function(single, problem, name) {
     of_columns <- function(samples) solve_problem(problem, core_sample_mles, core, samples)
     estimate <- function(x) list(estimate = of_columns(matrix(x)), error = 0, unique = TRUE)
   } else {
+    # Actions are remembered by their statistic, and a sample has none.
+    core$memory <- NULL
     of_columns <- function(samples) vapply(core_split_samples(samples), function(x) estimate(x)$estimate, 0)
     estimate <- function(x) {
       problem$spec$model$sample <- x
