@@ -5,6 +5,14 @@ core_leaves <- function(code, defaults) {
     .Call(`_minimaxr_core_leaves`, code, defaults)
 }
 
+core_workspace <- function(env) {
+    .Call(`_minimaxr_core_workspace`, env)
+}
+
+core_frame_values <- function(names, frames) {
+    .Call(`_minimaxr_core_frame_values`, names, frames)
+}
+
 core_formula_values <- function(expr, x, theta) {
     .Call(`_minimaxr_core_formula_values`, expr, x, theta)
 }

@@ -20,7 +20,7 @@ center_values <- function(center, model, points) {
 }
 
 center_distances <- function(center, model, theta) {
-  points <- t(theta)
+  points <- t.default(theta)
   core_lengths(if (is.null(center)) points else points - center_values(center, model, points), model$d)
 }
 

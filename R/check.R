@@ -59,15 +59,17 @@ check_size <- function(size, what, items, most = 1e8, call = caller_env()) {
 is_whole <- function(x) is.finite(x) & abs(x - round(x)) <= 4 * .Machine$double.eps * abs(x)
 
 check_flag <- function(x, arg = caller_arg(x), call = caller_env()) {
-  if (!rlang::is_bool(x)) refuse("{.arg {arg}} must be `TRUE` or `FALSE`, not {describe(x)}.", call = call)
+  if (!is.logical(x) || length(x) != 1 || is.na(x)) {
+    refuse("{.arg {arg}} must be `TRUE` or `FALSE`, not {describe(x)}.", call = call)
+  }
   as.vector(x)
 }
 
 # Numbers as people hold them: logical, integer, named, or the one column of a data frame or matrix.
 check_numbers <- function(x, finite = TRUE, arg = caller_arg(x), call = caller_env()) {
-  values <- if (is.data.frame(x) && length(x) == 1) x[[1]] else x
-  check_not_text(values, arg, call)
+  values <- if (length(x) == 1 && is.data.frame(x)) x[[1]] else x
   if (!is_number_vector(values)) {
+    check_not_text(values, arg, call)
     refuse("{.arg {arg}} must be a vector of numbers, not {describe(x)}.", call = call)
   }
   check_size(length(values), paste0("`", arg, "`"), "values", call = call)
@@ -78,7 +80,7 @@ check_numbers <- function(x, finite = TRUE, arg = caller_arg(x), call = caller_e
     ), call = call)
   }
   values <- as.double(values)
-  if (finite) check_each(values, is.finite(values), "finite", arg = arg, call = call)
+  if (finite && !is.finite(sum(values))) check_each(values, is.finite(values), "finite", arg = arg, call = call)
   values
 }
 

@@ -10,7 +10,7 @@ compile_code <- function(code, lenient = FALSE, trial = trial_values[seq_along(c
   fn <- if (translated_width(expr) == width) batch_function(expr, code$variables)
   if (is.null(fn) || !matches_reference(row_by_row(do.call(fn, trial)), code$fn, trial)) expr <- NULL
   constants <- if (is.null(expr)) code_constants(code$parts) else translated_numbers(expr)
-  hints <- unique(abs(constants[is.finite(constants)]))
+  hints <- unique.default(abs(constants[is.finite(constants)]))
   hints <- hints[hints > 1e-30 & hints < 1e30 & seq_along(hints) <= most_hints]
   if (is.null(expr)) {
     fn <- calling_function(code, lenient, if (lenient) interval_advice, width)

@@ -39,13 +39,18 @@ core_formula <- function(expr, variables) {
   if (length(values) > 0 && matches_reference(values, batch_function(expr, variables), inputs)) formula
 }
 
-# A call whose arguments cannot be placed is left with none, which the core does not know.
 placed_formula <- function(expr, variables) {
-  if (!is.call(expr)) {
-    return(if (is.symbol(expr)) as.name(c("x", "theta")[match(as.character(expr), variables)]) else as.double(expr))
+  symbols <- list(quote(x), quote(theta))[seq_along(variables)]
+  names(symbols) <- variables
+  with_arguments_placed(replace_names(expr, symbols))
+}
+
+# A call whose arguments cannot be placed is left with none, or with their names. The core knows neither.
+with_arguments_placed <- function(expr) {
+  if (!any(all.names(expr) %in% names(formula_arguments))) {
+    return(expr)
   }
-  parts <- lapply(as.list(expr)[-1], placed_formula, variables)
+  parts <- lapply(as.list(expr)[-1], with_arguments_placed)
   place <- formula_arguments[[as.character(expr[[1]])]]
-  placed <- if (!is.null(place)) peek(do.call(place, parts, quote = TRUE)) else if (is.null(names(parts))) parts
-  as.call(c(expr[[1]], placed))
+  as.call(c(expr[[1]], if (is.null(place)) parts else peek(do.call(place, parts, quote = TRUE))))
 }

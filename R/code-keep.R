@@ -4,6 +4,9 @@
 # a function's frame that saveRDS() writes out whole. So this gives a formula or function environments of its own, with
 # the present values of what it names, and a `model`'s n where it has none. `variables` are a formula's arguments.
 keep_code <- function(code, variables = NULL, model = NULL, seen = new_copy_state(code)) {
+  if (is.atomic(code)) {
+    return(code)
+  }
   if (typeof(code) == "list" && !inherits(code, "minimaxr_noun")) {
     return(rapply(code, keep_code, "function", how = "replace", model = model, seen = seen))
   }
@@ -36,13 +39,15 @@ new_copy_state <- function(code) {
 fill_kept <- function(kept, code, arguments, model, seen) {
   env <- environment(code)
   names <- leaves(code)$names
-  names <- names[!names %in% arguments]
+  names <- unique.default(names[!names %in% arguments])
   live <- names %in% seen$live
   parent <- if (any(live) || needs_workspace(code, names, env)) env else topenv(env, NULL)
   # One for each frame lets a name be a function in one and a number in another.
-  for (frame in rev(workspace(env))) {
-    values <- frame_values(c(names[!live], method_names(names, frame)), frame)
-    if (length(values) > 0) parent <- list2env(lapply(values, keep_code, model = model, seen = seen), parent = parent)
+  for (frame in rev.default(core_workspace(env))) {
+    values <- frame_values(c(names[!live], method_names(names, frame)), list(frame))
+    if (length(values) > 0) {
+      parent <- list2env(lapply(values, keep_code, model = model, seen = seen), new.env(FALSE, parent))
+    }
   }
   parent.env(kept) <- parent
   if ("n" %in% names && !is.null(model) && is.null(visible_n(env))) kept$n <- offered_n(model) %||% 1

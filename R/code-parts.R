@@ -20,37 +20,26 @@ free_names <- function(code) {
   intersect(c(peek(codetools::findGlobals(fn)), in_body), leaves(code)$names)
 }
 
-# `env` and those that enclose it, up to the global environment or a package.
-workspace <- function(env) {
-  if (identical(env, globalenv())) {
-    list(env)
-  } else if (!identical(env, emptyenv()) && !identical(env, baseenv()) && !isNamespace(env)) {
-    c(env, workspace(parent.env(env)))
-  }
+# The values that those names have in the `frames`. An argument that is missing, or fails, has none.
+frame_values <- function(names, frames) {
+  tryCatch(core_frame_values(names, frames), error = function(e) {
+    in_frame <- function(frame) lapply(unique(names), function(name) peek(core_frame_values(name, list(frame))))
+    do.call(c, do.call(c, lapply(frames, in_frame)))
+  })
 }
 
-# The values that those names have in one environment. An argument that is missing, or fails, has none.
-frame_values <- function(names, frame) {
-  present <- names(frame)
-  found <- present[present %in% names & present != "..."]
-  if (length(found) > 0) {
-    tryCatch(mget(found, frame), error = function(e) do.call(c, lapply(found, function(name) peek(mget(name, frame)))))
-  }
-}
-
-named_values <- function(names, env) {
-  values <- NULL
-  for (frame in workspace(env)) values <- c(values, frame_values(names, frame))
-  values
-}
+named_values <- function(names, env) frame_values(names, core_workspace(env))
 
 # The S3 methods in an environment that calls of those names may dispatch to.
 method_names <- function(names, frame) {
-  dotted <- grep(".", names(frame), fixed = TRUE, value = TRUE)
-  if (length(dotted) > 0) {
-    generics <- paste0(c(names, "Ops", "Math", "Summary"), ".")
-    Filter(function(name) any(startsWith(name, generics)) && is.function(peek(frame[[name]])), dotted)
+  present <- names(frame)
+  dotted <- present[grepl(".", present, fixed = TRUE)]
+  generics <- if (length(dotted) > 0) paste0(c(names, "Ops", "Math", "Summary"), ".")
+  found <- NULL
+  for (name in dotted) {
+    if (any(startsWith(name, generics)) && is.function(peek(frame[[name]]))) found <- c(found, name)
   }
+  found
 }
 
 # The users' functions in a list, at any depth. Where `names` pick some of its elements, those alone count.

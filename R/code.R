@@ -6,18 +6,21 @@
 # must read.
 read_code <- function(code, variables, what, call = caller_env(), model = NULL, needs = variables) {
   formula <- inherits(code, "formula") && length(code) == 2
+  offered <- offered_n(model)
   if (formula) {
     if (anyNA(match(variables, all.names(code)))) check_formula(code, variables, needs, what, call)
-    code <- as_function(variables, code[[2]], with_n(environment(code) %||% globalenv(), offered_n(model)))
+    code <- as_function(variables, code[[2]], with_n(environment(code) %||% globalenv(), offered))
   } else if (!is.function(code)) {
     refuse("{what} must be a one-sided formula or a function of {.var {variables}}, not {describe(code)}.", call = call)
   }
   parts <- code_parts(code)
-  unsettled <- if (formula && !is.null(offered_n(model))) parts[-1] else parts
-  if (!is.null(model) && lacks_n(unsettled, code, offered_n(model), what, call)) code <- keep_code(code, model = model)
+  names <- NULL
+  for (part in parts) names <- c(names, part$names)
+  unsettled <- if (formula && !is.null(offered)) parts[-1] else parts
+  if (!is.null(model) && lacks_n(unsettled, code, offered, what, call)) code <- keep_code(code, model = model)
   list(
     fn = if (formula) code else bind_arguments(code, variables, model, what, call), written = code, parts = parts,
-    names = unlist(lapply(parts, `[[`, "names")), variables = variables, what = what, call = call
+    names = names, variables = variables, what = what, call = call
   )
 }
 
@@ -96,8 +99,8 @@ lacks_n <- function(parts, code, offered, what, call) {
     own <- visible_n(env)
     lacks <- lacks || is.null(own)
     if (differs(own, offered) && "n" %in% free_names(part$fn)) {
-      holder <- Find(function(frame) "n" %in% names(frame), workspace(env))
-      shared <- vapply(workspace(environment(unvectorized(code))), identical, NA, holder)
+      holder <- Find(function(frame) "n" %in% names(frame), core_workspace(env))
+      shared <- vapply(core_workspace(environment(unvectorized(code))), identical, NA, holder)
       if (any(shared)) refuse_n(own, offered, what, call)
     }
   }

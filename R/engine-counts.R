@@ -31,7 +31,11 @@ counts_curve <- function(rule, name, problem, scoring, theta, reach = theta) {
 
 # `truth` and the `bias` have a column for each coordinate of an estimate, whose losses add up.
 unweighted_curve <- function(rule, name, problem, scoring, outcomes, theta, truth) {
-  total <- function(parts, field, by = 1) Reduce(`+`, Map(function(part, factor) factor * part[[field]], parts, by))
+  total <- function(parts, field, by = rep(1, length(parts))) {
+    sum <- 0
+    for (i in seq_along(parts)) sum <- sum + by[[i]] * parts[[i]][[field]]
+    sum
+  }
   if (is.null(rule$parts)) {
     tables <- scored_tables(rule, name, problem, outcomes)
     parts <- if (!is.null(scoring$spec$core_loss[["ends"]])) {

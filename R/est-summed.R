@@ -84,8 +84,10 @@ without_sums <- function(rules, problem) {
 # `run(rules)`. Only the sum itself shows that it has too many outcomes, or that a rule draws a random number for some.
 # It is then run again, with simulations in the place of their sums.
 with_fallback <- function(rules, problem, run) {
-  if (!any(is_summed(rules))) {
-    return(run(rules))
+  for (rule in rules) {
+    if (isTRUE(rule$summed)) {
+      return(tryCatch(run(rules), minimaxr_no_sum = function(e) run(without_sums(rules, problem))))
+    }
   }
-  tryCatch(run(rules), minimaxr_no_sum = function(e) run(without_sums(rules, problem)))
+  run(rules)
 }

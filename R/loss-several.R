@@ -35,7 +35,11 @@ several_scoring <- function(problem) {
     compile_on_rows(read_kept_code(weight, "theta", "The weight", call, model), trial_points(model$space))$fn
   })
   factors <- c(scoring$gap, scoring$weights)
-  scoring$weight <- function(theta) Reduce(`*`, lapply(factors, function(factor) factor(theta)), rep(1, nrow(theta)))
+  scoring$weight <- function(theta) {
+    product <- rep(1, nrow(theta))
+    for (factor in factors) product <- product * factor(theta)
+    product
+  }
   scoring
 }
 

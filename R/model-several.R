@@ -30,9 +30,11 @@ estimand_function <- function(model, call) {
   if (model$width > 1) {
     return(list(fn = identity))
   }
-  code <- model$estimand %||% rlang::new_formula(NULL, model$default_estimand, baseenv())
+  if (is.null(model$estimand)) {
+    return(translate_on_rows(as_function("theta", model$default_estimand, baseenv()), "theta", model$parameters))
+  }
   advice <- "It is one number made of the vector `theta`, such as `theta[2] - theta[1]`."
-  code <- read_kept_code(code, "theta", "The estimand", call, model)
+  code <- read_kept_code(model$estimand, "theta", "The estimand", call, model)
   compiled <- compile_on_rows(code, trial_points(model$space), advice = advice)
   if (model$natural$simplex) compiled$fn <- with_face_limits(compiled$fn)
   compiled
@@ -60,12 +62,16 @@ with_face_limits <- function(fn) {
 
 # Points inside a box that are the same each time, and have nothing special about them.
 trial_points <- function(box, count = 5) {
-  share <- matrix(scattered(count * length(box$lower)), count)
+  lower <- box$lower
+  upper <- box$upper
+  share <- matrix(scattered(count * length(lower)), count)
   if (box$simplex) {
     return(share / rowSums(share))
   }
-  lower <- ifelse(is.finite(box$lower), box$lower, pmin(box$upper, 1) - 3)
-  t(lower + t(share) * ifelse(is.finite(box$upper), box$upper - lower, 3))
+  lower[lower == -Inf] <- pmin.int(upper[lower == -Inf], 1) - 3
+  width <- upper - lower
+  width[upper == Inf] <- 3
+  rep(lower, each = count) + share * rep(width, each = count)
 }
 
 #' @export

@@ -80,7 +80,7 @@ name_values <- function(x) {
 
 # Anything but text, and text where nothing is named, is left to the checks of numbers. `what` begins the sentence.
 as_numbered <- function(x, names, what, of, call) {
-  text <- if (!is.null(names)) text_values(x)
+  text <- if (!is.numeric(x) && !is.null(names)) text_values(x)
   if (is.null(text)) {
     return(x)
   }

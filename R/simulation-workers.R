@@ -50,7 +50,7 @@ worker_needs <- function(nouns) {
   })
   names <- unlist(c(lapply(parts, `[[`, "names"), lapply(found, function(each) names(each$globals))))
   list(
-    globals = frame_values(c(names, method_names(names, globalenv())), globalenv()),
+    globals = frame_values(c(names, method_names(names, globalenv())), list(globalenv())),
     packages = unique(unlist(lapply(found, `[[`, "packages")))
   )
 }

@@ -49,4 +49,4 @@ check_in_ball <- function(theta, space, call) {
   theta
 }
 
-row_norms <- function(points) core_lengths(t(points), ncol(points))
+row_norms <- function(points) core_lengths(t.default(points), ncol(points))

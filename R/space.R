@@ -31,10 +31,10 @@ format.minimaxr_space <- function(x, ...) {
 }
 
 check_space <- function(space, natural, call = caller_env()) {
-  space <- upgrade(space, call)
   if (is.null(space)) {
     return(space_interval(natural))
   }
+  space <- upgrade(space, call)
   if (inherits(space, "minimaxr_space_ball")) {
     refuse(c(
       "{.arg space} must be an interval or points for one parameter, not {format(space)}.",

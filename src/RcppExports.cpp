@@ -22,6 +22,27 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_workspace
+Rcpp::List core_workspace(Rcpp::Environment env);
+RcppExport SEXP _minimaxr_core_workspace(SEXP envSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< Rcpp::Environment >::type env(envSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_workspace(env));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_frame_values
+Rcpp::List core_frame_values(const std::vector<std::string>& names, const Rcpp::List& frames);
+RcppExport SEXP _minimaxr_core_frame_values(SEXP namesSEXP, SEXP framesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<std::string>& >::type names(namesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type frames(framesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_frame_values(names, frames));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_formula_values
 std::vector<double> core_formula_values(const SEXP expr, const std::vector<double>& x, const std::vector<double>& theta);
 RcppExport SEXP _minimaxr_core_formula_values(SEXP exprSEXP, SEXP xSEXP, SEXP thetaSEXP) {
@@ -895,6 +916,8 @@ END_RCPP
 
 static const R_CallMethodDef CallEntries[] = {
     {"_minimaxr_core_leaves", (DL_FUNC) &_minimaxr_core_leaves, 2},
+    {"_minimaxr_core_workspace", (DL_FUNC) &_minimaxr_core_workspace, 1},
+    {"_minimaxr_core_frame_values", (DL_FUNC) &_minimaxr_core_frame_values, 2},
     {"_minimaxr_core_formula_values", (DL_FUNC) &_minimaxr_core_formula_values, 3},
     {"_minimaxr_core_narrow_branches", (DL_FUNC) &_minimaxr_core_narrow_branches, 2},
     {"_minimaxr_core_translate", (DL_FUNC) &_minimaxr_core_translate, 5},

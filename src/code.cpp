@@ -61,6 +61,31 @@ Rcpp::List core_leaves(const SEXP code, const SEXP defaults) {
       Rcpp::Named("set_above") = Rcpp::CharacterVector(leaves.set_above.begin(), leaves.set_above.end()));
 }
 
+// `env` and those that enclose it, up to the global environment or a package.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_workspace(Rcpp::Environment env) {
+  std::vector<SEXP> frames;
+  for (; env != R_EmptyEnv && env != R_BaseEnv && R_IsNamespaceEnv(env) == 0; env = env.parent()) {
+    frames.push_back(env);
+    if (env == R_GlobalEnv) break;
+  }
+  return {frames.begin(), frames.end()};
+}
+
+// The values that the `names` have in each of the `frames`, as one named list.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_frame_values(const std::vector<std::string>& names, const Rcpp::List& frames) {
+  Rcpp::List values;
+  for (const Rcpp::Environment frame : frames) {
+    for (auto name = names.begin(); name != names.end(); ++name) {
+      if (name->empty() || *name == "..." || std::find(names.begin(), name, *name) != name) continue;
+      if (frame.exists(*name))
+        values.push_back(Rcpp::RObject(Rcpp::Rcpp_fast_eval(Rf_install(name->c_str()), frame)), *name);
+    }
+  }
+  return values;
+}
+
 // Empty unless the core knows every function in the formula.
 // [[Rcpp::export(rng = false)]]
 std::vector<double> core_formula_values(const SEXP expr, const std::vector<double>& x,

@@ -26,7 +26,7 @@ std::optional<Formula::Term> read_term(const SEXP expr, Formula& formula) {
   std::vector<Formula::Term> arguments;
   for (SEXP rest = CDR(expr); !Rf_isNull(rest); rest = CDR(rest)) {
     const std::optional<Formula::Term> argument = read_term(CAR(rest), formula);
-    if (!argument) return std::nullopt;
+    if (!argument || !Rf_isNull(TAG(rest))) return std::nullopt;
     arguments.push_back(*argument);
   }
   return formula.add_call(CHAR(PRINTNAME(CAR(expr))), arguments);

@@ -90,7 +90,8 @@ Rcpp::List core_table_risks(const Rcpp::List& spec, const Rcpp::List& outcomes, 
 // [[Rcpp::export(rng = false)]]
 std::vector<double> core_odd_action(const Rcpp::NumericVector& actions, const double low) {
   const auto* const odd = std::find_if(actions.begin(), actions.end(), [=](const double action) {
-    return action != low && action != low + 1;
+    // One test, whose outcome the processor can predict.
+    return (action - low) * (action - (low + 1)) != 0;
   });
   return odd == actions.end() ? std::vector<double>() : std::vector<double>{*odd};
 }

@@ -25,6 +25,21 @@ Operation& define(Table& table, const char* const name, const F f) {
          }};
 }
 
+// Enters an operator that also works on two numbers at a time.
+template <class F>
+void define_paired(Table& table, const char* const name, const F f) {
+  table[{name, 2}] = {[f](const Operands& operands, Column& result) {
+    const auto [a, b] = std::pair(operands[0], operands[1]);
+    const std::size_t last = result.size() - 1;
+    for (std::size_t i = 0; i < last; i += 2) {
+      const Pair values = f(Pair{a[i], a[i + 1]}, Pair{b[i], b[i + 1]});
+      result[i] = values[0];
+      result[i + 1] = values[1];
+    }
+    result[last] = f(a[last], b[last]);
+  }};
+}
+
 int flag(Real value) { return value != 0 ? 1 : 0; }
 
 // A missing operand leaves the answer missing.
@@ -35,10 +50,10 @@ double truth(const bool holds, Real a, Real b) {
 void define_arithmetic(Table& table) {
   define<1>(table, "+", [](Real a) { return a; });
   define<1>(table, "-", [](Real a) { return -a; });
-  define<2>(table, "+", std::plus<>());
-  define<2>(table, "-", std::minus<>());
-  define<2>(table, "*", std::multiplies<>());
-  define<2>(table, "/", std::divides<>());
+  define_paired(table, "+", std::plus<>());
+  define_paired(table, "-", std::minus<>());
+  define_paired(table, "*", std::multiplies<>());
+  define_paired(table, "/", std::divides<>());
   define<2>(table, "^", [](Real a, Real b) { return b == 2 ? a * a : R_pow(a, b); });
   define<1>(table, "sqrt", [](Real a) { return std::sqrt(a); });
   define<1>(table, "exp", [](Real a) { return std::exp(a); });
