@@ -13,6 +13,10 @@ core_frame_values <- function(names, frames) {
     .Call(`_minimaxr_core_frame_values`, names, frames)
 }
 
+core_method_names <- function(generics, names) {
+    .Call(`_minimaxr_core_method_names`, generics, names)
+}
+
 core_formula_values <- function(expr, x, theta) {
     .Call(`_minimaxr_core_formula_values`, expr, x, theta)
 }

@@ -91,7 +91,7 @@ batch_function <- function(expr, variables) {
   function(...) {
     values <- list(..., choose_each, log_of_sum)
     names(values) <- c(variables, "choose_each", "log_of_sum")
-    rep_len(as.double(eval(expr, values, environment(stats::median))), length(..1))
+    rep_len(as.double(eval(expr, values, standard_functions)), length(..1))
   }
 }
 

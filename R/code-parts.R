@@ -32,14 +32,8 @@ named_values <- function(names, env) frame_values(names, core_workspace(env))
 
 # The S3 methods in an environment that calls of those names may dispatch to.
 method_names <- function(names, frame) {
-  present <- names(frame)
-  dotted <- present[grepl(".", present, fixed = TRUE)]
-  generics <- if (length(dotted) > 0) paste0(c(names, "Ops", "Math", "Summary"), ".")
-  found <- NULL
-  for (name in dotted) {
-    if (any(startsWith(name, generics)) && is.function(peek(frame[[name]]))) found <- c(found, name)
-  }
-  found
+  found <- core_method_names(c(names, "Ops", "Math", "Summary"), names(frame))
+  if (length(found) > 0) Filter(function(name) is.function(peek(frame[[name]])), found)
 }
 
 # The users' functions in a list, at any depth. Where `names` pick some of its elements, those alone count.

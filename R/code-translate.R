@@ -35,7 +35,10 @@ known_functions <- c(
   "diff", "which.max", "which.min", "proportions"
 )
 
-standard_function <- function(name) baseenv()[[name]] %||% environment(stats::median)[[name]]
+# An environment that sees base and stats.
+standard_functions <- environment(stats::median)
+
+standard_function <- function(name) baseenv()[[name]] %||% standard_functions[[name]]
 
 # The name under which a function is known here, which is likely to be `guess`; NULL for any other function.
 known_name <- function(fn, guess = "c") {
@@ -68,7 +71,7 @@ translated_language <- list(
   known = known_functions, generic = generic_functions, elementwise = elementwise_functions,
   distribution = distribution_functions, neutral = neutral_functions, summary = summary_functions,
   vector = vector_functions, twins = elementwise_twins, most_elements = most_translated_elements,
-  standard = environment(stats::median), known_name = known_name, is_overridden = is_overridden,
+  standard = standard_functions, known_name = known_name, is_overridden = is_overridden,
   is_users_function = is_users_function
 )
 

@@ -38,8 +38,8 @@ check_sample_size <- function(n, most = 1e10, least = 1, call = caller_env()) {
 has_one_parameter <- function(model) !is_vector_model(model) && !has_several_parameters(model)
 
 is_restricted <- function(model) {
-  extent <- if (has_several_parameters(model)) model$space else model$space$range
-  !is.null(model$space$points) || !identical(extent, model$natural)
+  space <- model$space
+  !is.null(space$points) || !identical(if (has_several_parameters(model)) space else space$range, model$natural)
 }
 
 is_vector_model <- function(model) !is.null(model[["d"]])

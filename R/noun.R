@@ -2,8 +2,10 @@
 
 # Every noun prints as the one line that its format() method gives.
 new_noun <- function(fields, noun, class) {
-  class(fields) <- c(paste0("minimaxr_", noun, "_", class), paste0("minimaxr_", noun), "minimaxr_noun")
-  with_format_version(fields)
+  noun <- sprintf("minimaxr_%s", noun)
+  class(fields) <- c(sprintf("%s_%s", noun, class), noun, "minimaxr_noun")
+  attr(fields, "format_version") <- format_version
+  fields
 }
 
 #' @export
@@ -27,7 +29,7 @@ check_label <- function(label, call = caller_env()) {
 # Returns the noun in the present format. `from_code` names the constructor that makes such a noun of a formula or
 # function.
 check_noun <- function(x, noun, example, arg = caller_arg(x), call = caller_env(), from_code = NULL) {
-  if (!inherits(x, paste0("minimaxr_", noun))) {
+  if (!inherits(x, sprintf("minimaxr_%s", noun))) {
     constructor <- is.function(x) && identical(environment(x), topenv())
     refuse(c(
       "{.arg {arg}} must be a {noun}, such as {.code {example}}, not {describe(x)}.",

@@ -1,16 +1,20 @@
 # A problem that is the same in every direction from a centre has a risk that depends on the distance from that alone.
 # It is then handed to the kernels for one parameter, with that distance as the parameter.
 
-ray_space <- function(model, center = NULL) {
+ray_space <- function(model, center = NULL) space_interval(ray_range(model, center))
+
+ray_range <- function(model, center) {
   offset <- if (is.numeric(center)) center_offset(center, model) else 0
-  space_interval(pmax.int(0, offset + c(-1, 1) * model$space$range[2]))
+  radius <- model$space$range[2]
+  c(max(0, offset - radius), offset + radius)
 }
 
 # The normal model only tells the searches the scale of things.
 ray_problem <- function(problem, center) {
-  model <- list(kind = "normal", n = 1, sd = standard_error(problem$model), space = ray_space(problem$model, center))
+  space <- list(range = ray_range(problem$model, center), points = NULL)
+  model <- list(kind = "normal", n = 1, sd = standard_error(problem$model), space = space)
   loss <- list(kind = "squared")
-  spec <- list(model = model, space = model$space, estimand = NULL, core_loss = loss, weight = NULL, shortcuts = TRUE)
+  spec <- list(model = model, space = space, estimand = NULL, core_loss = loss, weight = NULL, shortcuts = TRUE)
   list(model = model, spec = spec, call = problem$call)
 }
 

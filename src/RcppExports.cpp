@@ -43,6 +43,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_method_names
+std::vector<std::string> core_method_names(const std::vector<std::string>& generics, std::vector<std::string> names);
+RcppExport SEXP _minimaxr_core_method_names(SEXP genericsSEXP, SEXP namesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<std::string>& >::type generics(genericsSEXP);
+    Rcpp::traits::input_parameter< std::vector<std::string> >::type names(namesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_method_names(generics, names));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_formula_values
 std::vector<double> core_formula_values(const SEXP expr, const std::vector<double>& x, const std::vector<double>& theta);
 RcppExport SEXP _minimaxr_core_formula_values(SEXP exprSEXP, SEXP xSEXP, SEXP thetaSEXP) {
@@ -918,6 +929,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_minimaxr_core_leaves", (DL_FUNC) &_minimaxr_core_leaves, 2},
     {"_minimaxr_core_workspace", (DL_FUNC) &_minimaxr_core_workspace, 1},
     {"_minimaxr_core_frame_values", (DL_FUNC) &_minimaxr_core_frame_values, 2},
+    {"_minimaxr_core_method_names", (DL_FUNC) &_minimaxr_core_method_names, 2},
     {"_minimaxr_core_formula_values", (DL_FUNC) &_minimaxr_core_formula_values, 3},
     {"_minimaxr_core_narrow_branches", (DL_FUNC) &_minimaxr_core_narrow_branches, 2},
     {"_minimaxr_core_translate", (DL_FUNC) &_minimaxr_core_translate, 5},

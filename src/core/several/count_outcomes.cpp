@@ -33,18 +33,29 @@ CountMasses CountAxis::masses(const double theta, const double least) const {
   const auto tail = [](const double mass, const double decay) {
     return decay < 1 ? mass * decay / (1 - decay) : 1;
   };
-  constexpr std::size_t kUsualWindow = 256;
-  CountMasses found{peak, {}};
-  found.mass.reserve(std::min(size(), kUsualWindow));
-  found.mass.push_back(top);
-  double mass = top;
-  for (; found.first > 0 && mass > least; --found.first)
-    found.mass.push_back(mass *= down_[found.first - 1] * untilt);
-  if (found.first > 0) found.omitted = tail(mass, down_[found.first - 1] * untilt);
-  std::reverse(found.mass.begin(), found.mass.end());
+  scratch_.resize(size());
+  scratch_[peak] = top;
+  std::size_t first = peak;
   std::size_t last = peak;
-  for (mass = top; last + 1 < size() && mass > least; ++last) found.mass.push_back(mass *= up_[last] * tilt);
-  if (last + 1 < size() || !closed_) found.omitted += tail(mass, up_[last] * tilt);
+  double below = top;
+  double above = top;
+  // Both ways at once, as each product waits for the one before.
+  for (bool going = true; going;) {
+    const bool falls = first > 0 && below > least;
+    const bool rises = last + 1 < size() && above > least;
+    if (falls) {
+      --first;
+      scratch_[first] = below *= down_[first] * untilt;
+    }
+    if (rises) {
+      scratch_[last + 1] = above *= up_[last] * tilt;
+      ++last;
+    }
+    going = falls || rises;
+  }
+  CountMasses found{first, {scratch_.data() + first, scratch_.data() + last + 1}};
+  if (first > 0) found.omitted = tail(below, down_[first - 1] * untilt);
+  if (last + 1 < size() || !closed_) found.omitted += tail(above, up_[last] * tilt);
   return found;
 }
 

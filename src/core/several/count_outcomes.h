@@ -37,6 +37,7 @@ class CountAxis {
   bool closed_;
   std::vector<double> up_;    // P(k + 1) / P(k), but for the tilt
   std::vector<double> down_;  // its inverse
+  mutable std::vector<double> scratch_;  // where masses() works
 };
 
 // Consecutive outcomes. The chance of outcome `first + i` is `weight * mass[i]`.
