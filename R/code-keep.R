@@ -3,14 +3,22 @@
 # R would look up the code's variables at each use, in a workspace that changes and that saveRDS() leaves behind, or in
 # a function's frame that saveRDS() writes out whole. So this gives a formula or function environments of its own, with
 # the present values of what it names, and a `model`'s n where it has none. `variables` are a formula's arguments.
-keep_code <- function(code, variables = NULL, model = NULL, seen = new_copy_state(code)) {
+keep_code <- function(code, variables = NULL, model = NULL) {
+  seen <- new.env(hash = FALSE)
+  copy <- copy_code(code, variables, model, seen)
+  # A copy would cut code off from the variables that it sets with `<<-`, so those stay `live`.
+  if (length(seen$set_above) == 0) copy else copy_code(code, variables, model, list2env(list(live = seen$set_above)))
+}
+
+copy_code <- function(code, variables = NULL, model, seen) {
   if (is.atomic(code)) {
     return(code)
   }
   if (typeof(code) == "list" && !inherits(code, "minimaxr_noun")) {
-    return(rapply(code, keep_code, "function", how = "replace", model = model, seen = seen))
+    return(rapply(code, copy_code, "function", how = "replace", model = model, seen = seen))
   }
   if (!is_keepable(code)) {
+    if (is_users_function(code)) for (part in code_parts(code)) seen$set_above <- c(seen$set_above, part$set_above)
     return(code)
   }
   # Functions may call each other in a ring.
@@ -27,26 +35,18 @@ keep_code <- function(code, variables = NULL, model = NULL, seen = new_copy_stat
   copy
 }
 
-# A copy would cut code off from the variables that it sets with `<<-`, so those stay `live`.
-new_copy_state <- function(code) {
-  seen <- new.env(hash = FALSE)
-  for (fn in code_in(code)) {
-    for (part in code_parts(fn)) seen$live <- c(seen$live, part$set_above)
-  }
-  seen
-}
-
 fill_kept <- function(kept, code, arguments, model, seen) {
   env <- environment(code)
-  names <- leaves(code)$names
-  names <- unique.default(names[!names %in% arguments])
+  found <- leaves(code)
+  seen$set_above <- c(seen$set_above, found$set_above)
+  names <- unique.default(found$names[!found$names %in% arguments])
   live <- names %in% seen$live
   parent <- if (any(live) || needs_workspace(code, names, env)) env else topenv(env, NULL)
   # One for each frame lets a name be a function in one and a number in another.
   for (frame in rev.default(core_workspace(env))) {
     values <- frame_values(c(names[!live], method_names(names, frame)), list(frame))
     if (length(values) > 0) {
-      parent <- list2env(lapply(values, keep_code, model = model, seen = seen), new.env(FALSE, parent))
+      parent <- list2env(lapply(values, copy_code, model = model, seen = seen), new.env(FALSE, parent))
     }
   }
   parent.env(kept) <- parent

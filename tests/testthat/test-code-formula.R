@@ -60,3 +60,8 @@ test_that("a model gives the same answers with and without its formula", {
   }
   for (model in list(window, mixed)) expect_close(answers(model), called_in_r(model, answers))
 })
+
+test_that("the core takes no argument by its place that was given by name", {
+  expect_false(is.null(core_formula(quote(choose(7, x)), "x")))
+  expect_length(core_formula_values(placed_formula(quote(choose(k = x, n = 7)), "x"), 2, 0), 0)
+})

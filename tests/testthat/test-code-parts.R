@@ -86,3 +86,10 @@ test_that("the user's own formula is left as it was", {
   k <- 3
   expect_equal(loss_value(loss_weighted(loss_squared(), weight), 1, 0), 3)
 })
+
+test_that("text that is no name, and arguments that have no value, hide no other variable", {
+  frame_of <- function(absent, broken, a) environment()
+  frame <- frame_of(broken = stop("never needed"), a = 2)
+  names <- c("", "...", strrep("a", 2e4), "absent", "broken", "a", "a")
+  expect_identical(frame_values(names, list(frame)), list(a = 2))
+})
