@@ -11,14 +11,11 @@ keep_code <- function(code, variables = NULL, model = NULL) {
 }
 
 copy_code <- function(code, variables = NULL, model, seen) {
-  if (is.atomic(code)) {
-    return(code)
-  }
   if (typeof(code) == "list" && !inherits(code, "minimaxr_noun")) {
     return(rapply(code, copy_code, "function", how = "replace", model = model, seen = seen))
   }
   if (!is_keepable(code)) {
-    if (is_users_function(code)) for (part in code_parts(code)) seen$set_above <- c(seen$set_above, part$set_above)
+    if (is.function(code)) seen$set_above <- c(seen$set_above, unlist(lapply(code_parts(code), `[[`, "set_above")))
     return(code)
   }
   # Functions may call each other in a ring.

@@ -31,13 +31,12 @@ naming_functions <- c("names", "colnames", "rownames", "dimnames")
 
 # Whether code has plainly no text to give, which spares most rules the walk in code_words().
 is_wordless <- function(code) {
+  words <- any(naming_functions %in% code$names)
   for (part in code$parts) {
-    if (isTRUE(part$has_text)) return(FALSE)
-    for (value in part$values) {
-      if (!is.numeric(value) && !is.function(value)) return(FALSE)
-    }
+    words <- any(words, part$has_text)
+    for (value in part$values) words <- words | !(is.numeric(value) | is.function(value))
   }
-  !any(naming_functions %in% code$names)
+  !words
 }
 
 # A function from the outcomes' numbers to the form in which the code expects them; NULL if that is as numbers.

@@ -333,13 +333,13 @@ class Translator {
   }
 
   SEXP batch_call(const SEXP name, Arguments values) {
-    for (auto& [value, tag] : values) {
+    for (Argument& argument : values) {
+      const SEXP value = argument.value;
       if (is_expression(value)) continue;
       if (!Rf_isNumeric(value) || Rf_isObject(value) || (Rf_xlength(value) != 1 && !vectors_))
         throw NotUnderstood();
-      const SEXP bare = keep(Rf_allocVector(TYPEOF(value), Rf_xlength(value)));
-      Rf_copyVector(bare, value);
-      value = bare;
+      argument.value = keep(Rf_allocVector(TYPEOF(value), Rf_xlength(value)));
+      Rf_copyVector(argument.value, value);
     }
     const SEXP call = call_of(name, values);
     if (count_symbols(call) > kTranslation.most_names) throw NotUnderstood();
