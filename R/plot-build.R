@@ -50,7 +50,9 @@ fitted_labels <- function(plot, page) {
       quote = TRUE
     )
   }
-  room <- page$width - page$size("text")
+  # A panel of fixed shape is centred on a wide page, and its text starts that much further in.
+  centred <- !is.null(plot$theme$aspect.ratio %||% plot$coordinates$ratio)
+  room <- page$width * (if (centred) 0.8 else 1) - page$size("text")
   axis <- if (identical(plot$theme$plot.title.position, "plot")) 0 else 4 * page$size("text")
   caption <- fit("caption", "plot.caption", room)
   list(
