@@ -18,6 +18,7 @@ solve_game.minimaxr_model <- function(model, problem, tol, rivals) {
     if (length(rivals) == 0) check_finite_minimax(problem)
     refuse_unbounded(problem, "c(lower, upper)")
   }
+  problem$spec$core_loss$needs_kinks <- TRUE
   found <- solve_as_squared(problem, rivals, tol) %||% solve_problem(problem, core_minimax, core_rules(rivals), tol)
   found <- with_bayes_rule(found, prior_on_states(found$points, found$weights, model), problem$loss)
   if (length(found$branches) > 0) found$estimator <- branches_estimator(found$branches, problem$loss)

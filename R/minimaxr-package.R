@@ -56,7 +56,7 @@
 #' | radius of a ball | 64 standard errors |
 #' | points of a finite space | 1,500 |
 #' | possible counts | 1e6 |
-#' | possible counts under a loss with a kink | 450, or 1,700 under absolute or linear loss on an interval |
+#' | possible counts under a loss with a corner, such as absolute loss | 3,000 |
 #' | instead, for finitely many actions on counts | 20,000 counts, and 5e7 for thetas times (counts + actions) |
 #' | pairs of counts on two arms, times one less than the number of any listed actions | 4,000 |
 #' | a count in one arm | 200 |

@@ -68,7 +68,7 @@ The numerical solver of \code{\link[=minimax]{minimax()}} has limits of its own.
    radius of a ball \tab 64 standard errors \cr
    points of a finite space \tab 1,500 \cr
    possible counts \tab 1e6 \cr
-   possible counts under a loss with a kink \tab 450, or 1,700 under absolute or linear loss on an interval \cr
+   possible counts under a loss with a corner, such as absolute loss \tab 3,000 \cr
    instead, for finitely many actions on counts \tab 20,000 counts, and 5e7 for thetas times (counts + actions) \cr
    pairs of counts on two arms, times one less than the number of any listed actions \tab 4,000 \cr
    a count in one arm \tab 200 \cr

@@ -52,7 +52,11 @@ LossPtr read_custom_loss(Spec spec, const Problem& problem) {
   sort_unique(truths.points);
   // On continuous data the errors fill a range even if the truths are few, and a loss of the error alone can
   // be studied there without a call at any other truth.
-  const bool studied = truths.points.empty() || (flag(spec, "of_error") && !problem.model->discrete());
+  // On counts only the minimax solvers ask for that, as they need the kinks of a loss without listed actions.
+  const bool studied =
+      truths.points.empty() ||
+      (problem.model->discrete() ? spec.containsElementNamed("needs_kinks") && numbers(spec, "listed").empty()
+                                 : flag(spec, "of_error"));
   return read_own_loss(spec, truths, studied ? problem.model->resolution() : 0);
 }
 

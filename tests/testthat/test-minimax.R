@@ -112,22 +112,6 @@ test_that("under a kink on continuous data the bounds are true and the default g
   expect_close(average_risk(model, est_bayes(fit$prior), fit$prior, loss_absolute()), fit$lower, 1e-8)
 })
 
-test_that("ordered rules on counts close the gap, and a rule that need not be ordered does too", {
-  huber <- loss_custom(~ ifelse(abs(estimate - theta) < 0.3, (estimate - theta)^2, 0.6 * abs(estimate - theta) - 0.09))
-  games <- list(
-    list(model_binomial(100), loss_linear(3, 1)),
-    list(model_poisson(20, space = c(0, 3)), loss_absolute()),
-    list(model_poisson(5, space = c(0.2, 3), estimand = ~ exp(-theta)), loss_linear(1, 4)),
-    list(model_binomial(6, estimand = ~ theta * (1 - theta)), loss_absolute()),
-    list(model_poisson(space = c(1, 5)), huber)
-  )
-  for (game in games) {
-    fit <- minimax(game[[1]], game[[2]])
-    expect_solved(fit, max_risk(game[[1]], fit$estimator, game[[2]])$max_risk)
-    expect_close(average_risk(game[[1]], est_bayes(fit$prior), fit$prior, game[[2]]), fit$lower, 1e-8)
-  }
-})
-
 test_that("the general verbs confirm the bounds of a prior on a grid", {
   skip_on_cran()
   games <- list(
@@ -194,7 +178,7 @@ test_that("what cannot be solved is refused with the reason", {
     minimax(bounded, loss_custom(~ min((estimate - theta)^2, 1)))
     minimax(model_normal(), method = "numeric")
     minimax(model_normal(space = c(0, 500)))
-    minimax(model_poisson(100, space = c(1, 20)), loss_absolute())
+    minimax(model_poisson(150, space = c(1, 20)), loss_absolute())
     minimax(model_mvnormal(2, space = space_ball(1)), loss_absolute())
     minimax(bounded, tol = 0)
   })

@@ -1,8 +1,10 @@
 // The routes for a convex loss on finitely many outcomes.
+#include <utility>
+
+#include "core/bayes/bayes_risk.h"
 #include "core/minimax/ascent.h"
-#include "core/minimax/monotone_rule.h"
 #include "core/minimax/routes.h"
-#include "core/minimax/sequential_lp.h"
+#include "core/minimax/rule_descent.h"
 #include "core/minimax/smooth_response.h"
 
 namespace minimaxr {
@@ -17,6 +19,7 @@ struct CountRouteSettings {
   double near_end = 0x1p-17;
   // Halving that distance changes a mass that has a limit by far less than this factor.
   double growing = 1.01;
+  int golden_steps = 60;  // which leave 3e-13 of the actions
 };
 constexpr CountRouteSettings kCountRoutes;
 
@@ -37,18 +40,22 @@ void pin_to_truth(const Game& game, const double end, std::vector<Segment>& step
   }
 }
 
-// A solver's own scan is enough for the smooth risk of a built-in problem. Any other is left to the general
+void pin_ends(const Game& game, std::vector<Segment>& steps) {
+  for (const double end : {game.problem.space.range.lower, game.problem.space.range.upper}) {
+    if (infinite_weight(game.problem, end)) pin_to_truth(game, end, steps);
+  }
+}
+
+// The ascent's own scan is enough for the smooth risk of a built-in problem. Any other is left to the general
 // search.
 Solution finished(const Game& game, Solution solution) {
   const Problem& problem = game.problem;
-  for (const double end : {problem.space.range.lower, problem.space.range.upper}) {
-    if (infinite_weight(problem, end)) pin_to_truth(game, end, solution.steps);
-  }
+  pin_ends(game, solution.steps);
   solution.tolerance = game.aim();
   return game.kinked() || problem.black_box() ? certified(problem, solution) : solution;
 }
 
-// The theta and the risk of each local maximum. The risk has a corner wherever the truth meets a kink, and
+// The place and the risk of each local maximum. The risk has a corner wherever the truth meets a kink, and
 // may have a peak between any two of those.
 std::vector<Evaluated> risk_peaks(const Problem& problem, const CountExperiment& experiment,
                                   const SupportDomain& domain, const Table& rule) {
@@ -58,17 +65,71 @@ std::vector<Evaluated> risk_peaks(const Problem& problem, const CountExperiment&
     experiment.state(domain.theta(place), state);
     return experiment.risk(state, rule);
   };
-  std::vector<Evaluated> found = find_peaks(risk, cut, -kInf, PeakBits::precise);
-  std::sort(found.begin(), found.end(), [](const Evaluated& a, const Evaluated& b) { return a.x < b.x; });
-  std::vector<Evaluated> peaks;
-  for (std::size_t i = 0; i < found.size(); ++i) {
-    // On an interval, a corner between two peaks would only make the programs larger.
-    const bool valley = domain.interval && i > 0 && i + 1 < found.size() &&
-                        found[i].y < std::min(found[i - 1].y, found[i + 1].y);
-    if (!valley || !std::binary_search(cut.corners.begin(), cut.corners.end(), found[i].x))
-      peaks.push_back({domain.theta(found[i].x), found[i].y});
+  return find_peaks(risk, cut, -kInf, PeakBits::precise);
+}
+
+// The Bayes actions for one block of outcomes, by golden-section search, which needs no slopes.
+Block least_actions(const Experiment& experiment, const std::vector<State>& atoms,
+                    const std::vector<double>& weight, const std::size_t block, const Interval& actions) {
+  const auto posterior_risk = [&](const Block& estimate) {
+    Block total{};
+    for (std::size_t k = 0; k < atoms.size(); ++k) {
+      const State& atom = atoms[k];
+      if (block < atom.first || block >= atom.first + atom.mass.size()) continue;
+      const Block& mass = atom.mass[block - atom.first];
+      const Block loss = experiment.losses(atom.truth[block - atom.first], estimate);
+      total = tabulate([&, share = weight[k]](const std::size_t i) {
+        const double term = share * mass[i] * loss[i];
+        return total[i] + (mass[i] > 0 ? term : 0);
+      });
+    }
+    return total;
+  };
+  // The best estimate so far lies between the two ends, and closer to the `near` one.
+  const double section = (3 - std::sqrt(5.0)) / 2;
+  Block near = filled(actions.lower);
+  Block far = filled(actions.upper);
+  Block best = filled(actions.lower + section * actions.width());
+  Block least = posterior_risk(best);
+  for (int step = 0; step < kCountRoutes.golden_steps; ++step) {
+    const Block trial = tabulate([&](const std::size_t i) { return best[i] + section * (far[i] - best[i]); });
+    const Block risk = posterior_risk(trial);
+    for (std::size_t i = 0; i < kBlock; ++i) {
+      if (risk[i] < least[i]) {
+        near[i] = std::exchange(best[i], trial[i]);
+        least[i] = risk[i];
+      } else {
+        far[i] = std::exchange(near[i], trial[i]);
+      }
+    }
   }
-  return peaks;
+  // Where the risk is tiny, only the truth itself is close enough.
+  Block truth = filled(actions.lower);
+  for (const State& atom : atoms) {
+    truth = tabulate([&, other = actions.clamp(atom.truth[0][0])](const std::size_t i) {
+      return std::abs(other - best[i]) < std::abs(truth[i] - best[i]) ? other : truth[i];
+    });
+  }
+  const Block risk = posterior_risk(truth);
+  return tabulate([&](const std::size_t i) { return risk[i] <= least[i] ? truth[i] : best[i]; });
+}
+
+// The Bayes risk of a prior. Its Bayes rule is found on the experiment, and scored by the general kernel.
+double tabled_least_risk(const Game& game, const CountExperiment& experiment, const PriorBounds& prior) {
+  const Problem& problem = game.problem;
+  Table rule;
+  if (game.sharp() || !problem.space.points.empty()) {
+    std::vector<State> atoms(prior.theta.size());
+    for (std::size_t k = 0; k < atoms.size(); ++k) experiment.state(prior.theta[k], atoms[k]);
+    for (std::size_t block = 0; block < experiment.blocks(); ++block)
+      rule.push_back(least_actions(experiment, atoms, prior.weight, block, experiment.centred(game.actions)));
+  } else {
+    SmoothResponse response(experiment, game.actions);
+    response.respond(prior.theta, prior.weight);
+    rule = response.rule();
+  }
+  RiskFunction risk(problem, straight_rule(problem, experiment.steps(rule)));
+  return bayes_risk(problem, risk, Measure::of(prior.theta, prior.weight)).value;
 }
 
 }  // namespace
@@ -94,33 +155,22 @@ Solution ascend_on_counts(const Game& game) {
   return solution;
 }
 
-Solution monotone_rule_on_counts(const Game& game) {
-  const TableSolution found = solve_monotone_rule(
-      *game.counts, game.domain(), game.actions,
-      [&](const PriorBounds& prior) { return least_bayes_risk(game.problem, prior); }, game.aim());
-  return finished(game, {found.bounds, game.counts->steps(found.rule)});
-}
-
 Solution solve_by_programs(const Game& game, const CountExperiment& experiment, const SupportDomain& domain,
                            const double tolerance) {
   const Problem& problem = game.problem;
-  const Interval actions = experiment.centred(game.actions);
-  const Rule mle = likeliest_rule(problem);
-  Table start(experiment.blocks());
-  for (std::size_t j = 0; j < experiment.outcomes(); ++j)
-    start[j / kBlock][j % kBlock] =
-        actions.clamp(mle.at({experiment.statistic(j)}).values[0] - experiment.origin());
-  // Half a standard error, or a quarter of the actions if that is less.
-  const double radius = actions.width() / std::max(4.0, 2 * domain.length());
-  const TableSolution found = solve_sequential_lp(
-      experiment, [&](const Table& rule) { return risk_peaks(problem, experiment, domain, rule); },
-      [&](const PriorBounds& prior) { return least_bayes_risk(problem, prior); }, actions, std::move(start),
-      radius, tolerance, domain.progress);
+  const TableSolution found = descend_rule(
+      experiment, domain, game.actions,
+      [&](const Table& rule) { return risk_peaks(problem, experiment, domain, rule); },
+      [&](const PriorBounds& prior) { return tabled_least_risk(game, experiment, prior); }, tolerance);
   return {found.bounds, experiment.steps(found.rule)};
 }
 
-Solution programs_on_counts(const Game& game) {
-  return finished(game, solve_by_programs(game, *game.counts, game.domain(), game.aim()));
+Solution descend_on_counts(const Game& game) {
+  Solution solution = solve_by_programs(game, *game.counts, game.domain(), game.aim());
+  pin_ends(game, solution.steps);
+  solution.bounds.upper = largest_risk(game.problem, solution);
+  solution.tolerance = game.aim();
+  return solution;
 }
 
 }  // namespace minimaxr

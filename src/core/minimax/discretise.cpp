@@ -27,7 +27,13 @@ class Discretised : public Base {
  public:
   Discretised(const Problem& problem, const Loss& loss) : problem_(problem), loss_(loss) {
     const double middle = loss.traits().of_error ? problem.estimand->at(problem.space.range.middle()) : 0;
-    origin_ = std::isfinite(middle) ? middle : 0;
+    // At a kink an estimate must equal a truth, so subtracting the origin must be exact (Sterbenz's lemma).
+    const Interval exact = Interval::between(middle / 2, 2 * middle);
+    const auto is_exact = [&] {
+      const Interval truths = problem.estimand->range(problem.space);
+      return exact.contains(truths.lower) && exact.contains(truths.upper);
+    };
+    origin_ = std::isfinite(middle) && (loss.traits().kinks.empty() || is_exact()) ? middle : 0;
   }
 
   const Loss& loss() const final { return loss_; }

@@ -126,7 +126,9 @@ Game::Game(const Problem& problem, const std::optional<double> tolerance)
       differenced_(*problem.loss, actions, typical_error(problem, actions)) {
   // The domain's limits are checked first, since they also bound the number of counts.
   if (!finite_actions) domain();
-  counts = count_experiment(problem, sharp() ? *problem.loss : smooth_loss());
+  counts = count_experiment(problem, finite_actions ? *problem.loss
+                                     : sharp()      ? problem.loss->surrogate()
+                                                    : smooth_loss());
   dispatch(
       *problem.model, [&](const ContinuousModel& model) { line = &model; }, [](const Model&) {});
 }

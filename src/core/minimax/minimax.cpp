@@ -12,11 +12,14 @@ struct RouteSettings {
   // Under |error|^p on continuous data, the risk has a dip at each inner atom up to p = 1.5, so no prior with
   // few atoms is least favourable. This leaves a margin.
   double least_smooth_power = 1.55;
-  // The solvers that work on the rule take time that grows about as the cube of the outcomes.
-  std::size_t most_program_counts = 450;
-  std::size_t most_monotone_counts = 1700;
   // Data that end at theta have an outcome for each point, so the whole game grows as their square.
   std::size_t most_whole_points = 40;
+  // On counts, the prior ascent is slow where the loss's curvature falls off faster than this power's, as the
+  // error grows from the first to the second of these multiples of a standard error.
+  double least_ascent_power = 1.8;
+  std::array<double, 2> bend_errors{0.3, 2};
+  // A step of the interior-point method costs the counts times their variance.
+  std::size_t most_descent_counts = 3000;
 };
 constexpr RouteSettings kRouting;
 
@@ -27,20 +30,34 @@ struct Route {
   double default_gap = 0;  // it is not tried once the gap is smaller than this
 };
 
-bool linear_on_interval(const Game& game) {
-  return game.problem.space.points.empty() && game.problem.loss->traits().linear;
+// Whether the loss has a corner, or little curvature over errors of the usual size.
+bool is_nearly_straight(const Game& game) {
+  if (game.sharp() || !game.kinked()) return game.sharp();
+  const double truth = game.problem.estimand->range(game.problem.space).middle();
+  const double centre = game.problem.loss->traits().of_error ? truth : game.actions.middle();
+  const double unit =
+      game.actions.width() / std::max(2 * kRouting.bend_errors[1] + 1, game.domain().length());
+  const auto bend = [&](const double size) {
+    const double error = size * unit;
+    const double step = kRouting.bend_errors[0] * unit / 2;
+    const std::vector<double> y =
+        game.problem.loss->values_at(truth, {centre + error - step, centre + error, centre + error + step});
+    return y[0] + y[2] - 2 * y[1];
+  };
+  const auto [near, far] = kRouting.bend_errors;
+  const double least = std::pow(far / near, kRouting.least_ascent_power - 2);
+  return bend(far) <= least * bend(near) || bend(-far) <= least * bend(-near) || !(bend(near) > 0);
 }
 
 // From the quickest to the surest. Where a loss is straight between two atoms, a prior does not
-// settle the rule, so the later routes on counts work on the rule itself.
+// settle the rule, so the interior-point method works on the rule itself.
 std::vector<Route> routes(const Game& game) {
   const Problem& problem = game.problem;
   const bool interval = problem.space.points.empty();
   const bool counts = game.counts != nullptr;
   const bool convex = !game.finite_actions;
-  const auto counts_up_to = [&](const std::size_t most) { return counts && game.counts->outcomes() <= most; };
-  // A user's loss may be straight in parts and yet show no kink.
-  const bool maybe_straight = game.kinked() || problem.loss->traits().black_box;
+  const bool few_counts = counts && game.counts->outcomes() <= kRouting.most_descent_counts;
+  const bool nearly_straight = convex && counts && is_nearly_straight(game);
   const bool few_atoms =
       convex && !counts && game.line->regular() && !game.sharp() &&
       !(interval && (game.kink_power < kRouting.least_smooth_power || game.line->breaks_move()));
@@ -55,12 +72,9 @@ std::vector<Route> routes(const Game& game) {
        [&] { return ascend_on_thresholds(game); }},
       {"double oracle on intervals", !convex && !counts && !interval && game.line->black_box(),
        [&] { return solve_on_stretches(problem, *game.line, game.aim()); }},
+      {"interior point", nearly_straight && few_counts, [&] { return descend_on_counts(game); }},
       {"prior ascent", convex && counts && !game.sharp(), [&] { return ascend_on_counts(game); }},
-      {"interior point on monotone rules",
-       convex && counts_up_to(kRouting.most_monotone_counts) && linear_on_interval(game),
-       [&] { return monotone_rule_on_counts(game); }},
-      {"sequential linear programs", convex && counts_up_to(kRouting.most_program_counts) && maybe_straight,
-       [&] { return programs_on_counts(game); }},
+      {"interior point", convex && !nearly_straight && few_counts, [&] { return descend_on_counts(game); }},
       {"prior ascent", few_atoms, [&] { return ascend_on_line(game); }},
       {"prior on a grid", convex && !counts, [&] { return refine_grid(game); }, kGame.grid_tolerance},
   };
@@ -93,11 +107,10 @@ Solution solve(const Game& game) {
     }
   }
   if (best) return *best;
-  const std::size_t most =
-      linear_on_interval(game) ? kRouting.most_monotone_counts : kRouting.most_program_counts;
   throw Failure("Under a loss with a kink, " + shown(static_cast<double>(game.counts->outcomes())) +
                     " possible counts are too many to solve for.",
-                "The limit is " + shown(static_cast<double>(most)) + ". Lower `n`, or use a smooth loss.");
+                "The limit is " + shown(static_cast<double>(kRouting.most_descent_counts)) +
+                    ". Lower `n`, or use a smooth loss.");
 }
 
 // The prior's mean of how far the loss can fall below 0.

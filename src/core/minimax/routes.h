@@ -9,9 +9,8 @@ namespace minimaxr {
 
 // A convex loss on finitely many outcomes.
 Solution ascend_on_counts(const Game& game);
-Solution monotone_rule_on_counts(const Game& game);
-Solution programs_on_counts(const Game& game);
-// The last of those on any outcomes and domain, with the solver's own bounds.
+Solution descend_on_counts(const Game& game);
+// The second of those on any outcomes and domain, with the solver's own bounds.
 Solution solve_by_programs(const Game& game, const CountExperiment& experiment, const SupportDomain& domain,
                            double tolerance);
 
