@@ -15,6 +15,7 @@ struct AscentSettings {
   // The barrier also ties each atom to its home, by a spring of this stiffness. Without it, the light atoms
   // in a prior's tail would climb the risk and leave the tail bare.
   double spring = 3;
+  double longest_spring = 0.75;  // an atom that is drawn further takes its home along
   // The weights alone are solved for in so many steps at the start, and after each move for as long as the
   // gap at the atoms is above this multiple of the barrier's.
   int first_weighings = 4;
@@ -98,10 +99,11 @@ class Ascent {
       ++steps_;
       const double atom_gap = linearise(mode != Mode::fixed_places);
       // A scan of the whole space is due when the atoms alone can no longer show how good the prior is.
-      const bool close = atom_gap < (domain_.interval ? kAscent.scan_share : 1) * tolerance_;
-      if (close || step == steps ||
-          step - last_scan >= (atom_gap < kAscent.scan_share * last_gap ? kAscent.steps_between_scans
-                                                                        : kAscent.most_steps_between_scans)) {
+      const bool falling = atom_gap < kAscent.scan_share * last_gap;
+      const bool due = step == steps || step - last_scan >= (falling ? kAscent.steps_between_scans
+                                                                     : kAscent.most_steps_between_scans);
+      const bool close = atom_gap < (domain_.interval && !due ? kAscent.scan_share : 1) * tolerance_;
+      if (close || due) {
         last_scan = step;
         const std::vector<Evaluated> peaks =
             scan(close || mode == Mode::fixed_places ? PeakBits::precise : PeakBits::rough);
@@ -126,19 +128,35 @@ class Ascent {
     return bounds(scan(PeakBits::precise));
   }
 
-  // Drops the atoms that only the barrier keeps, and joins those that share a peak. An atom's weight is
-  // judged beside those within `reach` of it. Returns whether any went.
-  bool prune(const double reach) {
+  // Which of the atoms that only the barrier keeps are to go. A prior's tails may be light and still be
+  // needed.
+  enum class Pruning {
+    all,
+    thinning,  // those that are light beside their neighbours, or whose neighbours can stand in for them
+    isolated,  // only the first kind
+  };
+
+  // Drops those, and joins the atoms that share a peak. Returns whether any went.
+  bool prune(const Pruning pruning) {
     const std::size_t before = atoms_.size();
     const double level = bayes_risk();
-    Atoms kept;
-    for (std::size_t i = 0; i < before; ++i) {
+    const auto light = [&](const std::size_t i, const double reach) {
       double nearby = 0;
       for (const Atom& other : atoms_)
         nearby = std::max(nearby, std::abs(other.place - atoms_[i].place) < reach ? other.weight : 0);
-      if (atoms_[i].weight / nearby >
-          std::min(kAscent.light, kAscent.light_per_slack * (level - risks_[i]) / std::abs(level)))
-        kept.push_back(atoms_[i]);
+      return atoms_[i].weight / nearby <=
+             std::min(kAscent.light, kAscent.light_per_slack * (level - risks_[i]) / std::abs(level));
+    };
+    Atoms kept;
+    // Midway between two atoms, an error is at most half their distance.
+    const auto spanned = [&](const std::size_t i) {
+      return !kept.empty() && i + 1 < before &&
+             square((atoms_[i + 1].place - kept.back().place) / 2) * std::max(risks_[i], risks_[i + 1]) <
+                 level;
+    };
+    for (std::size_t i = 0; i < before; ++i) {
+      const bool widely = pruning == Pruning::all || (pruning == Pruning::thinning && spanned(i));
+      if (!light(i, widely ? kInf : kAscent.neighbourhood)) kept.push_back(atoms_[i]);
     }
     atoms_ = std::move(kept);
     merge_close(atoms_, std::min(domain_.scan_spacing, domain_.unit() / 4));
@@ -393,6 +411,8 @@ class Ascent {
     }
     for (std::size_t i = 0; i < atoms_.size(); ++i) atoms_[i].slack += slack_size * slack_step[i];
     level_ += slack_size * step.level;
+    const double stretch = kAscent.longest_spring * domain_.unit();
+    for (Atom& atom : atoms_) atom.home = std::clamp(atom.home, atom.place - stretch, atom.place + stretch);
     if (merge_close(atoms_, closest())) respond();
     return true;
   }
@@ -430,11 +450,13 @@ PriorBounds ascend(BestResponse& response, const SupportDomain& domain, Atoms& a
   if (found.gap() > tolerance) found = ascent.run(Ascent::Mode::fixed_places, 2 * domain.max_steps, most);
   atoms = ascent.atoms();
   if (found.gap() > tolerance) return found;
-  // A prior's tails may be light and still be needed, so the second attempt judges each weight only against
-  // its neighbours.
-  for (const double reach : {kInf, kAscent.neighbourhood}) {
+  using Pruning = Ascent::Pruning;
+  std::size_t tried = 0;  // atoms, in the last attempt
+  for (const Pruning pruning : {Pruning::all, Pruning::thinning, Pruning::isolated}) {
     Ascent pruned(response, domain, atoms, tolerance);
-    if (!pruned.prune(reach)) break;
+    if (!pruned.prune(pruning)) break;
+    if (pruned.atoms().size() == tried) continue;
+    tried = pruned.atoms().size();
     if (PriorBounds clean =
             pruned.run(Ascent::Mode::pruned, static_cast<int>(kAscent.pruned_steps * domain.max_steps), most);
         clean.gap() <= tolerance) {
