@@ -10,6 +10,7 @@ reading_settings <- list(
   reach = 2^(0:5), # further statistics, in widths of the typical range
   cut = 1e-7, # the share of that width to which a cut is located
   most_steps = 12, # more would not be read
+  most_parts = 100, # nor would a lottery among more rules
   straight = 1e-9 # the accuracy of a Bayes action, to which estimates must lie on a line
 )
 
@@ -114,6 +115,9 @@ linear_formula <- function(slope, intercept, symbol, fraction) {
 # Steps ----
 
 steps_text <- function(rule, problem) {
+  if (length(rule$parts) > reading_settings$most_parts) {
+    return(NULL)
+  }
   model <- problem$model
   grid <- reading_grid(rule, problem)
   states <- if (!grid$discrete && !is.null(model$space$points)) prior_discrete(model$space$points)

@@ -37,6 +37,7 @@ test_that("minimax fits under quadratic losses agree with the general path", {
   }
   # The MLE has constant risk 1 / n here, and is Bayes for the uniform prior.
   expect_equal(minimax(model_binomial(10), loss_custom(~ (estimate - theta)^2 / (theta * (1 - theta))))$upper, 0.1)
+  expect_equal(minimax(model, loss_custom(~ (estimate - 3)^2 + theta))$lower, 0.8)
   expect_error(minimax(model, loss_custom(~ (theta - 0.5) * (estimate - theta)^2)), "not convex")
   shifted <- loss_custom(~ 2 * (estimate - theta)^2 + theta)
   excess <- function(loss) minimax(model, loss, relative_to = est_mle())$upper

@@ -4,6 +4,7 @@
 #include "core/minimax/routes.h"
 #include "core/minimax/stretches.h"
 #include "core/minimax/zero_one_game.h"
+#include "core/search/maximum.h"
 
 namespace minimaxr {
 namespace {
@@ -93,7 +94,12 @@ Solution best_of(const Solution& a, const Solution& b) {
 // Takes the routes that apply, in turn, until the bounds meet.
 Solution solve(const Game& game) {
   if (!game.finite_actions && (game.actions.width() == 0 || game.domain().length() == 0)) {
-    Solution only = certified(game.problem, {{{game.domain().theta(0)}, {1}}, {}, game.aim()});
+    // The rule is a constant, but a user's code may still make its risk vary.
+    const Problem& problem = game.problem;
+    RiskFunction risk(problem, linear_rule(problem, 0, game.actions.lower));
+    const Maximum worst = problem.black_box() ? find_maximum(problem, risk) : Maximum{{}, kNaN, false};
+    const double theta = worst.attained && worst.risk.value > worst.least ? worst.theta : game.domain().theta(0);
+    Solution only = certified(problem, {{{theta}, {1}}, {}, game.aim()});
     only.algorithm = "one truth";
     return only;
   }
