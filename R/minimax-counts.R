@@ -31,7 +31,9 @@ solve_game.minimaxr_model_several <- function(model, problem, tol, rivals) {
     scale <- max(abs(found$lower), found$gain)
     if (upper - found$lower <= tol * scale || top$risk - found$seen <= tol * scale / 10) break
   }
-  prior <- prior_discrete(where_defined(do.call(rbind, found$points), scoring), found$weights)
+  points <- do.call(rbind, found$points)
+  rising <- order(points[, 1])
+  prior <- prior_discrete(where_defined(points[rising, , drop = FALSE], scoring), found$weights[rising])
   list(
     lower = found$lower - rival$level, upper = upper - rival$level, estimator = estimator, tol = tol,
     scale = max(found$gain, rival$level), searched = top$searched,

@@ -55,7 +55,8 @@ std::vector<double> weighted_masses(const CountOutcomes& outcomes, const Coordin
                                     const double weight) {
   std::vector<double> masses(outcomes.size());
   outcomes.for_each_run(theta, 0, [&](const OutcomeRun& run) {
-    for (std::size_t i = 0; i < run.count; ++i) masses[run.first + i] = weight * run.weight * run.mass[i];
+    std::transform(run.mass, run.mass + run.count, masses.data() + run.first,
+                   [factor = weight * run.weight](const double mass) { return factor * mass; });
   });
   return masses;
 }
@@ -89,9 +90,12 @@ Rcpp::List core_minimax_counts(const Rcpp::List& spec, const Rcpp::List& outcome
   const CountOutcomes read = read_outcomes(outcomes);
   const std::vector<double> actions = numbers(game, "actions");
   const BatchFunction state = game.containsElementNamed("state") ? batch_function(game, "state") : nullptr;
+  // Every round scans the same grid.
+  std::map<Coordinates, std::vector<double>> known;
   const RowAt row_at = [&](const Coordinates& theta) -> StateRow {
     if (!state) return {weighted_masses(read, theta, 1), theta};
-    const std::vector<double> given = state(theta).values;
+    std::vector<double>& given = known[theta];
+    if (given.empty()) given = state(theta).values;
     StateRow row{weighted_masses(read, theta, given[0]), {given.begin() + 1, given.end()}};
     if (actions.empty()) return row;
     row.values = loss->values_at(given[1], actions);

@@ -12,6 +12,8 @@ struct CentralPathSettings {
   int most_steps = 80;          // twice what the smallest gaps take
   double to_boundary = 0.95;    // the share of the way to 0 that a variable may go in one step
   double least_centring = 0.1;  // the barrier falls by no more than this, so that the rule stays central
+  double warm_gap = 1e4;        // the path is joined at this multiple of the wanted gap: less leaves no room
+  double widest_gap = 10;       // in units of the risk
   double negligible = 1e-12;    // smaller shares of a row do not steer Newton's method
   // Actions tie if their posterior risks differ by such a share of the range of the losses.
   std::array<double, 6> ties{1e-5, 1e-4, 1e-3, 1e-2, 0.05, 0.2};
@@ -26,8 +28,15 @@ double table_risk(const RuleTable& rule, const StateRow& row) {
   double risk = 0;
   for (std::size_t a = 0; a < actions; ++a) {
     if (row.values[a] == 0) continue;
-    double chance = 0;
-    for (std::size_t j = 0; j < row.mass.size(); ++j) chance += row.mass[j] * rule[j * actions + a];
+    // Separate sums do not wait for each other.
+    std::array<double, 4> sums{};
+    std::size_t j = 0;
+    for (; j + sums.size() <= row.mass.size(); j += sums.size()) {
+#pragma GCC unroll 4
+      for (std::size_t k = 0; k < sums.size(); ++k) sums[k] += row.mass[j + k] * rule[(j + k) * actions + a];
+    }
+    double chance = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    for (; j < row.mass.size(); ++j) chance += row.mass[j] * rule[j * actions + a];
     risk += chance * row.values[a];
   }
   return risk;
@@ -65,48 +74,59 @@ std::size_t least_of(const Numbers& values, const std::size_t first, const std::
 // product tends to 0.
 class CentralPath {
  public:
-  explicit CentralPath(const std::vector<StateRow>& rows)
+  // Joins the path at a guess at the prior, and near a gap. The rule is a softened Bayes rule. Its risks may
+  // be above the level, which the steps then mend.
+  CentralPath(const std::vector<StateRow>& rows, Numbers prior, double gap)
       : rows_(rows),
         actions_(rows.front().values.size()),
         options_(rows.front().mass.size() * actions_),
         primal_(options_, 1 / static_cast<double>(actions_)) {
-    const Numbers risks = risks_of(primal_);
-    const Numbers even(rows.size(), 1 / static_cast<double>(rows.size()));
-    dual_ = weighted_losses(rows, even);
-    const double room = std::max(largest_magnitude(risks), largest_magnitude(dual_));
-    const double margin = room * static_cast<double>(actions_) * even.front();
+    const double room = std::max(largest_magnitude(risks_of(primal_)), gap / kCentralPath.warm_gap);
+    gap = std::min(gap, kCentralPath.widest_gap * room);
+    const double barrier = gap / static_cast<double>(options_ + rows.size());
+    const double even = gap / (gap + room);
+    for (double& weight : prior) weight = (1 - even) * weight + even / static_cast<double>(rows.size());
+    dual_ = weighted_losses(rows, prior);
     for (std::size_t first = 0; first < options_; first += actions_) {
-      const double floor = dual_[least_of(dual_, first, actions_)] - margin;
-      for (std::size_t k = first; k < first + actions_; ++k) dual_[k] -= floor;
+      const double least = dual_[least_of(dual_, first, actions_)];
+      double total = 0;
+      for (std::size_t k = first; k < first + actions_; ++k) {
+        dual_[k] = (dual_[k] - least) + barrier;
+        total += primal_[k] = barrier / dual_[k];
+      }
+      for (std::size_t k = first; k < first + actions_; ++k) primal_[k] /= total;
     }
-    level_ = *std::max_element(risks.begin(), risks.end()) + room;
-    for (const double risk : risks) primal_.push_back(level_ - risk);
-    dual_.insert(dual_.end(), even.begin(), even.end());
+    risks_ = risks_of(primal_);
+    level_ = dot(risks_, prior);
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      primal_.push_back(std::max(level_ - risks_[i], barrier / prior[i]));
+    dual_.insert(dual_.end(), prior.begin(), prior.end());
   }
 
   RuleTable rule() const { return {primal_.data(), primal_.data() + options_}; }
   Numbers prior() const { return {dual_.data() + options_, dual_.data() + dual_.size()}; }
   double gap() const { return dot(primal_, dual_); }
+  double excess() const { return *std::max_element(risks_.begin(), risks_.end()) - level_; }
 
   // Returns false if there is no step to take.
   bool advance(const double least_gap) {
     const NewtonSystem system = newton_system();
     const Numbers tied = system.solve(Numbers(rows_.size(), 1));
-    const Numbers risks = risks_of(primal_);
     Numbers wanted(primal_.size());
     for (std::size_t k = 0; k < wanted.size(); ++k) wanted[k] = -primal_[k] * dual_[k];
-    const Step predictor = step_for(wanted, risks, system, tied);
+    const Step predictor = step_for(wanted, system, tied);
     const double reached = dot(moved(primal_, predictor.primal), moved(dual_, predictor.dual));
     const double centring = std::max(std::pow(reached / gap(), 3), kCentralPath.least_centring);
     const double barrier = std::max(centring * gap(), least_gap) / static_cast<double>(wanted.size());
     const double trust = longest(primal_, predictor.primal) * longest(dual_, predictor.dual);
     for (std::size_t k = 0; k < wanted.size(); ++k)
       wanted[k] += barrier - trust * predictor.primal[k] * predictor.dual[k];
-    const Step step = step_for(wanted, risks, system, tied);
+    const Step step = step_for(wanted, system, tied);
     if (!std::isfinite(dot(step.primal, step.dual))) return false;
     level_ += longest(primal_, step.primal) * step.level;
     primal_ = moved(primal_, step.primal);
     dual_ = moved(dual_, step.dual);
+    risks_ = risks_of(primal_);
     return true;
   }
 
@@ -153,12 +173,14 @@ class CentralPath {
     Numbers diagonal;
     for (std::size_t i = 0; i < rows_.size(); ++i) {
       const StateRow& row = rows_[i];
-      contrasts[i].values.reserve(options_ - row.mass.size());
+      contrasts[i].values.resize(options_ - row.mass.size());
+      double* contrast = contrasts[i].values.data();
       for (std::size_t j = 0; j < row.mass.size(); ++j) {
         double mean = row.values[0];
         for (std::size_t a = 1; a < actions_; ++a) {
-          contrasts[i].values.push_back(row.mass[j] * scales[j * actions_ + a] * (row.values[a] - mean));
-          mean += shares[j * actions_ + a] * (row.values[a] - mean);
+          const double excess = row.values[a] - mean;
+          mean += shares[j * actions_ + a] * excess;
+          *contrast++ = row.mass[j] * scales[j * actions_ + a] * excess;
         }
       }
       contrasts[i].trim(kCentralPath.negligible);
@@ -190,11 +212,10 @@ class CentralPath {
   }
 
   // Newton's step for these changes of the products. The level is the multiplier of the weights' sum.
-  Step step_for(const Numbers& wanted, const Numbers& risks, const NewtonSystem& system,
-                const Numbers& tied) const {
+  Step step_for(const Numbers& wanted, const NewtonSystem& system, const Numbers& tied) const {
     Numbers side = risks_of(response_to(wanted, Numbers(options_)).primal);
     for (std::size_t i = 0, k = options_; i < rows_.size(); ++i, ++k)
-      side[i] += wanted[k] / dual_[k] + (risks[i] + primal_[k] - level_);
+      side[i] += wanted[k] / dual_[k] + (risks_[i] + primal_[k] - level_);
     Numbers weights = system.solve(side);
     const double level =
         std::accumulate(weights.begin(), weights.end(), 0.0) / std::accumulate(tied.begin(), tied.end(), 0.0);
@@ -213,6 +234,7 @@ class CentralPath {
   std::size_t options_;
   Numbers primal_;
   Numbers dual_;
+  Numbers risks_;
   double level_ = 0;
 };
 
@@ -235,8 +257,8 @@ Strategies ChoiceGame::respond(const std::vector<StateRow>& rows, const Numbers&
 Strategies ChoiceGame::solve(const std::vector<StateRow>& rows, const Numbers& guess,
                              const double gap) const {
   if (loss_range(rows) == 0) return respond(rows, guess);
-  CentralPath path(rows);
-  for (int step = 0; step < kCentralPath.most_steps && path.gap() > gap; ++step) {
+  CentralPath path(rows, guess, kCentralPath.warm_gap * gap);
+  for (int step = 0; step < kCentralPath.most_steps && std::max(path.gap(), path.excess()) > gap; ++step) {
     if (!path.advance(gap / 2)) break;
   }
   Numbers prior = path.prior();
