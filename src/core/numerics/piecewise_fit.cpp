@@ -13,13 +13,15 @@ struct PieceSettings {
   double dynamic_range = 300;       // a wider range of sizes in a piece would lose the small values' digits
   double variation_span = 4;        // in resolutions: the span over which the variation is taken
   double converging = 1e-6;         // a relative error below this calls for bisection, not an edge search
-  double trim_share = 1.0 / 8;      // of the tolerance: smaller trailing coefficients are dropped
-  double log_oscillation = 1e3;     // a logarithm that varies less is trimmed only to `tolerance`
-  double least_width = 256;         // in roundings of x: a narrower piece is a constant
-  double end_roundings = 64;        // an edge within this many roundings of an end is at the end,
-  double end_share = 1e-13;         // as is one within this share of the span
-  std::size_t cheap_steps = 32;     // for each zoom of an edge search, where calls cost more than values
-  std::size_t costly_steps = 10;    // and where values cost more
+  double fast_fall = 1e3;           // so do last coefficients this many times smaller than the middle ones,
+  double wavy = 0.1;  // and an error above this share of the oscillation, which no single edge can cause
+  double trim_share = 1.0 / 8;    // of the tolerance: smaller trailing coefficients are dropped
+  double log_oscillation = 1e3;   // a logarithm that varies less is trimmed only to `tolerance`
+  double least_width = 256;       // in roundings of x: a narrower piece is a constant
+  double end_roundings = 64;      // an edge within this many roundings of an end is at the end,
+  double end_share = 1e-13;       // as is one within this share of the span
+  std::size_t cheap_steps = 32;   // for each zoom of an edge search, where calls cost more than values
+  std::size_t costly_steps = 10;  // and where values cost more
   // Tiles, as powers of 2 times the resolution. Wider ones need fewer calls and more splitting.
   int doubling_tile = 3;  // the innermost of those that double
   int even_tile = 5;      // each of the even ones
@@ -139,10 +141,9 @@ bool may_gain_digits(const Sampling& sampling, const Piece& piece) {
 }
 
 // Whether the last coefficients of a fit are well below those in the middle, as those of noise are not.
-bool still_falling(const Piece& piece) {
+bool still_falling(const Piece& piece, const double factor = kNoiseTest.falling) {
   const auto* const middle = piece.coefficients.begin() + kBlock / 3;
-  return std::any_of(middle, middle + 4,
-                     [&](const double c) { return std::abs(c) > kNoiseTest.falling * piece.error; });
+  return std::any_of(middle, middle + 4, [&](const double c) { return std::abs(c) > factor * piece.error; });
 }
 
 }  // namespace
@@ -320,8 +321,12 @@ void Piecewise::refine(Entry& entry) {
   const bool converging = piece.error < kPiece.converging * entry.oscillation &&
                           span.width() > sampling_.resolution_at(span.lower) / 2;
   const bool cheap = sampling_.black_box && !calls_solver(sampling_, entry.slack);
+  const bool smooth =
+      sampling_.black_box && piece.error < kInf &&
+      (still_falling(piece, kPiece.fast_fall) || piece.error > kPiece.wavy * entry.oscillation);
   const std::optional<double> edge =
-      converging ? std::nullopt : locate_edge(f_, span, cheap ? kPiece.cheap_steps : kPiece.costly_steps);
+      converging || smooth ? std::nullopt
+                           : locate_edge(f_, span, cheap ? kPiece.cheap_steps : kPiece.costly_steps);
   if (!edge) return split(entry, span.middle());
   if (piece.error < entry.slack) measure_jump(entry, *edge);
   const double margin =

@@ -9,6 +9,8 @@ namespace {
 
 struct FeatureSettings {
   std::size_t most_pieces = 1500;  // a function with more on one side of 0 is taken to go on like that
+  double fine_piece = 0.25;        // so is one whose pieces stay below this share of a standard error,
+  double fine_stretch = 12;        // for this many of those, past all its hints
   double endless_reach = 64.0;     // standard errors that a search then covers
   double computed_reach = 0x1p24;  // the same for a rule that the core computes
   // and for a user's code; both trade range against the digits left far out
@@ -82,6 +84,7 @@ void survey(Piecewise& curve, const Problem& problem, const double reach, const 
   for (const double hint : curve.sampling().hints) {
     if (model.reaches(hint)) wanted.cover(hint);
   }
+  const Interval named = wanted;
   const auto beyond = [&](const double end, const double from, const double side) {
     return model.reaches(end) ? model.stepped(end, side * std::min(kUnderflowZ, model.horizon()))
                               : model.stepped(from, side * reach);
@@ -93,11 +96,18 @@ void survey(Piecewise& curve, const Problem& problem, const double reach, const 
     double at = range.clamp(start);
     if (side < 0) at = std::nextafter(at, -kInf);
     TurnFinder turns(side, features.turns);
+    double fine_from = at;
     for (std::size_t count = 0; range.contains(at) && std::isfinite(at) && at < curve.sampling().domain.upper;
          ++count) {
       const Piece& piece = curve.piece_at({at, 0});
       const Interval span = piece.span;
-      if (count == kFeatures.most_pieces) {
+      if (span.width() > kFeatures.fine_piece * curve.sampling().resolution_at(span.lower)) fine_from = at;
+      const bool too_fine =
+          !named.contains(at) &&
+          std::abs(model.stabilise(at) - model.stabilise(fine_from)) > kFeatures.fine_stretch;
+      if (count == kFeatures.most_pieces || too_fine) {
+        const double end = side * std::max(side * fine_from, side * named.clamp(at));
+        features.coarse = features.coarse.meet(side > 0 ? Interval{-kInf, end} : Interval{end, kInf});
         features.reach = std::min(features.reach, kFeatures.endless_reach);
         features.endless = true;
         break;
@@ -158,6 +168,7 @@ void RiskFeatures::merge(const RiskFeatures& other) {
   append(points, other.points);
   append(turns, other.turns);
   endless |= other.endless;
+  coarse = coarse.meet(other.coarse);
   everywhere |= other.everywhere;
   reach = std::min(reach, other.reach);
   searched |= other.searched;

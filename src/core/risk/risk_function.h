@@ -13,6 +13,7 @@ struct RiskFeatures {
   std::vector<double> points;   // these are needed in any case
   std::vector<double> turns;    // a function in the problem has a peak or a trough at these, however broad
   bool endless = false;         // its detail went on further than it could be followed
+  Interval coarse{};            // beyond it, endless detail is finer than the data can resolve, and costly
   bool everywhere = false;      // there may be such detail anywhere
   double reach = kInf;          // how far beyond the anchors the risk can be computed, in standard errors
   bool searched = false;        // detail may have been missed, as it rests on samples of a user's code

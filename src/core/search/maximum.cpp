@@ -95,7 +95,7 @@ class MaximumSearch {
       for (const double side : {1.0, -1.0}) compare_with_envelope(grid, side, best);
     } else if (complete || !spanned) {
       best = maximise(make_sites(grid.theta, breaks));
-      if (!spanned) compare_with_limits(grid, features.endless, best);
+      if (!spanned) compare_with_limits(grid, features, best);
     } else {
       best = beam_search(grid.theta);
     }
@@ -375,7 +375,7 @@ class MaximumSearch {
   }
 
   // Compares the best theta with the limits at the ends that cannot be reached.
-  void compare_with_limits(const Grid& grid, const bool endless, Maximum& best) const {
+  void compare_with_limits(const Grid& grid, const RiskFeatures& features, Maximum& best) const {
     const Interval& space = problem_.space.range;
     for (const double end : {space.upper, space.lower}) {
       if (problem_.model->reaches(end) || best.risk.value == kInf) continue;
@@ -387,7 +387,10 @@ class MaximumSearch {
       if (approach.empty()) continue;
       const std::optional<double> bound = saturation(problem_, end);
       Approximation limit = bound ? Approximation{*bound, 0} : limit_of(approach);
-      if (endless && !bound && problem_.model->horizon() == kInf) {
+      const bool wavy = problem_.model->scale_family()
+                            ? std::isfinite(end > 0 ? features.coarse.upper : features.coarse.lower)
+                            : features.endless && problem_.model->horizon() == kInf;
+      if (wavy && !bound) {
         if (!keeps_doubling(approach, highest_within(grid.inner))) continue;
         limit = {kInf, 0};
       }

@@ -16,6 +16,7 @@ struct SiteSettings {
   double farthest = 0x1p44;        // beyond this a double hardly resolves a standard error
   double open_reach = 64;          // the least reach towards an infinite end, in widths of the detailed part
   int scale_octaves = 16;          // doublings of theta beyond the detail, in a scale family
+  int wavy_octaves = 6;            // fewer where a wave has ever more periods in a standard error
   int count_octaves = 9;           // the least number on counts, for a limit to be extrapolated from
   // A sum over samples is far costlier. It has half the margin, and goes out by half octaves.
   double sample_load = 1.0 / 16;  // it takes no more than the least number past this share of its limit
@@ -90,6 +91,11 @@ Grid make_grid(const Problem& problem, const RiskFeatures& features, const Inter
   Grid grid{{model.reaches(range.lower) ? range.lower : model.unstabilise(anchors.front() - margin),
              model.reaches(range.upper) ? range.upper : model.unstabilise(anchors.back() + margin)},
             {}};
+  const Interval& coarse = features.coarse;
+  const bool wavy_below = scale && !model.reaches(range.lower) && grid.inner.surrounds(coarse.lower);
+  const bool wavy_above = scale && !model.reaches(range.upper) && grid.inner.surrounds(coarse.upper);
+  if (wavy_below) grid.inner.lower = coarse.lower / 2;
+  if (wavy_above) grid.inner.upper = coarse.upper;
   const bool towards_zero = model.on_lattice() && !model.reaches(range.lower);
   if (towards_zero) grid.inner.lower = least_detailed(model, anchors.front(), grid.inner.upper);
   const Interval u{model.stabilise(grid.inner.lower), model.stabilise(grid.inner.upper)};
@@ -130,8 +136,11 @@ Grid make_grid(const Problem& problem, const RiskFeatures& features, const Inter
 
   if (scale) {
     for (int octave = 1; octave <= kSites.scale_octaves; ++octave) {
-      if (!model.reaches(range.lower)) grid.theta.push_back(std::ldexp(grid.inner.lower, -octave));
-      if (!model.reaches(range.upper)) grid.theta.push_back(std::ldexp(grid.inner.upper, octave));
+      const bool near = octave <= kSites.wavy_octaves;
+      if (!model.reaches(range.lower) && (near || !wavy_below))
+        grid.theta.push_back(std::ldexp(grid.inner.lower, -octave));
+      if (!model.reaches(range.upper) && (near || !wavy_above))
+        grid.theta.push_back(std::ldexp(grid.inner.upper, octave));
     }
   } else if (towards_zero) {
     for (int octave = 1;; ++octave) {
