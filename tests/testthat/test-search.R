@@ -57,3 +57,14 @@ test_that("a weight's peak is found, however narrow beside the standard error", 
   se <- 0.001621273693618389
   expect_equal(max_risk(model_normal(sd = se), ~x, loss)$max_risk, 4 * se^2, tolerance = 1e-9)
 })
+
+test_that("a search ends where a wave has too many periods in a standard error", {
+  found <- max_risk(model_exponential(400, estimand = ~ cos(theta)), est_mle())
+  risk <- function(theta) {
+    loss <- function(mean) (cos(1 / mean) - cos(theta))^2 * dgamma(mean, 400, 400 * theta)
+    integrate(loss, 0.6 / theta, 1.5 / theta, rel.tol = 1e-11, subdivisions = 1000)$value
+  }
+  expect_close(found$max_risk, risk(found$theta))
+  expect_gte(found$max_risk, max(vapply(pi * 1:40, risk, 0)))
+  expect_true(found$searched)
+})

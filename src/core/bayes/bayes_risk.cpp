@@ -294,6 +294,7 @@ Approximation bayes_risk(const Problem& problem, RiskFunction& risk, const Measu
     return average_left_out(risk, stretch, distribution);
   };
   risk.judge(weigh, kNaN, total);
+  if (std::isinf(total.value)) total.error = 0;
   return total;
 }
 

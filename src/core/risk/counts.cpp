@@ -18,6 +18,7 @@ struct CountSettings {
   double most_scanned = 2e7;    // counts that are scanned for atoms; trades time against a complete search
   double fewest_atoms = 64.0;   // these are visited whatever they cost
   double far_variance = 1e5;    // of the count: beyond it, a sum by strides is quicker than a table
+  double tilted_reach = 0x1p12;  // standard errors, where a table must serve an exponential loss: a total of 4e6
 };
 constexpr CountSettings kCounts;
 
@@ -51,6 +52,7 @@ class CountExpectation final : public Expectation {
   }
 
   bool exact() const override { return true; }
+  double reach() const override { return has_exponential_loss() && !rule_.outline ? kCounts.tilted_reach : kInf; }
 
   std::optional<std::vector<RuleAtom>> atoms(const Interval& thetas, const Interval& estimates) override {
     const Interval counts = model_.window_over(thetas);
@@ -102,13 +104,16 @@ class CountExpectation final : public Expectation {
     return table;
   }
 
-  // An exponential loss moves the terms that matter away from the mode, by a share of the count itself.
-  bool is_far(const double theta, const double truth) const {
+  // Such a loss moves the terms that matter away from the mode, by a share of the count itself.
+  bool has_exponential_loss() const {
     const Loss::Traits& loss = problem_.loss->traits();
-    return loss.outgrows_tails && !loss.black_box && loss.of_error && loss.kinks.empty() &&
-           problem_.shortcuts && rule_.source != Rule::Source::user && !model_.statistic_range().bounded() &&
-           std::isfinite(truth) && model_.count_variance(theta) > kCounts.far_variance &&
-           model_.window(theta).upper < kCounts.largest_count;
+    return loss.outgrows_tails && !loss.black_box && loss.of_error && loss.kinks.empty() && !model_.statistic_range().bounded();
+  }
+
+  // Strides could step over the detail of a rule that has no outline, such as one that rounds.
+  bool is_far(const double theta, const double truth) const {
+    return has_exponential_loss() && problem_.shortcuts && rule_.outline && std::isfinite(truth) &&
+           model_.count_variance(theta) > kCounts.far_variance && model_.window(theta).upper < kCounts.largest_count;
   }
 
   Moments far_sum_at(const double theta, const double truth, const bool with_moments) {

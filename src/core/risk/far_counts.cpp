@@ -39,7 +39,7 @@ class FarSum {
       if (last > kFarCounts.largest_count) return {kInf, 0};
       visit({last *= 2});
     }
-    visit_breaks(last);
+    visit(breaks_within({0, last}));
     visit_peaks(last);
     if (!std::isfinite(std::exp(top_))) return {kInf, 0};
     return top_ > -kInf ? sum_near_top() : Approximation{};
@@ -111,15 +111,15 @@ class FarSum {
   }
 
   // The counts on both sides of each jump or kink of the rule.
-  void visit_breaks(const double last) {
-    if (!rule_.outline || rule_.outline->sampled()) return;
-    const Interval mle = Interval::between(model_.mle(0), model_.mle(last));
+  std::vector<double> breaks_within(const Interval& counts) const {
+    const Interval mle = Interval::between(model_.mle(counts.lower), model_.mle(counts.upper));
     std::vector<Cut> edges;
     rule_.outline->find_edges({mle.lower, 0}, {mle.upper, 0}, edges);
+    std::vector<double> found;
     for (const Cut& edge : edges) {
-      const double count = std::max(1.0, std::round(model_.statistic(edge.at.value())));
-      visit({count - 1, count, count + 1});
+      for (const double step : {-1.0, 0.0, 1.0}) found.push_back(counts.clamp(std::round(model_.statistic(edge.at.value())) + step));
     }
+    return found;
   }
 
   // Between the breaks the logarithm of a term is close to concave, so each peak shows among those seen.

@@ -7,7 +7,7 @@
 namespace minimaxr {
 
 // Locates the peaks of mass times loss, and takes a lattice sum around them. The loss must be smooth, and the
-// rule one of the core's own. Its estimates at the `first` counts are read from that table.
+// rule must have an outline. Its estimates at the `first` counts are read from that table.
 Approximation sum_far_counts(const LatticeModel& model, const Loss& loss, const Rule& rule, CountTable& first,
                              double theta, double truth);
 
