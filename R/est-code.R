@@ -62,10 +62,11 @@ narrow_branches <- function(expr, variables, model) {
     return(NULL)
   }
   # A condition may turn back where a sum inside it is 0, as `(x^2 - 2)^2 < 1e-4` does, so those are solved for first.
-  signs <- lapply(utils::head(unique(rev(contrasts_in(expr))), most_hints), function(part) call("sign", part))
+  contrasts <- unique(rev(contrasts_in(expr)))
+  signs <- lapply(contrasts[seq_along(contrasts) <= most_hints], function(part) call("sign", part))
   conditions <- Reduce(function(a, b) call("+", a, b), c(signs, expr))
   inside <- suppressWarnings(core_narrow_branches(placed_formula(conditions, variables), core_model(model)))
-  utils::head(inside, most_hints)
+  inside[seq_along(inside) <= most_hints]
 }
 
 # Translated code as a `segment()`, if it is straight in the MLE. It then needs no sampling.

@@ -34,12 +34,13 @@ contrasts_in <- function(expr) {
   if (!is.call(expr)) {
     return(NULL)
   }
-  own <- if (rlang::is_call(expr, c("-", "+"), 2)) {
+  operator <- if (length(expr) == 3) as.character(expr[[1]])
+  own <- if (any(operator == c("-", "+"))) {
     list(expr)
-  } else if (rlang::is_call(expr, comparisons, 2)) {
+  } else if (any(operator == comparisons)) {
     list(call("-", expr[[2]], expr[[3]]))
   }
-  c(own, unlist(lapply(as.list(expr)[-1], contrasts_in)))
+  c(own, unlist(lapply(as.vector(expr, "list")[-1], contrasts_in)))
 }
 
 rule_of_statistics <- function(reduced, all_at_once, what, call) {

@@ -14,8 +14,10 @@ namespace minimaxr {
 // own.
 inline BatchFunction remembered(BatchFunction f) {
   static constexpr std::size_t kCapacity = 4096;  // keeps a look-up far cheaper than a call
+  static constexpr std::size_t kLongestBatch = 256;  // a longer one costs more to store than to ask for again
   return [f = std::move(f),
           known = std::make_shared<std::map<double, Approximation>>()](const std::vector<double>& x) {
+    if (x.size() > kLongestBatch) return f(x);
     Values y;
     for (const double at : x) {
       const auto entry = std::isnan(at) || std::signbit(at) != (at < 0) ? known->end() : known->find(at);
@@ -26,7 +28,7 @@ inline BatchFunction remembered(BatchFunction f) {
     if (y.values.size() == x.size()) return y;
     y = f(x);
     if (known->size() > kCapacity) known->clear();
-    for (std::size_t i = 0; i < x.size() && x.size() <= kCapacity; ++i) {
+    for (std::size_t i = 0; i < x.size(); ++i) {
       // The map would confuse NaN with any number, and -0 with 0.
       if (std::isfinite(x[i] + y.values[i]) && std::signbit(x[i]) == (x[i] < 0))
         known->insert({x[i], {y.values[i], y.noise}});
