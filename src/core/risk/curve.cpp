@@ -21,6 +21,11 @@ struct CurveSettings {
   double probe_fit = 1e-5;         // a log likelihood that is fitted worse than this tests nothing
   double probe_tolerance = 1e-10;  // it must match its interpolant to this
   double probe_margin = 10;        // plus this multiple of the fit's error
+  // Halving a stretch about squares the error of its fit, so one that is worse than this is cut finer at
+  // once,
+  double hopeless_fit = 1e-6;
+  double fitting_width = 2.7;  // into parts of this many standard errors, over which most risks converge
+  double most_parts = 8;
   double narrowest = 1e4;  // in units of rounding: a narrower stretch has no distinct nodes to speak of
 };
 constexpr CurveSettings kCurve;
@@ -87,9 +92,11 @@ class CurveInterpolator {
 
   void trace(const std::size_t first, const std::size_t end) {
     if (end - first < kCurve.fewest_thetas) return compute(first, end);
-    if (interpolate(first, end)) return report();
-    trace(first, (first + end) / 2);
-    trace((first + end) / 2, end);
+    std::size_t parts = 2;
+    if (interpolate(first, end, parts)) return report();
+    parts = std::max<std::size_t>(2, std::min(parts, (end - first) / kCurve.fewest_thetas));
+    for (std::size_t i = 0; i < parts; ++i)
+      trace(first + (end - first) * i / parts, first + (end - first) * (i + 1) / parts);
   }
 
   void compute(const std::size_t first, const std::size_t end) {
@@ -145,7 +152,8 @@ class CurveInterpolator {
     return false;
   }
 
-  bool interpolate(const std::size_t first, const std::size_t end) {
+  // Where it fails, it may say how many `parts` the stretch needs.
+  bool interpolate(const std::size_t first, const std::size_t end, std::size_t& parts) {
     const Interval span{theta_[first], theta_[end - 1]};
     if (!(span.width() > kCurve.narrowest * kEpsilon * span.magnitude())) return false;
     const Block x = fitting_nodes(span);
@@ -177,6 +185,10 @@ class CurveInterpolator {
     const std::optional<Fitted> risk = fit_size(span, x, risks);
     const std::optional<Fitted> variance = fit_size(span, x, variances);
     const std::optional<Fitted> bias = fit_within(span, x, biases, kCurve.tolerance * spread);
+    if (!risk && Piece::fit(span, x, risks).error > kCurve.hopeless_fit * largest(risks)) {
+      const double width = problem_.model->stabilise(span.upper) - problem_.model->stabilise(span.lower);
+      parts = static_cast<std::size_t>(std::min(kCurve.most_parts, std::ceil(width / kCurve.fitting_width)));
+    }
     if (!risk || !variance || !bias) return false;
 
     for_each_block(stretch(first, end), [&](const Block& theta, std::size_t, const std::size_t count) {
