@@ -88,7 +88,7 @@ warn_of_omissions <- function(notes, error, call) {
 }
 
 solve_problem <- function(problem, entry, ...) {
-  need_likelihood(problem$model, "This computation", problem$call)
+  if (is.null(problem$spec[["model"]])) need_likelihood(problem$model, "This computation", problem$call)
   if (is.null(problem$spec$core_loss)) {
     refuse(c(
       "{.arg model} must have one parameter for this computation, not be {format(problem$model)}.",

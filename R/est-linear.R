@@ -66,7 +66,7 @@ check_intercept <- function(estimator, call) check_value_count(estimator$interce
 # `what` names the estimator's `values`.
 check_value_count <- function(values, estimator, what, d, call) {
   count <- length(values)
-  if (!count %in% c(1, d)) {
+  if (count != 1 && count != d) {
     refuse(c(
       "The {what} in {.code {estimator$label}} must have {number(d)} value{if (d > 1) 's' else ''}, not {count}.",
       i = "Give a single number, or one for each of the model's parameters."

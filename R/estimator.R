@@ -165,7 +165,7 @@ label_estimators <- function(estimators, expr) {
   for (i in seq_along(labels)[is.na(labels) | !nzchar(labels)]) {
     labels[i] <- estimator_label(estimators[[i]], written_item(expr, i, length(labels)))
   }
-  make.unique(labels, " #")
+  if (length(labels) > 1) make.unique(labels, " #") else labels
 }
 
 # How the caller wrote one of `count` estimators, if `expr` shows that.

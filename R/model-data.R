@@ -52,6 +52,9 @@ check_vectors <- function(points, count, size, arg, call, finite = TRUE, coordin
     ), call = call)
   }
   dim(values) <- shape
-  given <- if (is.matrix(table)) colnames(table) else names(table)
+  given <- if (is.matrix(table)) dimnames(table)[[2]] else names(table)
+  if (is.null(given)) {
+    return(values)
+  }
   values[, match_names(given, coordinates, paste0("`", arg, "`"), "the coordinates", call), drop = FALSE]
 }

@@ -41,7 +41,7 @@ ray_rule <- function(form, problem) {
 
 solve_ray <- function(form, problem, entry, ...) {
   found <- solve_problem(ray_problem(problem, form$center), entry, list(ray_rule(form, problem)), ...)
-  found$method <- rep(method_of(found$exact), length(found$error))
+  found$method <- rep.int(method_of(found$exact), length(found$error))
   found
 }
 

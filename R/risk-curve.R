@@ -52,14 +52,15 @@ risk_curve <- function(model, estimators, loss = loss_squared(), theta = NULL, .
   } else {
     check_parameter(model, theta, problem$call)
   }
-  check_rows(length(rules), NROW(theta))
+  size <- NROW(theta)
+  check_rows(length(rules), size)
   curves <- by_engine(engine_curves, problem, rules, theta)
   unmeasured <- has_numbered_actions(model, problem$loss) || !is.null(problem$loss[["scores"]])
   if (unmeasured) curves[c("bias", "variance")] <- NA_real_
   columns <- c(
-    list(estimator = repeat_each(names(rules), NROW(theta)), theta = theta_column(theta)),
+    list(estimator = repeat_each(names(rules), size), theta = theta_column(theta)),
     curves[c("risk", "bias", "variance")], norm_column(theta), curves[c("method", "error")],
-    list(rule = repeat_each(rule_readings(rules, problem), NROW(theta)))
+    list(rule = repeat_each(rule_readings(rules, problem), size))
   )
   new_result(columns, "risk_curve", problem, source = line_source(problem, estimators, rules), rules = rules)
 }
