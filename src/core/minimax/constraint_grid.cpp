@@ -208,13 +208,14 @@ PriorBounds ConstraintGrid::prior(const double budget) const {
   struct Cluster {
     double place;
     double weight;
+    double truth;  // in typical errors, which keeps apart the two sides of a jump
   };
   std::vector<Cluster> clusters;
-  for (const RiskConstraint& each : constraints_) clusters.push_back({each.place, each.multiplier});
+  for (const RiskConstraint& each : constraints_) clusters.push_back({each.place, each.multiplier, each.risk.state().truth[0][0] / scoring_.typical_error});
   const auto cost = [&](const std::size_t i) {
     if (i + 1 >= clusters.size()) return kInf;
     const auto [a, b] = std::pair{clusters[i], clusters[i + 1]};
-    return a.weight / (a.weight + b.weight) * b.weight * square(b.place - a.place);
+    return a.weight / (a.weight + b.weight) * b.weight * std::max(square(b.place - a.place), square(b.truth - a.truth));
   };
   // Each pass merges the pairs that are cheaper than those beside them.
   for (std::size_t before = 0; std::exchange(before, clusters.size()) != clusters.size();) {
@@ -224,16 +225,16 @@ PriorBounds ConstraintGrid::prior(const double budget) const {
       if (!(cost(i) < budget && cost(i) <= cost(i + 1) && (i == 0 || cost(i) <= cost(i - 1)))) continue;
       const Cluster& next = clusters[++i];
       const double weight = last.weight + next.weight;
-      const double heavier = last.weight > next.weight ? last.place : next.place;
+      const Cluster heavier = last.weight > next.weight ? last : next;
       const double centre = last.place + next.weight / weight * (next.place - last.place);
-      last = {domain_.is_corner(heavier) ? heavier : centre, weight};
+      last = {domain_.is_corner(heavier.place) ? heavier.place : centre, weight, heavier.truth};
     }
     clusters = std::move(merged);
   }
   PriorBounds prior;
-  for (const auto& [place, weight] : clusters) {
-    prior.theta.push_back(domain_.theta(place));
-    prior.weight.push_back(weight);
+  for (const Cluster& cluster : clusters) {
+    prior.theta.push_back(domain_.theta(cluster.place));
+    prior.weight.push_back(cluster.weight);
   }
   return prior;
 }

@@ -214,24 +214,14 @@ class RuleDescent {
     inequalities_.clear();
     imbalance_.assign(chance_.size(), 0);
     curvature_.assign(chance_.size(), 0);
-    columns_.resize(chance_.size());
-    for (BandedVector& column : columns_) column.values.clear();
     for (const RiskConstraint& each : grid_.constraints()) {
       each.risk.curvature().add_to(curvature_, each.multiplier);
       each.risk.gradient().add_to(imbalance_, each.multiplier);
       BandedVector row = above(each.risk.gradient(), kDescent.band * each.slack / scoring_.typical_error);
-      const std::size_t index = inequalities_.size();
-      const double root = std::sqrt(each.multiplier / each.slack);
-      for (std::size_t j = row.first; j < row.end(); ++j) {
-        BandedVector& column = columns_[j];
-        if (column.values.empty()) column.first = index;
-        if (column.end() < index) column.values.resize(index - column.first);
-        const double entry = root * row.values[j - row.first];
-        column.values.push_back(entry);
-      }
       inequalities_.push_back({each.slack, each.multiplier, 1, 1,
                                each.risk.smoothed() + each.slack - now_.level, std::move(row)});
     }
+    const std::vector<BandedVector> columns = weighted_columns();
     Vector diagonal = curvature_;
     for (std::size_t k = 0; k < end_multipliers_.size(); ++k) {
       const std::size_t j = k / 2;
@@ -241,9 +231,29 @@ class RuleDescent {
       // A full barrier would push a rare outcome's estimate to the middle of the actions.
       const double weight = std::min(1.0, chance_[j] * first_size_ / now_.size);
       inequalities_.push_back(
-          {room(k), end_multipliers_[k], weight, 0, 0, {j, {side}}, !columns_[j].values.empty()});
+          {room(k), end_multipliers_[k], weight, 0, 0, {j, {side}}, !columns[j].values.empty()});
     }
-    return {columns_, diagonal};
+    return {columns, diagonal};
+  }
+
+  // The columns of P, from the inequalities so far.
+  std::vector<BandedVector> weighted_columns() const {
+    std::vector<BandedVector> columns(chance_.size());
+    std::vector<std::size_t> ends(columns.size());
+    for (std::size_t i = 0; i < inequalities_.size(); ++i) {
+      const BandedVector& row = inequalities_[i].gradient;
+      std::fill_n(ends.begin() + static_cast<std::ptrdiff_t>(row.first), row.values.size(), i + 1);
+    }
+    for (std::size_t i = 0; i < inequalities_.size(); ++i) {
+      const Inequality& each = inequalities_[i];
+      const double root = std::sqrt(each.multiplier / each.slack);
+      for (std::size_t j = each.gradient.first; j < each.gradient.end(); ++j) {
+        BandedVector& column = columns[j];
+        if (column.values.empty()) column = {i, Vector(ends[j] - i)};
+        column.values[i - column.first] = root * each.gradient.values[j - each.gradient.first];
+      }
+    }
+    return columns;
   }
 
   // The part of a vector from the first value to the last whose size reaches `least`.
@@ -363,9 +373,8 @@ class RuleDescent {
   double first_size_ = 0;
   int steps_ = 0;
   std::vector<Inequality> inequalities_;  // the risks, and then the bounds on the estimates
-  std::vector<BandedVector> columns_;
-  Vector imbalance_;  // the Lagrangian's gradient in the estimates
-  Vector curvature_;  // and its Hessian
+  Vector imbalance_;                      // the Lagrangian's gradient in the estimates
+  Vector curvature_;                      // and its Hessian
   double decrement_ = 0;
 };
 

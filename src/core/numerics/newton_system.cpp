@@ -15,18 +15,6 @@ struct CholeskySettings {
 };
 constexpr CholeskySettings kCholesky;
 
-double inner(const double* const a, const double* const b, const std::size_t count) {
-  std::array<Pair, 4> totals{};
-  std::size_t i = 0;
-  for (; i + 8 <= count; i += 8) {
-#pragma GCC unroll 4
-    for (std::size_t k = 0; k < 4; ++k)
-      totals[k] += Pair{a[i + 2 * k], a[i + 2 * k + 1]} * Pair{b[i + 2 * k], b[i + 2 * k + 1]};
-  }
-  const Pair total = (totals[0] + totals[1]) + (totals[2] + totals[3]);
-  return std::inner_product(a + i, a + count, b + i, total[0] + total[1]);
-}
-
 double banded_dot(const BandedVector& a, const BandedVector& b) {
   const std::size_t first = std::max(a.first, b.first);
   const std::size_t end = std::min(a.end(), b.end());
