@@ -15,10 +15,12 @@ struct RouteSettings {
   double least_smooth_power = 1.55;
   // Data that end at theta have an outcome for each point, so the whole game grows as their square.
   std::size_t most_whole_points = 40;
-  // On counts, the prior ascent is slow where the loss's curvature falls off faster than this power's, as the
-  // error grows from the first to the second of these multiples of a standard error.
-  double least_ascent_power = 1.8;
-  std::array<double, 2> bend_errors{0.3, 2};
+  // On counts, the prior ascent is slow under a lower power than this. So it is where the loss's curvature
+  // falls to this share as the error grows from the first to the second of these multiples of a typical
+  // error.
+  double least_ascent_power = 1.97;
+  double least_bend = 0.5;
+  std::array<double, 2> bend_errors{0.3, 6.3};
   // A step of the interior-point method costs the counts times their variance.
   std::size_t most_descent_counts = 3000;
 };
@@ -31,9 +33,10 @@ struct Route {
   double default_gap = 0;  // it is not tried once the gap is smaller than this
 };
 
-// Whether the loss has a corner, or little curvature over errors of the usual size.
+// Whether the loss has a corner or a cusp, or little curvature over errors of the usual size.
 bool is_nearly_straight(const Game& game) {
-  if (game.sharp() || !game.kinked()) return game.sharp();
+  if (game.kink_power < kRouting.least_ascent_power) return true;
+  if (!game.kinked()) return false;
   const double truth = game.problem.estimand->range(game.problem.space).middle();
   const double centre = game.problem.loss->traits().of_error ? truth : game.actions.middle();
   const double unit =
@@ -46,8 +49,8 @@ bool is_nearly_straight(const Game& game) {
     return y[0] + y[2] - 2 * y[1];
   };
   const auto [near, far] = kRouting.bend_errors;
-  const double least = std::pow(far / near, kRouting.least_ascent_power - 2);
-  return bend(far) <= least * bend(near) || bend(-far) <= least * bend(-near) || !(bend(near) > 0);
+  return bend(far) <= kRouting.least_bend * bend(near) || bend(-far) <= kRouting.least_bend * bend(-near) ||
+         !(bend(near) > 0);
 }
 
 // From the quickest to the surest. Where a loss is straight between two atoms, a prior does not

@@ -33,9 +33,10 @@ struct DescentSettings {
   double rounding = 1e-14;  // a relative duality gap that counts as settled under any tolerance
   int most_scans = 8;       // for peaks that the grid has missed
   // Atoms are merged within each of these budgets in turn, which are in tolerances, until the gap closes.
-  // Before the last of the rounds, a prior with more atoms than any game needs is passed over.
-  std::array<double, 7> budgets{10, 1, 0.1, 0.01, 1e-3, 1e-5, 0};
-  int prior_rounds = 4;
+  std::array<double, 10> budgets{1e4, 1e3, 100, 10, 1, 0.1, 0.01, 1e-3, 1e-5, 0};
+  // If it does not, the duality gap is made smaller by this factor, in so many rounds at most.
+  double tightening = 0.25;
+  int rounds = 3;
 };
 constexpr DescentSettings kDescent;
 
@@ -75,46 +76,15 @@ class RuleDescent {
     start_multipliers();
   }
 
-  // Improves the rule until no peak of its risk stands above the level.
-  TableSolution find_rule(const PeaksOf& peaks_of) {
+  TableSolution run(const PeaksOf& peaks_of, const BayesRiskOf& bayes_risk) {
     TableSolution best{{{}, {}, -kInf}, table()};
-    for (int scan = 0; scan < kDescent.most_scans && steps_ < kDescent.steps; ++scan) {
-      do {
-        advance();
-        grid_.adapt(now_);
-      } while (std::max({duality_gap(), decrement_, grid_.highest_risk() - now_.level}) > margin() &&
-               steps_ < kDescent.steps);
-      Table rule = table();
-      double highest = -kInf;
-      std::vector<double> missed;
-      for (const Evaluated& peak : peaks_of(rule)) {
-        highest = std::max(highest, peak.y);
-        if (peak.y > now_.level + margin()) missed.push_back(peak.x);
-      }
-      if (highest < best.bounds.upper) best = {{{}, {}, -kInf, highest}, std::move(rule)};
-      if (missed.empty()) break;
-      grid_.add(missed, now_);
+    for (int round = 1; round <= kDescent.rounds; ++round, settled_ *= kDescent.tightening) {
+      improve_rule(peaks_of, best);
+      const bool last = round == kDescent.rounds || steps_ >= kDescent.steps;
+      if (improve_prior(bayes_risk, last, best.bounds) || last) break;
     }
+    best.bounds.iterations = steps_;
     return best;
-  }
-
-  // A change of the grid disturbs the multipliers, so they are taken after two steps without one.
-  void find_prior(const BayesRiskOf& bayes_risk, PriorBounds& bounds) {
-    for (int round = 1; round <= kDescent.prior_rounds; ++round) {
-      advance();
-      advance();
-      bounds.iterations = steps_;
-      std::size_t tried = 0;
-      for (const double budget : kDescent.budgets) {
-        PriorBounds prior = grid_.prior(budget * tolerance_);
-        const std::size_t atoms = prior.theta.size();
-        if (std::exchange(tried, atoms) == atoms) continue;
-        if (round < kDescent.prior_rounds && atoms > outcomes_ + 1) break;
-        prior.lower = bayes_risk(prior);
-        bounds.raise_lower(prior);
-        if (bounds.gap() <= kDescent.gap_share * tolerance_) return;
-      }
-    }
   }
 
  private:
@@ -129,7 +99,50 @@ class RuleDescent {
     double dual_length = 1;
   };
 
-  double margin() const { return std::max(kDescent.settled * tolerance_, kDescent.rounding) * now_.size; }
+  double margin() const { return std::max(settled_ * tolerance_, kDescent.rounding) * now_.size; }
+
+  // Goes on until no peak of the risk stands above the level.
+  void improve_rule(const PeaksOf& peaks_of, TableSolution& best) {
+    for (int scan = 0; scan < kDescent.most_scans && steps_ < kDescent.steps; ++scan) {
+      do {
+        advance();
+        grid_.adapt(now_);
+      } while (std::max({duality_gap(), decrement_, grid_.highest_risk() - now_.level}) > margin() &&
+               steps_ < kDescent.steps);
+      Table rule = table();
+      double highest = -kInf;
+      std::vector<double> missed;
+      for (const Evaluated& peak : peaks_of(rule)) {
+        highest = std::max(highest, peak.y);
+        if (peak.y > now_.level + margin()) missed.push_back(peak.x);
+      }
+      if (highest < best.bounds.upper) {
+        best.bounds.upper = highest;
+        best.rule = std::move(rule);
+      }
+      if (missed.empty()) break;
+      grid_.add(missed, now_);
+    }
+  }
+
+  // Returns whether the gap has closed. Unless this is the `last` try, a prior with more atoms than any game
+  // needs is passed over.
+  bool improve_prior(const BayesRiskOf& bayes_risk, const bool last, PriorBounds& bounds) {
+    // A change of the grid disturbs the multipliers, so they are taken after two steps without one.
+    advance();
+    advance();
+    std::size_t tried = 0;
+    for (const double budget : kDescent.budgets) {
+      PriorBounds prior = grid_.prior(budget * tolerance_);
+      const std::size_t atoms = prior.theta.size();
+      if (!last && atoms > outcomes_ + 1) break;
+      if (std::exchange(tried, atoms) == atoms) continue;
+      prior.lower = bayes_risk(prior);
+      bounds.raise_lower(prior);
+      if (bounds.gap() <= kDescent.gap_share * tolerance_) return true;
+    }
+    return false;
+  }
 
   // The posterior means under a flat prior on the grid.
   void start_rule() {
@@ -364,6 +377,7 @@ class RuleDescent {
   const SupportDomain& domain_;
   const Scoring scoring_;
   double tolerance_;
+  double settled_ = kDescent.settled;
   std::size_t outcomes_;
   ConstraintGrid grid_;
   Iterate now_;
@@ -383,10 +397,7 @@ class RuleDescent {
 TableSolution descend_rule(const CountExperiment& experiment, const SupportDomain& domain,
                            const Interval& actions, const PeaksOf& peaks_of, const BayesRiskOf& bayes_risk,
                            const double tolerance) {
-  RuleDescent descent(experiment, domain, experiment.centred(actions), tolerance);
-  TableSolution found = descent.find_rule(peaks_of);
-  descent.find_prior(bayes_risk, found.bounds);
-  return found;
+  return RuleDescent(experiment, domain, experiment.centred(actions), tolerance).run(peaks_of, bayes_risk);
 }
 
 }  // namespace minimaxr
