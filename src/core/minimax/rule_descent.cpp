@@ -56,6 +56,18 @@ double step_within(const double length, const double value, const double change)
   return change < 0 ? std::min(length, -kDescent.to_boundary * value / change) : length;
 }
 
+// Keeps the rule if it is the best so far, and returns the peaks of its risk.
+std::vector<Evaluated> consider(const Table& rule, const PeaksOf& peaks_of, TableSolution& best) {
+  std::vector<Evaluated> peaks = peaks_of(rule);
+  double highest = -kInf;
+  for (const Evaluated& peak : peaks) highest = std::max(highest, peak.y);
+  if (highest < best.bounds.upper) {
+    best.bounds.upper = highest;
+    best.rule = rule;
+  }
+  return peaks;
+}
+
 class RuleDescent {
  public:
   RuleDescent(const CountExperiment& experiment, const SupportDomain& domain, const Interval& actions,
@@ -109,20 +121,15 @@ class RuleDescent {
         grid_.adapt(now_);
       } while (std::max({duality_gap(), decrement_, grid_.highest_risk() - now_.level}) > margin() &&
                steps_ < kDescent.steps);
-      Table rule = table();
-      double highest = -kInf;
       std::vector<double> missed;
-      for (const Evaluated& peak : peaks_of(rule)) {
-        highest = std::max(highest, peak.y);
+      for (const Evaluated& peak : consider(table(), peaks_of, best)) {
         if (peak.y > now_.level + margin()) missed.push_back(peak.x);
-      }
-      if (highest < best.bounds.upper) {
-        best.bounds.upper = highest;
-        best.rule = std::move(rule);
       }
       if (missed.empty()) break;
       grid_.add(missed, now_);
     }
+    // No interior point reaches a risk of 0, as where the data tell the states apart.
+    if (steps_ >= kDescent.steps) consider(now_.rule.anchor, peaks_of, best);
   }
 
   // Returns whether the gap has closed. Unless this is the `last` try, a prior with more atoms than any game
@@ -202,15 +209,11 @@ class RuleDescent {
     offset += std::exchange(anchor, nearest) - nearest;
   }
 
-  // An offset that is lost in the rounding of any other estimate is dropped, so that a risk can be exactly 0.
   Table table() const {
     Table rule = now_.rule.anchor;
     for (std::size_t b = 0; b < rule.size(); ++b)
-      rule[b] = tabulate([&](const std::size_t i) {
-        const double offset = now_.rule.offset[b][i];
-        return scoring_.actions.clamp(rule[b][i] +
-                                      (std::abs(offset) < kEpsilon * scoring_.typical_error ? 0 : offset));
-      });
+      rule[b] = tabulate(
+          [&](const std::size_t i) { return scoring_.actions.clamp(rule[b][i] + now_.rule.offset[b][i]); });
     return rule;
   }
 
