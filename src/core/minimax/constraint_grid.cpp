@@ -211,11 +211,13 @@ PriorBounds ConstraintGrid::prior(const double budget) const {
     double truth;  // in typical errors, which keeps apart the two sides of a jump
   };
   std::vector<Cluster> clusters;
-  for (const RiskConstraint& each : constraints_) clusters.push_back({each.place, each.multiplier, each.risk.state().truth[0][0] / scoring_.typical_error});
+  for (const RiskConstraint& each : constraints_)
+    clusters.push_back({each.place, each.multiplier, each.risk.state().truth[0][0] / scoring_.typical_error});
   const auto cost = [&](const std::size_t i) {
     if (i + 1 >= clusters.size()) return kInf;
     const auto [a, b] = std::pair{clusters[i], clusters[i + 1]};
-    return a.weight / (a.weight + b.weight) * b.weight * std::max(square(b.place - a.place), square(b.truth - a.truth));
+    return a.weight / (a.weight + b.weight) * b.weight *
+           std::max(square(b.place - a.place), square(b.truth - a.truth));
   };
   // Each pass merges the pairs that are cheaper than those beside them.
   for (std::size_t before = 0; std::exchange(before, clusters.size()) != clusters.size();) {
