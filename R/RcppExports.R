@@ -177,8 +177,8 @@ core_unbeaten <- function(spec, own, as_rival, terms) {
     .Call(`_minimaxr_core_unbeaten`, spec, own, as_rival, terms)
 }
 
-core_nested_moments <- function(spec, theta, truth, with_moments) {
-    .Call(`_minimaxr_core_nested_moments`, spec, theta, truth, with_moments)
+core_nested_moments <- function(spec, points, with_moments) {
+    .Call(`_minimaxr_core_nested_moments`, spec, points, with_moments)
 }
 
 core_risk_curve <- function(spec, rules, theta) {

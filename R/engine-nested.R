@@ -50,31 +50,35 @@ misses_call <- function(lower, upper, null) {
   Reduce(function(a, b) call("|", a, b), Filter(length, sides)) %||% 0
 }
 
-# A function from one theta to the rule's `risk`, `error`, `bias` and `variance` there.
+# A function from the rows of `theta` to the rule's `risk`, `error`, `bias` and `variance` there.
 nested_risk <- function(problem, rule, name, with_moments = FALSE, scoring = several_scoring(problem)) {
   model <- problem$model
   call <- problem$call
   terms <- nested_terms(rule, problem, scoring$spec$core_loss)
-  specs <- lapply(terms, term_spec, nested_margins(model, c(0, 1)))
+  margins <- nested_margins(model, c(0, 1))
+  specs <- lapply(terms, term_spec, margins)
   factors <- vapply(terms, `[[`, 0, "factor")
   function(theta) {
-    theta <- matrix(theta, 1)
+    theta <- matrix(theta, ncol = 2)
+    count <- nrow(theta)
     truth <- check_defined(suppressWarnings(scoring$truth(theta)), theta, "the estimand", call)
-    weight <- check_defined(scoring$weight(theta), theta, "the weight", call)
-    margins <- nested_margins(model, theta)
-    found <- stack_columns(lapply(specs, function(spec) {
-      spec[c("inner", "outer")] <- margins$models[margins$order]
-      found <- run_core(core_nested_moments, spec, theta[margins$order], truth, with_moments, call = call)
+    weight <- rep_len(check_defined(scoring$weight(theta), theta, "the weight", call), count)
+    points <- list(inner = theta[, margins$order[1]], outer = theta[, margins$order[2]], truth = rep_len(truth, count))
+    stretch <- if (model$kind == "normal_mean_variance") sqrt(theta[, 2]) else rep(1, count)
+    found <- lapply(specs, function(spec) {
+      found <- run_core(core_nested_moments, spec, c(points, list(se = spec$se * stretch)), with_moments, call = call)
       place <- found$undefined[margins$order] * margins$factor
-      if (length(place) > 0) refuse_undefined(name, place, theta, call)
+      if (length(place) > 0) refuse_undefined(name, place, theta[found$row, ], call)
       found
-    }))
-    risk <- weigh(weight, sum(factors * found$risk))
-    bias <- sum(factors * found$bias)
+    })
+    # A row for each term.
+    field <- function(name) matrix(unlist(lapply(found, `[[`, name)), ncol = count, byrow = TRUE)
+    risk <- weigh(weight, colSums(factors * field("risk")))
+    bias <- colSums(factors * field("bias"))
+    variance <- colSums(factors * (field("variance") + (field("bias") - rep(bias, each = length(factors)))^2))
     list(
-      risk = risk, error = if (is.finite(risk)) weigh(abs(weight), sum(abs(factors) * found$error)) else 0, bias = bias,
-      variance = if (is.finite(bias)) sum(factors * (found$variance + (found$bias - bias)^2)) else Inf,
-      truncated = any(found$truncated)
+      risk = risk, error = replace(weigh(abs(weight), colSums(abs(factors) * field("error"))), !is.finite(risk), 0),
+      bias = bias, variance = replace(variance, !is.finite(bias), Inf), truncated = colSums(field("truncated")) > 0
     )
   }
 }
@@ -83,11 +87,40 @@ term_spec <- function(term, margins) {
   variables <- c("x1", "x2")
   scaled <- lapply(rlang::set_names(variables), as.name)
   if (margins$factor[2] != 1) scaled$x2 <- call("*", quote(x2), margins$factor[2])
+  models <- margins$models[margins$order]
+  ratio <- if (use_shortcuts()) combination_ratio(term$action, margins$order) else NA
+  inner_only <- !is.na(ratio) && (ratio == 0 || models[[2]]$kind == "normal")
   list(
+    outer = models[[2]], inner_only = inner_only,
+    se = sqrt(core_resolution(models[[1]])^2 + if (inner_only) (ratio * core_resolution(models[[2]]))^2 else 0),
     formula = placed_formula(with_singular_places(replace_names(term$action, scaled)), variables[margins$order]),
     infinite = any(is.infinite(translated_numbers(term$action))), loss = term$loss,
     hints = if (innermost_loss(term$loss)$kind == "custom") c(0, innermost_loss(term$loss)$hints)
   )
+}
+
+# The r for which an expression reads the statistics only as inner + r * outer, which is normal if both are. NA if there
+# is none.
+combination_ratio <- function(expr, order) {
+  slopes <- straight_slopes(expr)
+  ratios <- slopes[, order[2]] / slopes[, order[1]]
+  alike <- all(is.finite(ratios)) && all(abs(ratios - ratios[1]) <= ratio_tolerance * abs(ratios[1]))
+  if (is.null(slopes)) 0 else if (alike) ratios[1] else NA
+}
+
+# Allows for the rounding of slopes that are equal on paper.
+ratio_tolerance <- 1e-12
+
+# The slopes in `x1` and `x2` of the largest straight parts of an expression, in a row for each.
+straight_slopes <- function(expr) {
+  if (!any(c("x1", "x2") %in% all.vars(expr))) {
+    NULL
+  } else if (polynomial_degree(expr, c(x1 = 1, x2 = 1)) <= 1) {
+    values <- nested_actions(list(action = expr), rbind(0, diag(2)))
+    rbind(values[-1] - values[1])
+  } else {
+    do.call(rbind, lapply(as.list(expr)[-1], straight_slopes))
+  }
 }
 
 # Declares the zeros of denominators, and of whatever has a power or a logarithm taken.
@@ -109,7 +142,7 @@ refuse_undefined <- function(name, statistic, theta, call) {
   ), "code", call)
 }
 
-# The columns of a `nested_risk()` at each row of `theta`.
+# The columns that a function of one theta gives at each row of `theta`.
 at_each_theta <- function(risk, theta) {
   report <- progress_bar(environment())
   stack_columns(lapply(seq_len(nrow(theta)), function(i) {
@@ -123,7 +156,10 @@ engine_curves.minimaxr_engine_nested <- function(engine, problem, rules, theta) 
   measured <- is.null(problem$loss[["scores"]])
   curves <- stack_columns(Map(function(rule, name) {
     check_nested_actions(rule, name, problem, theta)
-    found <- at_each_theta(nested_risk(problem, rule, name, measured), theta)
+    first <- first_alike(theta, rule, problem, measured)
+    solved <- unique(first)
+    found <- nested_risk(problem, rule, name, measured)(theta[solved, , drop = FALSE])
+    found <- lapply(found, `[`, match(first, solved))
     if (any(found$truncated)) {
       note <- paste(rule_name(name), "has no finite value for some data of negligible chance, which are left out.")
       warn_of_omissions(note, NULL, problem$call)

@@ -51,6 +51,24 @@ survive_shift <- function(scores, sides) {
   all(vapply(scores, stays, NA))
 }
 
+# For each row of `theta`, the first from which it differs only by a shift that leaves the rule's risk as it is, and its
+# errors too if those are `measured`.
+first_alike <- function(theta, rule, problem, measured) {
+  model <- problem$model
+  scores <- score_calls(rule, problem)
+  if (measured) {
+    estimand <- estimand_function(model, problem$call)$expr
+    error <- function(term) if (!is.null(estimand)) call("-", term$action, estimand)
+    scores <- c(scores, lapply(nested_terms(rule, problem), error))
+  }
+  idle <- if (use_shortcuts()) Find(function(i) survive_shift(scores, i), normal_sides(model))
+  if (is.null(idle)) seq_len(nrow(theta)) else match(theta[, 3 - idle], theta[, 3 - idle])
+}
+
+normal_sides <- function(model) {
+  if (model$kind == "normal_mean_variance") 1 else which(vapply(model$arms, `[[`, "", "kind") == "normal")
+}
+
 # For a normal sample that is stretched about `centre`, the power of the stretch by which all the scores grow; NULL if
 # there is none.
 stretch_degree <- function(scores, centre) {
@@ -75,7 +93,7 @@ fixed_side <- function(box, i, value) {
 # only the `difference` of the thetas. Risks that grow `without_bound` do so towards that variance.
 reduced_box <- function(box, scores, kept, model) {
   spread <- model$kind == "normal_mean_variance"
-  normal <- if (spread) 1 else which(vapply(model$arms, `[[`, "", "kind") == "normal")
+  normal <- normal_sides(model)
   for (i in normal) {
     if (survive_shift(c(scores, kept), i)) box <- fixed_side(box, i, nearest_in(c(box$lower[i], box$upper[i]), 0))
   }

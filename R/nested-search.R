@@ -82,7 +82,7 @@ along_line <- function(generic, line, problem, rules, ..., centre = NULL) {
   anchors <- unique(anchors[is.finite(anchors)])
   generic(new_engine("scalar"), within, ..., rules = Map(function(rule, name) {
     risk <- nested_risk(problem, rule, name)
-    fn <- function(t) unlist(risk(line$theta(t))[c("risk", "error")])
+    fn <- function(t) unlist(risk(line$theta(t))[c("risk", "error")], use.names = FALSE)
     list(core = list(kind = "line", fn = fn, anchors = anchors), tolerance = nested_tolerance)
   }, rules, names(rules)))
 }

@@ -529,15 +529,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_nested_moments
-Rcpp::List core_nested_moments(const Rcpp::List& spec, const std::vector<double>& theta, const double truth, const bool with_moments);
-RcppExport SEXP _minimaxr_core_nested_moments(SEXP specSEXP, SEXP thetaSEXP, SEXP truthSEXP, SEXP with_momentsSEXP) {
+Rcpp::List core_nested_moments(const Rcpp::List& spec, const Rcpp::List& points, const bool with_moments);
+RcppExport SEXP _minimaxr_core_nested_moments(SEXP specSEXP, SEXP pointsSEXP, SEXP with_momentsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
-    Rcpp::traits::input_parameter< const std::vector<double>& >::type theta(thetaSEXP);
-    Rcpp::traits::input_parameter< const double >::type truth(truthSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type points(pointsSEXP);
     Rcpp::traits::input_parameter< const bool >::type with_moments(with_momentsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_nested_moments(spec, theta, truth, with_moments));
+    rcpp_result_gen = Rcpp::wrap(core_nested_moments(spec, points, with_moments));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -970,7 +969,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_minimaxr_core_actions", (DL_FUNC) &_minimaxr_core_actions, 1},
     {"_minimaxr_core_risk_set", (DL_FUNC) &_minimaxr_core_risk_set, 3},
     {"_minimaxr_core_unbeaten", (DL_FUNC) &_minimaxr_core_unbeaten, 4},
-    {"_minimaxr_core_nested_moments", (DL_FUNC) &_minimaxr_core_nested_moments, 4},
+    {"_minimaxr_core_nested_moments", (DL_FUNC) &_minimaxr_core_nested_moments, 3},
     {"_minimaxr_core_risk_curve", (DL_FUNC) &_minimaxr_core_risk_curve, 3},
     {"_minimaxr_core_display_grid", (DL_FUNC) &_minimaxr_core_display_grid, 4},
     {"_minimaxr_core_max_risk", (DL_FUNC) &_minimaxr_core_max_risk, 2},

@@ -33,11 +33,14 @@ std::optional<Formula::Term> read_term(const SEXP expr, Formula& formula) {
 }
 
 std::unique_ptr<Expectation> read_line_risk(const Rcpp::List& spec) {
-  const auto risk = [f = batch_function(spec, "fn")](const double place) {
-    const std::vector<double> found = f({place}).values;
-    return Approximation{found.at(0), found.at(1)};
+  // The risks, and then their errors.
+  const auto risks = [f = batch_function(spec, "fn")](const std::vector<double>& places) {
+    const std::vector<double> found = f(places).values;
+    std::vector<Approximation> paired(places.size());
+    for (std::size_t i = 0; i < places.size(); ++i) paired[i] = {found.at(i), found.at(places.size() + i)};
+    return paired;
   };
-  return risk_along_line(risk, numbers(spec, "anchors"));
+  return risk_along_line(risks, numbers(spec, "anchors"));
 }
 
 }  // namespace

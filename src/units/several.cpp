@@ -13,6 +13,7 @@
 #include "core/several/proved_maximum.cpp"
 #include "core/several/marginal.cpp"
 #include "core/several/bivariate.cpp"
+#include "core/several/convolution.cpp"
 #include "core/several/joint_law.cpp"
 #include "core/several/joint_summary.cpp"
 #include "core/several/joint_posteriors.cpp"

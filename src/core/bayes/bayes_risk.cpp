@@ -100,7 +100,11 @@ Approximation over_theta(const Problem& problem, RiskFunction& risk, const Distr
     double previous = kNaN;
     const Block thetas =
         atoms ? nodes.anchor : each(nodes.values(), [&](const double at) { return inside.clamp(at); });
-    if (pass != Observable::Pass::rough) risk.prefetch({thetas.begin(), thetas.end()});
+    std::vector<double> likely;
+    for (std::size_t i = 0; i < kBlock; ++i) {
+      if (sample.log_weight[i] > kLogUnderflow && (i == 0 || thetas[i] != thetas[i - 1])) likely.push_back(thetas[i]);
+    }
+    if (!likely.empty()) risk.prefetch(likely);
     for (std::size_t i = 0; i < kBlock; ++i) {
       const double theta = thetas[i];
       // No finite double survives so small a weight, and an infinite risk here would only be an overflow.

@@ -36,10 +36,11 @@ class RiskFunction {
 
   Approximation operator()(double theta) { return at(theta, false).risk; }
   Moments at(double theta, bool with_moments);
-  // Has a user's estimand and weight evaluated in one call, at thetas that are about to be asked for.
+  // Has users' code evaluated in one call, at thetas that are about to be asked for.
   void prefetch(const std::vector<double>& theta) const {
     problem_->estimand->at(theta);
     if (problem_->weight) problem_->weight->values(theta);
+    expectation_->prefetch(theta);
   }
   std::vector<Moments> curve(const std::vector<double>& theta);
   double envelope(const double theta) { return expectation_->envelope(theta, problem_->estimand->at(theta)); }

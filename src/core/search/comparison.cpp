@@ -105,7 +105,7 @@ class Comparer {
   // Visits the sites, and then the places between them where two risks come close enough to cross twice.
   void explore(const std::vector<Site>& sites) {
     std::vector<const Risks*> at;
-    risks_.front().prefetch(thetas_of(sites));
+    for (RiskFunction& risk : risks_) risk.prefetch(thetas_of(sites));
     for (const Site& site : sites) {
       problem_.progress(static_cast<double>(at.size()) / static_cast<double>(sites.size()));
       at.push_back(&visit(site.theta, site.place));

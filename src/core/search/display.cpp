@@ -29,8 +29,8 @@ void add_detail(RiskFunction& risk, std::vector<double> candidates, std::vector<
     return entry->second;
   };
   risk.prefetch(theta);
-  risk.prefetch(candidates);
   for (const double at : theta) value(at);
+  risk.prefetch(candidates);
   for (const double at : candidates) value(at);
   for (int round = 0; round < kDisplay.rounds && !candidates.empty() && theta.size() < kDisplay.most_points;
        ++round) {

@@ -124,6 +124,24 @@ Bivariate::Bivariate(PairCode code, const std::array<std::vector<const Marginal*
     return marginals[axis][marginals[axis].size() / 2]->typical();
   };
   separate({middle(0), middle(1)}, supports, grids);
+  affine_ = as_affine(grids);
+}
+
+std::optional<Affine> Bivariate::as_affine(const std::array<std::vector<double>, 2>& grids) const {
+  const double base = at(0, 0);
+  const Affine g{base, {at(1, 0) - base, at(0, 1) - base}};
+  if (!std::isnormal(g.slopes[0]) || !std::isnormal(g.slopes[1])) return std::nullopt;
+  for (const double first : grids[0]) {
+    const std::vector<double> values = along(1, std::vector(grids[1].size(), first), grids[1]);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const double u = g.slopes[0] * first;
+      const double v = g.slopes[1] * grids[1][i];
+      if (!(std::abs(base + u + v - values[i]) <=
+            kBivariate.rounding * (std::abs(base) + std::abs(u) + std::abs(v))))
+        return std::nullopt;
+    }
+  }
+  return g;
 }
 
 std::vector<double> Bivariate::along(const std::size_t axis, const std::vector<double>& fixed,

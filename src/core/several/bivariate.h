@@ -5,7 +5,7 @@
 #include <map>
 
 #include "core/problem/problem.h"
-#include "core/several/marginal.h"
+#include "core/several/convolution.h"
 
 namespace minimaxr {
 
@@ -59,6 +59,8 @@ class Bivariate {
   double direction(const std::size_t axis) const { return direction_[axis]; }
   // An interval that holds all its values.
   const Interval& bounds() const { return bounds_; }
+  // Nothing unless it is straight in both parameters, and depends on each.
+  const std::optional<Affine>& affine() const { return affine_; }
   // Whether it crosses this level just where the two parameters are equal.
   bool splits_on_diagonal(double level) const;
   std::vector<double> branches(std::size_t axis, double fixed, const Marginal& moving) const;
@@ -80,6 +82,7 @@ class Bivariate {
   void scan(const Level& level, std::size_t axis, const Marginal& moving, Bracket row, LevelSet& set,
             std::vector<Bracket>& brackets) const;
   void narrow(const Level& level, std::size_t axis, std::vector<Bracket>& brackets) const;
+  std::optional<Affine> as_affine(const std::array<std::vector<double>, 2>& grids) const;
   void separate(const std::array<Peak, 2>& anchor, const std::array<Interval, 2>& supports,
                 const std::array<std::vector<double>, 2>& grids);
 
@@ -87,6 +90,7 @@ class Bivariate {
   std::array<double, 2> direction_{0, 0};
   Interval bounds_;
   double on_diagonal_ = kNaN;
+  std::optional<Affine> affine_;
   std::optional<Separation> separation_;
   mutable std::map<const Marginal*, std::array<double, 2>> change_moments_;
 };

@@ -103,6 +103,37 @@ std::vector<Cut> JointLaw::outer_cuts(const Product& product, const std::vector<
   return cuts;
 }
 
+bool JointLaw::convolves() const {
+  return convolution_ != nullptr && spikes_.empty() &&
+         std::all_of(products_.begin(), products_.end(),
+                     [&](const Product& product) { return convolution_->serves(product.pair()); });
+}
+
+std::optional<Approximation> JointLaw::convolved_chance(const Product& product, const Interval& values,
+                                                        const Region region) const {
+  if (convolution_ == nullptr || !convolution_->serves(product.pair())) return std::nullopt;
+  const std::array<bool, 2> cuts{values.lower > g_.bounds().lower, values.upper < g_.bounds().upper};
+  // The chance between two values would be a difference of tails.
+  if (region == Region::inside && cuts[0] == cuts[1]) return std::nullopt;
+  Approximation total;
+  for (std::size_t end = 0; end < 2; ++end) {
+    if (!cuts[end]) continue;
+    const double side = (end == 1) == (region == Region::outside) ? 1 : -1;
+    const auto tail = convolution_->tail(product.pair(), end == 0 ? values.lower : values.upper, side);
+    if (!tail) return std::nullopt;
+    total += tail->mean;
+  }
+  return Approximation{std::min(1.0, total.value), total.error};
+}
+
+std::optional<SlopedMean> JointLaw::convolved_risk(const Loss& loss, const double action) const {
+  if (!loss.traits().of_error || loss.traits().actions || !std::isfinite(action) || !convolves())
+    return std::nullopt;
+  // The mean of a loss that is 0 on a half line falls to 0, where its logarithm cannot follow.
+  if (loss.traits().linear && loss.value(0, -1) * loss.value(0, 1) == 0) return std::nullopt;
+  return mixed([&](const MarginalPair& pair) { return convolution_->risk(pair, loss, action); });
+}
+
 Approximation JointLaw::product_chance(const Product& product, const Interval& values,
                                        const Region region) const {
   const Level from{values.lower, false};
@@ -110,6 +141,7 @@ Approximation JointLaw::product_chance(const Product& product, const Interval& v
   const Interval& all = g_.bounds();
   if (from.holds(all.lower) == from.holds(all.upper) && to.holds(all.lower) == to.holds(all.upper))
     return {is_in(all.lower, values, region) ? 1.0 : 0.0, 0};
+  if (const auto tails = convolved_chance(product, values, region)) return *tails;
   const Marginal& outer = *product.first;
   const Marginal& inner = *product.second;
   const Interval support = outer.distribution().support();
@@ -308,6 +340,7 @@ Approximation JointLaw::risk(const Loss& loss, const double action) const {
     const double factor = loss.traits().quadratic;
     return {factor * (variance + square(miss)), factor * 2 * (miss + std::sqrt(variance)) * mean.error};
   }
+  if (const auto known = convolved_risk(loss, action)) return known->mean;
   std::vector<Level> levels;
   for (const Kink& kink : loss.traits().kinks) {
     const double level = action - kink.error_for(action);

@@ -16,15 +16,18 @@ class JointLaw {
     double weight;
     const Marginal* first;
     const Marginal* second;
+
+    MarginalPair pair() const { return {first, second}; }
   };
   struct Spike {
     double value;  // of g
     double weight;
   };
 
-  // The weights of the two kinds sum to 1.
-  JointLaw(const Bivariate& g, std::vector<Product> products, std::vector<Spike> spikes)
-      : g_(g), products_(std::move(products)), spikes_(std::move(spikes)) {}
+  // The weights of the two kinds sum to 1. `convolution` may be null.
+  JointLaw(const Bivariate& g, const Convolution* const convolution, std::vector<Product> products,
+           std::vector<Spike> spikes)
+      : g_(g), convolution_(convolution), products_(std::move(products)), spikes_(std::move(spikes)) {}
 
   const std::vector<Product>& products() const { return products_; }
   // Of an interval with its ends, or of the rest of the line.
@@ -50,6 +53,25 @@ class JointLaw {
  private:
   using Transform = std::function<Block(const Block& g)>;
 
+  // Short cuts for a mixture of convolutions. They give nothing for any other law, or where they fail.
+  bool convolves() const;
+  template <class Of>
+  std::optional<SlopedMean> mixed(const Of& of) const {
+    SlopedMean total;
+    for (const Product& product : products_) {
+      const std::optional<SlopedMean> part = of(product.pair());
+      if (!part) return std::nullopt;
+      total.mean += {product.weight * part->mean.value, product.weight * part->mean.error};
+      total.slope += product.weight * part->slope;
+    }
+    return total;
+  }
+  std::optional<Approximation> convolved_chance(const Product& product, const Interval& values,
+                                                Region region) const;
+  std::optional<SlopedMean> convolved_risk(const Loss& loss, double action) const;
+  std::optional<double> convolved_quantile(double p, double complement) const;
+  std::optional<Action> convolved_action(const Loss& loss) const;
+
   bool continuous() const;
   std::vector<Spike> atoms() const;
   Distribution discrete() const;
@@ -63,6 +85,7 @@ class JointLaw {
   Approximation expect(const Transform& f, const std::vector<Level>& levels) const;
 
   const Bivariate& g_;
+  const Convolution* convolution_;
   std::vector<Product> products_;
   std::vector<Spike> spikes_;
 };

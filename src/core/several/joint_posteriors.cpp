@@ -55,6 +55,12 @@ JointPosteriors::JointPosteriors(JointPrior prior, JointData data, const PairCod
     }
   }
   g_ = std::make_unique<Bivariate>(code, surveyed);
+  if (const std::optional<Affine>& affine = g_->affine(); affine && shortcuts) {
+    const auto width = [&](const std::size_t arm) {
+      return std::abs(affine->slopes[arm]) * surveyed[arm][surveyed[arm].size() / 2]->typical().scale;
+    };
+    convolution_ = std::make_unique<Convolution>(*affine, width(0) > width(1) ? 0 : 1);
+  }
   ordered_ = ordered_ && possible && g_->direction(1) != 0;
 }
 
@@ -110,7 +116,7 @@ JointLaw JointPosteriors::at(const std::size_t outcome) const {
       throw Failure("The prior is improper: its integral is infinite.",
                     "A Bayes rule for impossible data needs a proper prior.");
   }
-  return {*g_, std::move(products), std::move(spikes)};
+  return {*g_, convolution_.get(), std::move(products), std::move(spikes)};
 }
 
 // The outcomes that share the first arm's statistic. The arms have monotone likelihood ratios, so under each

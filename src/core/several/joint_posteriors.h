@@ -51,7 +51,8 @@ class JointPosteriors {
   // For each product and arm: the posteriors, and last the prior if some data are impossible.
   std::vector<std::array<std::vector<Marginal>, 2>> marginals_;
   std::unique_ptr<const Bivariate> g_;
-  bool ordered_;  // the tails of g move one way with the second statistic
+  std::unique_ptr<const Convolution> convolution_;  // null unless g is affine
+  bool ordered_;                                    // the tails of g move one way with the second statistic
 };
 
 }  // namespace minimaxr

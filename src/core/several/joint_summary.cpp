@@ -17,7 +17,12 @@ struct JointSummarySettings {
   double window = 1e-5;        // over which a density is averaged, in spreads
   double lost_share = 1e-3;    // of a tail, that may lie where the doubles cannot follow it
   double plateau = 1e-9;       // densities that differ by this share are equal
-  int splits = 8;              // quantiles from which a search starts
+  // Under a convolution.
+  int newton_steps = 10;          // for a quantile, before the general search takes over
+  double last_step = 1e-6;        // in spreads; Newton's method leaves about its square
+  double root_tolerance = 1e-10;  // of the slope of a risk, in spreads
+  std::array<double, 5> starts{-1.5, -0.7, 0, 0.7, 1.5};  // of a search for an action, in scales of a peak
+  int splits = 8;                                         // quantiles from which a search starts
 };
 constexpr JointSummarySettings kJointSummary;
 
@@ -123,12 +128,37 @@ void JointLaw::check_resolved(const Product& product, const double side, const d
   }
 }
 
+// Newton's method on the logarithm of the smaller tail.
+std::optional<double> JointLaw::convolved_quantile(const double p, const double complement) const {
+  if (!convolves()) return std::nullopt;
+  const double side = p <= complement ? -1 : 1;
+  const auto [center, spread] = bulk();
+  double value = center + spread * rough_normal_quantile(p, complement);
+  if (!g_.bounds().surrounds(value)) value = Interval{center, g_.bounds().clamp(value)}.middle();
+  for (int iteration = 0; iteration < kJointSummary.newton_steps; ++iteration) {
+    const auto tail = mixed([&](const MarginalPair& pair) { return convolution_->tail(pair, value, side); });
+    if (!tail) break;
+    const double chance = tail->mean.value;
+    const double step = std::log(std::min(p, complement) / chance) * chance / tail->slope;
+    if (!std::isfinite(step)) break;
+    // Far in a tail the chance changes within much less than a spread.
+    const double scale = std::min(spread, std::abs(chance / tail->slope));
+    const double next = value + std::clamp(step, -2 * spread, 2 * spread);
+    // By symmetry a median is often 0, where it may tie with the truth.
+    if (std::abs(step) < kJointSummary.last_step * scale)
+      return std::abs(next) < kJointSummary.tolerance * scale ? 0 : next;
+    value = g_.bounds().surrounds(next) ? next : Interval{value, g_.bounds().clamp(next)}.middle();
+  }
+  return std::nullopt;
+}
+
 Interval JointLaw::quantile(const double p, const double complement) const {
   if (!continuous()) return minimaxr::quantile(discrete(), p, complement);
   if (p == 0 || complement == 0) {
     const double end = extreme(p == 0 ? -1 : 1);
     return {end, end};
   }
+  if (const std::optional<double> value = convolved_quantile(p, complement)) return {*value, *value};
   for (const Product& product : products_) {
     check_resolved(product, -1, kJointSummary.lost_share * p, Marginal::kResolved);
     check_resolved(product, 1, kJointSummary.lost_share * complement, Marginal::kResolved);
@@ -255,6 +285,55 @@ double JointLaw::mode() const {
   return found;
 }
 
+// The root of the risk's slope in each valley among the starting points.
+std::optional<Action> JointLaw::convolved_action(const Loss& loss) const {
+  if (!convolves()) return std::nullopt;
+  bool failed = false;
+  const auto risk_at = [&](const double action) {
+    const std::optional<SlopedMean> found = failed ? std::nullopt : convolved_risk(loss, action);
+    failed = !found;
+    return found.value_or(SlopedMean{});
+  };
+  const Function slope = [&](const double action) { return risk_at(action).slope; };
+  const auto [center, spread] = bulk();
+  std::vector<double> starts{center};
+  for (std::size_t j = 0; j < products_.size() && !loss.traits().strictly_convex; ++j) {
+    for (const Peak& peak : convolution_->peaks(products_[j].pair())) {
+      for (const double z : kJointSummary.starts) {
+        const double start = peak.location + z * peak.scale;
+        const auto crowds = [&](const double other) { return std::abs(other - start) < peak.scale / 2; };
+        if (g_.bounds().surrounds(start) && std::none_of(starts.begin(), starts.end(), crowds))
+          starts.push_back(start);
+      }
+    }
+  }
+  std::sort(starts.begin(), starts.end());
+  std::vector<Evaluated> slopes;
+  slopes.reserve(starts.size());
+  for (const double start : starts) slopes.push_back({start, slope(start)});
+  // Outward, until the risk rises.
+  for (const double side : {-1.0, 1.0}) {
+    std::reverse(slopes.begin(), slopes.end());
+    for (double step = kJointSummary.first_step * spread; !(side * slopes.back().y > 0);
+         step *= kJointSummary.growth) {
+      const double next = slopes.back().x + side * step;
+      if (failed || !g_.bounds().surrounds(next) || step > kUnderflowZ * spread) return std::nullopt;
+      slopes.push_back({next, slope(next)});
+    }
+  }
+  std::vector<double> valleys;
+  for (std::size_t i = 1; i < slopes.size(); ++i) {
+    if (slopes[i - 1].y < 0 && slopes[i].y >= 0)
+      valleys.push_back(secant_root(slope, slopes[i - 1], slopes[i], kJointSummary.root_tolerance * spread));
+  }
+  if (valleys.empty()) return std::nullopt;
+  const Minimum best = minimise_over(
+      [&](const double action) { return valleys.size() > 1 ? risk_at(action).mean.value : 0; }, valleys);
+  const double error = kJointSummary.stated_error * spread;
+  const double action = std::abs(best.range.lower) < error ? 0 : best.range.lower;
+  return failed ? std::nullopt : std::optional(Action{action, best.unique, error});
+}
+
 Action JointLaw::best_action(const Loss& loss) const {
   const std::optional<Space>& allowed = loss.traits().actions;
   if (!continuous()) {
@@ -264,6 +343,7 @@ Action JointLaw::best_action(const Loss& loss) const {
     const std::optional<Action> known = allowed ? std::nullopt : loss.best_action(posterior);
     return known ? *known : posterior.minimise(loss, allowed.value_or(Space{values.support(), {}}));
   }
+  if (const std::optional<Action> action = convolved_action(loss)) return *action;
   Objective objective{[&](const double action) { return risk(loss, action).value; }};
   std::vector<double> candidates;
   for (const Spike& atom : atoms()) candidates.push_back(atom.value);

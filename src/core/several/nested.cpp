@@ -1,5 +1,6 @@
 #include "core/several/nested.h"
 
+#include <map>
 #include <numeric>
 
 #include "core/numerics/kronrod.h"
@@ -86,7 +87,12 @@ class NestedIntegral {
         rule_.add_call("split_at", {value, rule_.add_constant(truth + error)});
     };
     for (const Kink& kink : problem.loss.traits().kinks) split_at(kink.error_at(truth));
-    for (const double error : problem.hints) split_at(error);
+    const std::vector<Kink>& kinks = problem.loss.traits().kinks;
+    for (const double error : problem.hints) {
+      if (std::none_of(kinks.begin(), kinks.end(),
+                       [&](const Kink& kink) { return kink.error_at(truth) == error; }))
+        split_at(error);
+    }
   }
 
   Moments moments(const bool wanted) {
@@ -102,13 +108,14 @@ class NestedIntegral {
     dispatch(
         problem_.outer,
         [&](const ContinuousModel& model) {
-          find_poles(Formula::kTheta, model, theta_.outer, typical_inner_);
+          if (!problem_.inner_only) find_poles(Formula::kTheta, model, theta_.outer, typical_inner_);
         },
         [](const Model&) {});
     channels_ = !wanted || diverges_[1] ? 1 : diverges_[2] ? 2 : 3;
     const Integrals sums =
-        diverges_[0] && channels_ == 1
-            ? Integrals{}
+        diverges_[0] && channels_ == 1 ? Integrals{}
+        : problem_.inner_only
+            ? given(problem_.outer.discrete() ? typical_outer : theta_.outer, 0)
             : dispatch(
                   problem_.outer, [&](const LatticeModel& model) { return sum_over(model); },
                   [&](const ContinuousModel& model) { return integrate_over(model); },
@@ -311,10 +318,18 @@ class NestedIntegral {
 
 class AlongLine final : public Expectation {
  public:
-  AlongLine(std::function<Approximation(double)> risk, std::vector<double> anchors)
-      : risk_(std::move(risk)), anchors_(std::move(anchors)) {}
+  AlongLine(LineRisks risks, std::vector<double> anchors) : risks_(std::move(risks)), anchors_(std::move(anchors)) {}
 
-  Moments at(const double place, double, bool) override { return {risk_(place)}; }
+  void prefetch(const std::vector<double>& places) override {
+    known_.clear();
+    if (places.empty()) return;
+    const std::vector<Approximation> risks = risks_(places);
+    for (std::size_t i = 0; i < places.size(); ++i) known_[places[i]] = risks.at(i);
+  }
+  Moments at(const double place, double, bool) override {
+    const auto known = known_.find(place);
+    return {known != known_.end() ? known->second : risks_({place}).at(0)};
+  }
   bool exact() const override { return false; }
   std::optional<std::vector<RuleAtom>> atoms(const Interval&, const Interval&) override {
     return std::vector<RuleAtom>();
@@ -323,7 +338,8 @@ class AlongLine final : public Expectation {
   double reach() const override { return kNested.reach; }
 
  private:
-  std::function<Approximation(double)> risk_;
+  LineRisks risks_;
+  std::map<double, Approximation> known_;
   std::vector<double> anchors_;
 };
 
@@ -334,9 +350,9 @@ Moments nested_moments(const NestedProblem& problem, const Nested& theta, const 
   return NestedIntegral(problem, theta, truth).moments(with_moments);
 }
 
-std::unique_ptr<Expectation> risk_along_line(std::function<Approximation(double)> risk,
+std::unique_ptr<Expectation> risk_along_line(LineRisks risks,
                                              std::vector<double> anchors) {
-  return std::make_unique<AlongLine>(std::move(risk), std::move(anchors));
+  return std::make_unique<AlongLine>(std::move(risks), std::move(anchors));
 }
 
 }  // namespace minimaxr

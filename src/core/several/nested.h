@@ -23,6 +23,9 @@ struct NestedProblem {
   Formula rule;
   bool names_infinity;  // an infinite estimate may be meant
   const Loss& loss;
+  // The outer statistic is held at its mean: the rule does not read it, or reads it only in one
+  // straight combination with the inner one, whose spread then includes its own.
+  bool inner_only;
   std::vector<double> hints;  // errors at which a user's loss is likely to break
 };
 
@@ -34,8 +37,10 @@ struct UndefinedAt : std::exception {
 
 Moments nested_moments(const NestedProblem& problem, const Nested& theta, double truth, bool with_moments);
 
+using LineRisks = std::function<std::vector<Approximation>(const std::vector<double>&)>;
+
 // A risk that a function gives along a line of thetas, for the searches that serve one parameter.
-std::unique_ptr<Expectation> risk_along_line(std::function<Approximation(double)> risk,
+std::unique_ptr<Expectation> risk_along_line(LineRisks risks,
                                              std::vector<double> anchors);
 
 }  // namespace minimaxr

@@ -63,6 +63,13 @@ Loss::Traits traits_of(const PairFunction& f, const Interval& truths, const Acti
   if (code.of_error) judge_growth(f, resolution > 0 ? resolution : 1, code, traits);
   if (resolution == 0 || truths.width() == 0) {
     traits.outgrows_tails = true;
+    // Without a scale on which to look for kinks, the constants in the code stand for them.
+    if (code.of_error && resolution == 0) {
+      traits.kinks = {Kink{}};
+      for (const double hint : code.hints) {
+        if (hint != 0 && std::isfinite(hint)) traits.kinks.push_back({Kink::Kind::corner, hint});
+      }
+    }
   } else if (code.of_error && code.listed.empty() && !actions.moved) {
     traits.kinks = find_error_kinks(f, truths, resolution, code.hints);
   } else {
