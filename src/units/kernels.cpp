@@ -25,6 +25,7 @@
 #include "core/risk/samples.cpp"
 #include "core/risk/far_counts.cpp"
 #include "core/risk/features.cpp"
+#include "core/risk/wide_counts.cpp"
 #include "core/search/comparison.cpp"
 #include "core/search/display.cpp"
 #include "core/search/maximum.cpp"

@@ -1,5 +1,7 @@
 #include "core/bayes/bayes_risk.h"
 
+#include <numeric>
+
 #include "core/bayes/bayes_rule.h"
 #include "core/measure/summary.h"
 #include "core/numerics/lattice_sum.h"
@@ -24,13 +26,13 @@ struct BayesRiskSettings {
   double prior_tail = 1e-18;       // the prior probability beyond the last theta whose counts are summed
   double furthest = 1e5;           // the limit on that theta, in standard errors, which bounds the work
   double panel_width = 16;         // of the first panels of the sum, in standard errors
-  double every_count_up_to = 1e5;  // a user's rule may be irregular, so it is summed term by term up to here
+  double every_count_up_to = 1e5;  // a user's rule may be irregular, and is checked at every count up to here
   // Over counts that grow as theta goes to 0, whose marginal distribution has a power-law tail.
   double last_count =
       0x1p40;             // the sum is extrapolated from here, where corrections to the power law are tiny
   double tail_base = 16;  // the power is measured between counts this factor apart
   double least_power = 1e-7;       // terms that fall no faster than count^-(1 + this) have an infinite sum
-  double irregular_head = 0x1p13;  // a user's rule is summed term by term up to here
+  double irregular_head = 0x1p13;  // a user's rule is checked at every count up to here
 };
 constexpr BayesRiskSettings kBayesRisk;
 
@@ -102,7 +104,8 @@ Approximation over_theta(const Problem& problem, RiskFunction& risk, const Distr
         atoms ? nodes.anchor : each(nodes.values(), [&](const double at) { return inside.clamp(at); });
     std::vector<double> likely;
     for (std::size_t i = 0; i < kBlock; ++i) {
-      if (sample.log_weight[i] > kLogUnderflow && (i == 0 || thetas[i] != thetas[i - 1])) likely.push_back(thetas[i]);
+      if (sample.log_weight[i] > kLogUnderflow && (i == 0 || thetas[i] != thetas[i - 1]))
+        likely.push_back(thetas[i]);
     }
     if (!likely.empty()) risk.prefetch(likely);
     for (std::size_t i = 0; i < kBlock; ++i) {
@@ -164,6 +167,26 @@ Interval summed_thetas(const Model& model, const Distribution& prior) {
   return thetas;
 }
 
+// The last count that must be summed term by term, up to a `limit`: a user's rule need not be smooth from one
+// count to the next.
+double last_irregular(const Rule& rule, const double limit) {
+  if (rule.source != Rule::Source::user) return 0;
+  std::vector<double> counts(static_cast<std::size_t>(limit) + 1);
+  std::iota(counts.begin(), counts.end(), 0.0);
+  return std::min(limit, static_cast<double>(irregular_head(rule.at(counts).values)));
+}
+
+// Term by term up to `head`, and by strides between the `cuts` beyond it.
+Approximation sum_between(const BatchFunction& term, std::vector<double> cuts, const double head) {
+  Approximation total = lattice_sum(term, {0, head}, Summation::every_term);
+  if (!std::isfinite(total.value) || head >= cuts.back()) return total;
+  cuts.erase(cuts.begin(), std::upper_bound(cuts.begin(), cuts.end(), head + 1));
+  cuts.insert(cuts.begin(), head + 1);
+  for (std::size_t i = 1; i + 1 < cuts.size(); ++i)
+    cuts[i] = std::min(cuts[i + 1], cuts[i - 1] + whole_strides(cuts[i] - cuts[i - 1]));
+  return total += lattice_sum(term, cuts, Summation::screened, total.value);
+}
+
 Approximation sum_within_prior(const BatchFunction& term, const Model& model, const Rule& rule,
                                const Distribution& whole) {
   // The terms vary no faster than on the scale of the standard error.
@@ -172,8 +195,8 @@ Approximation sum_within_prior(const BatchFunction& term, const Model& model, co
   std::vector<double> cuts =
       even_points(model, natural, static_cast<std::size_t>(width / kBayesRisk.panel_width) + 2);
   for (double& cut : cuts) cut = std::round(model.statistic(cut));
-  const bool irregular = rule.source == Rule::Source::user && cuts.back() <= kBayesRisk.every_count_up_to;
-  return lattice_sum(term, cuts, irregular ? Summation::every_term : Summation::extrapolated);
+  return sum_between(term, cuts,
+                     cuts.back() <= kBayesRisk.every_count_up_to ? last_irregular(rule, cuts.back()) : 0);
 }
 
 // The sum of the terms beyond `last`, as the integral of the power law that they follow there.
@@ -194,15 +217,15 @@ Approximation sum_with_power_tail(const BatchFunction& term, const Model& model,
   dispatch(
       model, [&](const LatticeModel& counts) { last = std::min(last, counts.window_over(support).upper); },
       [](const Model&) {});
-  const double head = std::min(last, rule.source == Rule::Source::user ? kBayesRisk.irregular_head : 0);
+  const double head = last_irregular(rule, std::min(last, kBayesRisk.irregular_head));
   std::vector<double> cuts{head + 1};
   while (cuts.back() < last) {
     const double from = cuts.back();
     const double theta = model.unstabilise(model.stabilise(model.mle(from)) - kBayesRisk.panel_width);
     cuts.push_back(std::min({std::max(std::round(model.statistic(theta)), from + 1), 2 * from, last}));
   }
-  Approximation total = lattice_sum(term, {0, head}, Summation::every_term);
-  if (std::isfinite(total.value)) total += lattice_sum(term, cuts, Summation::extrapolated);
+  if (head >= last) cuts = {last};
+  Approximation total = sum_between(term, cuts, head);
   if (std::isfinite(total.value) && last == kBayesRisk.last_count) total += power_tail(term, last);
   return total;
 }

@@ -31,7 +31,7 @@ CountTable::CountTable(const LatticeModel& model, const Rule& rule, const Progre
     for (double& count : sample) count = estimate(count);
   } else {
     if (rule.source == Rule::Source::user) fetch(spread(kCountTable.page_rows * kBlock));
-    if (!rule.hints.empty()) fetch(named_counts());
+    if (!rule.hints.empty()) fetch(named_counts(rule, model, last_));
     row(0);
     row(rows_ - 1);
     sample = fetch(sample);
@@ -52,15 +52,15 @@ double CountTable::before_overflow(const double last) const {
   return std::floor((edge + 1) / kBlock) * kBlock - 1;
 }
 
-// A rule that treats a few counts apart names them, as counts or as shares.
-std::vector<double> CountTable::named_counts() const {
+std::vector<double> named_counts(const Rule& rule, const LatticeModel& model, const double last) {
   std::vector<double> counts{0};
-  for (const double hint : rule_.hints) {
-    for (const double count : {hint, model_.statistic(hint)}) {
+  for (const double hint : rule.hints) {
+    for (const double count : {hint, model.statistic(hint)}) {
       for (const double step : {-1.0, 0.0, 1.0})
-        counts.push_back(std::clamp(std::round(count) + step, 0.0, last_));
+        counts.push_back(std::clamp(std::round(count) + step, 0.0, last));
     }
   }
+  sort_unique(counts);
   return counts;
 }
 

@@ -14,6 +14,10 @@ struct CountTableSettings {
 };
 constexpr CountTableSettings kCountTable;
 
+// A rule that treats a few counts apart names them, as counts or as shares. These are those, their neighbours
+// and 0.
+std::vector<double> named_counts(const Rule& rule, const LatticeModel& model, double last);
+
 class CountTable {
  public:
   struct Row {
@@ -59,7 +63,6 @@ class CountTable {
 
   double before_overflow(double last) const;
   std::vector<double> fetch(const std::vector<double>& counts);
-  std::vector<double> named_counts() const;
   Block residues(const Block& estimates, double first) const;
   void load(std::size_t page, Page& slot);
 

@@ -12,6 +12,7 @@ namespace {
 struct CountTailSettings {
   double most_counts = 1e7;      // whose estimates are held at once; the general sum needs no such table
   double short_table = 1e5;      // of counts without end; fetched even for a single risk
+  double wide_table = 4e5;       // the same, if most of them are likely
   std::size_t most_runs = 64;    // a rule that turns more often is quicker to sum term by term
   std::size_t fetched = 16384;   // estimates in one call of the rule, between which the user may interrupt
   double summed_variance = 1e4;  // of the count; beyond it a sum is slower than the distribution function
@@ -106,9 +107,16 @@ class CountTails final : public Expectation {
 
   // One risk is worth a table only if the general sum would call the rule as often.
   bool fetch_for(const double theta) {
-    const double last = model_.window(theta).upper;
-    const bool worth = last <= std::max(kCountTails.short_table, static_cast<double>(estimates_.size()) - 1);
-    return (worth || model_.statistic_range().upper <= kCountTable.every_count_up_to) && fetch_to(last);
+    if (usable_ && served_.contains(theta)) return true;
+    const Interval window = model_.window(theta);
+    const double last = window.upper;
+    const bool worth =
+        last <= std::max(kCountTails.short_table, static_cast<double>(estimates_.size()) - 1) ||
+        (last < 2 * window.width() && last <= kCountTails.wide_table);
+    if (!(worth || model_.statistic_range().upper <= kCountTable.every_count_up_to) || !fetch_to(last))
+      return false;
+    served_.cover(theta);
+    return true;
   }
 
   Expectation& general() {
@@ -197,6 +205,7 @@ class CountTails final : public Expectation {
   std::vector<std::size_t> turns_;  // the last count of each monotone run
   double direction_ = 0;            // of the last run
   std::ptrdiff_t latest_change_ = 0;
+  Interval served_ = Interval::none();  // thetas whose counts the table holds
   bool usable_ = true;
   bool complete_ = false;
   std::unique_ptr<Expectation> general_;

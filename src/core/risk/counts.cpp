@@ -5,6 +5,7 @@
 #include "core/problem/squared_error.h"
 #include "core/risk/count_sum.h"
 #include "core/risk/far_counts.h"
+#include "core/risk/wide_counts.h"
 
 namespace minimaxr {
 namespace {
@@ -16,6 +17,8 @@ struct CountSettings {
   int widenings = 4;            // tables tried before a sum is reported as unfinished
   double atom_budget = 2e8;     // terms summed at all the atoms' kinks: about a third of a second
   double most_scanned = 2e7;    // counts that are scanned for atoms; trades time against a complete search
+  double wide_variance = 5e5;   // of the count: beyond it, a lattice sum is quicker than a table
+  double widest_step = 2.5;     // standard errors between the nodes of an interpolated curve
   double fewest_atoms = 64.0;   // these are visited whatever they cost
   double far_variance = 1e5;    // of the count: beyond it, a sum by strides is quicker than a table
   double tilted_reach = 0x1p12;  // standard errors, where a table must serve an exponential loss: a total of 4e6
@@ -39,6 +42,11 @@ class CountExpectation final : public Expectation {
 
   Moments at(const double theta, const double truth, const bool with_moments) override {
     const double tilt = model_.tilt(theta);
+    if (!with_moments && is_wide(theta, truth)) {
+      if (const auto risk =
+              sum_wide_counts(model_, *problem_.loss, rule_, table_for(model_.mle(0)), theta, truth))
+        return {*risk};
+    }
     if (tilt > 0 && tilt < kInf) {
       return is_far(theta, truth) ? far_sum_at(theta, truth, with_moments)
                                   : sum_at(*problem_.loss, polynomial_, theta, truth, with_moments);
@@ -53,6 +61,12 @@ class CountExpectation final : public Expectation {
 
   bool exact() const override { return true; }
   double reach() const override { return has_exponential_loss() && !rule_.outline ? kCounts.tilted_reach : kInf; }
+
+  // Against one truth the risk is a power series in theta, whatever the loss.
+  double smoothness(const Interval& thetas) override {
+    const Piece& truth = problem_.estimand->curve().piece_at({thetas.lower, 0});
+    return truth.flat() && truth.holds({thetas.upper, 0}) ? kCounts.widest_step : 0;
+  }
 
   std::optional<std::vector<RuleAtom>> atoms(const Interval& thetas, const Interval& estimates) override {
     const Interval counts = model_.window_over(thetas);
@@ -78,6 +92,14 @@ class CountExpectation final : public Expectation {
   }
 
  private:
+  bool is_wide(const double theta, const double truth) const {
+    const double variance = model_.count_variance(theta);
+    return problem_.shortcuts && !model_.statistic_range().bounded() &&
+           !problem_.loss->traits().outgrows_tails && std::isfinite(truth) &&
+           variance > kCounts.wide_variance &&
+           model_.mode(theta) + std::sqrt(variance) < kCounts.largest_count;
+  }
+
   // A table with every count that matters at theta, or one that is `wider` by so many steps.
   CountTable& table_for(const double theta, const int wider = 0) {
     if (whole_ != nullptr) return *whole_;
