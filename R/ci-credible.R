@@ -35,7 +35,15 @@ as_rule.minimaxr_estimator_credible <- function(estimator, problem, name) {
     kind = "bayes", prior = core_prior(prior, problem$call), excluded = 1 - estimator$level, shortest = estimator$hpd,
     problem = core_problem(model, loss_absolute(), problem$call)
   )
+  tails <- (1 + c(-1, 1) * estimator$level) / 2
+  # A normal posterior's shortest interval has equal tails.
+  straight <- is_plain(model) && (!estimator$hpd || model$kind == "normal")
   ends <- lapply(c(-1, 1), function(side) {
+    costs <- if (side < 0) tails else rev(tails)
+    line <- if (straight) conjugate_rule(model, prior, loss_linear(costs[1], costs[2]))
+    if (!is.null(line)) {
+      return(straight_rule(text, line, shown = prior_landmarks(prior)))
+    }
     core <- c(bound, list(side = side, memory = new_memory()))
     new_rule(text, core, shown = prior_landmarks(prior), tolerance = if (estimator$hpd) 1e-7 else 1e-9)
   })

@@ -47,8 +47,7 @@ as_rule.minimaxr_estimator_bayes <- function(estimator, problem, name) {
   searched <- is.na(loss$convex) || loss$functional != usual
   unnamed <- if (loss$functional == "none") paste0(" for ", loss$label, " loss")
   text <- paste0(loss$summary, unnamed, ", ", conditioned_label(prior, model))
-  plain <- use_shortcuts() && !is_restricted(model) && is.null(model$estimand)
-  line <- if (plain) conjugate_rule(model, prior, loss)
+  line <- if (is_plain(model)) conjugate_rule(model, prior, loss)
   if (!is.null(line)) {
     return(c(straight_rule(text, line, shown = prior_landmarks(prior)), shape = "line"))
   }
@@ -57,6 +56,9 @@ as_rule.minimaxr_estimator_bayes <- function(estimator, problem, name) {
   rule <- new_rule(text, core, shown = prior_landmarks(prior), tolerance = if (searched) 1e-5 else 1e-9)
   c(rule, shape = bayes_shape(prior, loss, model, own %||% problem$spec, problem$call))
 }
+
+# Whether conjugate_rule() may be asked.
+is_plain <- function(model) use_shortcuts() && !is_restricted(model) && is.null(model$estimand)
 
 # Where the core keeps the actions that it has found for one rule.
 new_memory <- function() new.env(parent = emptyenv())

@@ -21,3 +21,8 @@ loss_linear <- function(under, over) {
     summary = if (under == over) "posterior median" else sprintf("posterior %.3g quantile", under / (under + over))
   )
 }
+
+# The quantile that a linear loss asks for, from the smaller tail of one of R's quantile functions.
+loss_quantile <- function(loss, quantile, ...) {
+  quantile(min(loss$under, loss$over) / (loss$under + loss$over), ..., lower.tail = loss$under < loss$over)
+}

@@ -85,10 +85,20 @@ conjugate_posterior.minimaxr_model_normal <- function(model, prior, statistic) {
 #' @export
 conjugate_rule.minimaxr_model_normal <- function(model, prior, loss) {
   weights <- normal_weights(model, prior)
-  if (!is.null(weights) && (loss$symmetric || loss$functional == "mean")) {
-    center <- prior$mean %||% 0
-    segment(pivot = center, value = center, slope = weights[1], excess = -weights[2])
+  if (is.null(weights)) {
+    return(NULL)
   }
+  # Under a loss of the error, the action lies a fixed way from the posterior mean.
+  sd <- model$sd * sqrt(weights[1] / model$n)
+  shift <- if (loss$symmetric || loss$functional == "mean") {
+    0
+  } else if (loss$kind == "linear") {
+    sd * loss_quantile(loss, stats::qnorm)
+  } else if (loss$kind == "linex") {
+    -loss$a * sd^2 / 2
+  }
+  center <- prior$mean %||% 0
+  if (!is.null(shift)) segment(pivot = center, value = center + shift, slope = weights[1], excess = -weights[2])
 }
 
 # On an unbounded space, the flat prior's rule is minimax under any loss of the error: it has constant risk on the

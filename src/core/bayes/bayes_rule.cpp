@@ -26,6 +26,11 @@ Failure improper_posterior(const double statistic) {
           "Use a proper prior, or one that these data can normalise."};
 }
 
+Space actions_of(const Problem& problem) {
+  const std::optional<Space>& allowed = problem.loss->traits().actions;
+  return allowed ? *allowed : Space{problem.estimand->range(problem.space), {}};
+}
+
 // Positions in bisection order: each but the ends lies between two earlier ones, which bracket its action.
 std::vector<std::size_t> coarse_to_fine(const std::size_t count) {
   std::vector<std::size_t> order;
@@ -77,7 +82,7 @@ Distribution proper(const Measure& prior, const std::string& use) {
 BayesRule::BayesRule(Problem problem, const Measure& prior, PosteriorSummary summary)
     : problem_(std::move(problem)),
       prior_(on_space(prior, problem_)),
-      actions_(problem_.loss->traits().actions.value_or(Space{problem_.estimand->range(problem_.space), {}})),
+      actions_(actions_of(problem_)),
       summary_(std::move(summary)),
       monotone_(problem_.shortcuts && summary_.monotone == Monotone::as_quantiles &&
                 has_monotone_rules(problem_)),

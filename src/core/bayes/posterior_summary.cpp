@@ -11,6 +11,7 @@ namespace {
 struct PosteriorSummarySettings {
   double heavy_tail_error = 1e-8;  // a larger bound on a mean, in standard deviations, is reported as it is
   double step_tail = 1e-15;        // the probability in each tail in which an estimand's steps are not sought
+  double mass_error = 1e-13;       // the usual relative error of a tail
   // Newton's method for a quantile.
   double tolerance = kSummaryError / 100;  // in scales of the highest peak
   int newton_steps = 4;                    // before the bracketing method takes over
@@ -100,11 +101,19 @@ std::optional<Action> Posterior::mean() const {
 Action Posterior::quantile(const double p, const double complement) const {
   const double scale = distribution_.continuous() ? distribution_.peaks().front().scale : 0;
   const double tolerance = kPosteriorSummary.tolerance * scale;
+  // Between two peaks the density may be so low that the rounding of the mass moves the quantile visibly.
+  const auto error_at = [&](const double q) {
+    const bool valley = distribution_.atoms().empty() && distribution_.peaks().size() > 1 && std::isfinite(q);
+    const double moved = valley ? kPosteriorSummary.mass_error * std::min(p, complement) /
+                                      std::exp(distribution_.log_density(q))
+                                : 0;
+    return std::max(kSummaryError * scale, moved < scale ? moved : 0);
+  };
   if (const auto q = guess_ && scale > 0 ? quantile_near(*guess_, distribution_, p, complement, tolerance)
                                          : std::nullopt)
-    return Action::within(*q, kSummaryError * scale);
+    return Action::within(*q, error_at(*q));
   const Interval range = minimaxr::quantile(distribution_, p, complement);
-  return Action{range.middle(), range.width() == 0, kSummaryError * scale};
+  return Action{range.middle(), range.width() == 0, error_at(range.middle())};
 }
 
 // The atoms, and if the estimand is a step function, the mass on each step as one more.

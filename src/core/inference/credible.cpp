@@ -11,7 +11,10 @@ struct CredibleSettings {
   int splits = 16;  // of the excluded probability between the tails, tried under a posterior of any shape
   double split_tolerance = 1e-12;  // of the split that makes the length least, as a share of that probability
   double accuracy = 1e-10;         // of the ends of the shortest interval, as a share of its length
-  double no_slope = 1e-7;          // the same where only lengths can be compared
+  int newton_steps = 8;            // before a root of the split takes over
+  double last_change =
+      1e-7;  // of the log densities, and as a share of the length; Newton's method leaves its square
+  double no_slope = 1e-7;  // the same where only lengths can be compared
 };
 constexpr CredibleSettings kCredible;
 
@@ -57,15 +60,50 @@ class EstimandPosterior {
       };
     }
     const bool one_peak = smooth && estimand_.identity() && theta_.peaks().size() == 1;
+    const std::optional<Interval> level = one_peak ? level_ends(excluded) : std::nullopt;
     const Interval found =
-        interval(one_peak ? root_or_end(length.slope, excluded)
-                          : minimise(length, splits_of(excluded), {0, excluded}).range.middle());
+        level ? *level
+              : interval(one_peak ? root_or_end(length.slope, excluded)
+                                  : minimise(length, splits_of(excluded), {0, excluded}).range.middle());
     const double accuracy = !theta_.continuous() ? 0 : smooth ? kCredible.accuracy : kCredible.no_slope;
     return Action::within(side > 0 ? found.upper : found.lower,
                           found.bounded() ? accuracy * found.width() : 0);
   }
 
  private:
+  // Newton's method for two ends of equal density, from those of equal tails. Nothing if an end reaches a
+  // break.
+  std::optional<Interval> level_ends(const double excluded) const {
+    Interval ends{theta_end(excluded / 2, -1), theta_end(excluded / 2, 1)};
+    Interval smooth;
+    for (const double edge : theta_.edges()) {
+      if (ends.contains(edge)) return std::nullopt;
+      smooth = smooth.meet(edge < ends.lower ? Interval{edge, kInf} : Interval{-kInf, edge});
+    }
+    double outside = excluded;
+    for (int iteration = 0; iteration < kCredible.newton_steps; ++iteration) {
+      const std::array<double, 2> logs{theta_.log_density(ends.lower), theta_.log_density(ends.upper)};
+      const std::array<double, 2> slopes{theta_.log_density_slope(ends.lower),
+                                         theta_.log_density_slope(ends.upper)};
+      if (!(slopes[0] > 0 && slopes[1] < 0)) break;
+      const std::array<double, 2> densities{std::exp(logs[0]), std::exp(logs[1])};
+      // Each end moves to where its log density would be `common`, which is chosen to restore the mass.
+      const std::array<double, 2> rates{densities[0] / slopes[0], -densities[1] / slopes[1]};
+      const double shortfall = outside * std::log(excluded / outside);
+      const double common = (shortfall + rates[0] * logs[0] + rates[1] * logs[1]) / (rates[0] + rates[1]);
+      const Interval next{ends.lower + (common - logs[0]) / slopes[0],
+                          ends.upper + (common - logs[1]) / slopes[1]};
+      if (!smooth.surrounds(next.lower) || !smooth.surrounds(next.upper) || !(next.width() > 0)) break;
+      if (std::abs(common - logs[0]) + std::abs(common - logs[1]) < kCredible.last_change &&
+          std::abs(next.lower - ends.lower) + std::abs(next.upper - ends.upper) <
+              kCredible.last_change * next.width())
+        return next;
+      ends = next;
+      outside = theta_.continuous_mass({-kInf, ends.lower}) + theta_.continuous_mass({ends.upper, kInf});
+    }
+    return std::nullopt;
+  }
+
   // Where a rising slope passes 0, between 0 and `excluded`.
   static double root_or_end(const Function& slope, const double excluded) {
     const Evaluated first{0, slope(0)};

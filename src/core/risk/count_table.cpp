@@ -4,6 +4,13 @@
 #include "core/risk/expectation.h"
 
 namespace minimaxr {
+namespace {
+
+// Where the counts have no end, a search makes ever longer tables. A user's rule is evaluated at every count
+// of those up to this length.
+constexpr double kEveryEndlessCount = 1e5;
+
+}  // namespace
 
 CountTable::CountTable(const LatticeModel& model, const Rule& rule, const Progress& progress,
                        const double last)
@@ -26,7 +33,8 @@ CountTable::CountTable(const LatticeModel& model, const Rule& rule, const Progre
   };
   std::vector<double> sample = spread(kBlock - 2);
   if (rows_ <= kCountTable.page_rows ||
-      (rule.source == Rule::Source::user && last_ <= kCountTable.every_count_up_to)) {
+      (rule.source == Rule::Source::user &&
+       last_ <= (cut_short() ? kEveryEndlessCount : kCountTable.every_count_up_to))) {
     for (std::size_t index = 0; index < rows_; index += kCountTable.page_rows) row(index);
     for (double& count : sample) count = estimate(count);
   } else {

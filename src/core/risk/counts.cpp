@@ -21,7 +21,8 @@ struct CountSettings {
   double widest_step = 2.5;     // standard errors between the nodes of an interpolated curve
   double fewest_atoms = 64.0;   // these are visited whatever they cost
   double far_variance = 1e5;    // of the count: beyond it, a sum by strides is quicker than a table
-  double tilted_reach = 0x1p12;  // standard errors, where a table must serve an exponential loss: a total of 4e6
+  double tilted_reach =
+      0x1p12;  // standard errors, where a table must serve an exponential loss: a total of 4e6
 };
 constexpr CountSettings kCounts;
 
@@ -60,7 +61,9 @@ class CountExpectation final : public Expectation {
   }
 
   bool exact() const override { return true; }
-  double reach() const override { return has_exponential_loss() && !rule_.outline ? kCounts.tilted_reach : kInf; }
+  double reach() const override {
+    return has_exponential_loss() && !rule_.outline ? kCounts.tilted_reach : kInf;
+  }
 
   // Against one truth the risk is a power series in theta, whatever the loss.
   double smoothness(const Interval& thetas) override {
@@ -80,8 +83,10 @@ class CountExpectation final : public Expectation {
       const double estimate = table.row(k / kBlock).estimate[k % kBlock];
       if (!estimates.contains(estimate)) continue;
       const double mle = model_.mle(static_cast<double>(k));
-      if (found.empty() || found.back().estimate != estimate) found.push_back({estimate, {mle, mle}});
+      if (found.empty() || found.back().estimate != estimate)
+        found.push_back({estimate, {mle, mle}, Interval::none()});
       found.back().thetas.cover(mle);
+      found.back().counts.cover(static_cast<double>(k));
       if (static_cast<double>(found.size()) > most) return std::nullopt;
     }
     for (RuleAtom& atom : found) {
@@ -129,13 +134,15 @@ class CountExpectation final : public Expectation {
   // Such a loss moves the terms that matter away from the mode, by a share of the count itself.
   bool has_exponential_loss() const {
     const Loss::Traits& loss = problem_.loss->traits();
-    return loss.outgrows_tails && !loss.black_box && loss.of_error && loss.kinks.empty() && !model_.statistic_range().bounded();
+    return loss.outgrows_tails && !loss.black_box && loss.of_error && loss.kinks.empty() &&
+           !model_.statistic_range().bounded();
   }
 
   // Strides could step over the detail of a rule that has no outline, such as one that rounds.
   bool is_far(const double theta, const double truth) const {
     return has_exponential_loss() && problem_.shortcuts && rule_.outline && std::isfinite(truth) &&
-           model_.count_variance(theta) > kCounts.far_variance && model_.window(theta).upper < kCounts.largest_count;
+           model_.count_variance(theta) > kCounts.far_variance &&
+           model_.window(theta).upper < kCounts.largest_count;
   }
 
   Moments far_sum_at(const double theta, const double truth, const bool with_moments) {

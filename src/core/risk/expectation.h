@@ -27,6 +27,7 @@ inline double beyond_rounding(const double bias, const double rounding) {
 struct RuleAtom {
   double estimate;
   Interval thetas;
+  Interval counts{};  // that give it, on a lattice
 };
 
 class Expectation {

@@ -17,6 +17,7 @@ struct LineSettings {
   double exact_rule = 1e-12;      // in standard errors: a smaller error in the rule moves no jump
   double across_jump = 1e3;       // multiples of that error at which the height of a jump is measured
   double rounded_share = 1e-12;   // a rule this close to a value has reached it by rounding
+  double clear_change = 1e-6;     // one whose fit is further from it has not
   double beside_landmark = 1e-3;  // in standard errors: tail probes avoid a break at the landmark itself
   double before_edge = 0.999;     // the share of the way to an overflow at which the trend is read
   double log_overflow = 300;      // an Inf next to a larger log loss is an overflow
@@ -248,10 +249,14 @@ class LineExpectation final : public Expectation {
   // all but equal to it well before it gets there.
   bool is_rounded_to(const double value, const Point& x) const {
     if (rule_.source != Rule::Source::user || !std::isfinite(value)) return false;
+    // The fit rules out most places, and spares the search below.
+    const double typical = model_.typical(theta_).value();
+    const double inward =
+        curve_.minus(Point{model_.stepped(x.value(), typical > x.value() ? 0.25 : -0.25), 0}, value);
+    if (std::abs(inward) > kLine.clear_change * std::abs(center_ - value) && center_ != value) return false;
     const auto estimate = [&](const double mle) { return rule_.at({model_.statistic(mle)}).values[0]; };
     const double rounded = estimate(x.value());
     if (const auto known = rounded_.find(rounded); known != rounded_.end()) return known->second;
-    const double typical = model_.typical(theta_).value();
     if (estimate(typical) == rounded) return false;
     const double edge =
         find_boundary([&](const double mle) { return estimate(mle) != rounded; }, typical, x.value());

@@ -16,9 +16,12 @@ struct RiskSettings {
   std::size_t most_loss_pieces = 500;  // enough for a few poles, which take some 100 pieces each
   // if none of this many has a stray break, the others are taken to have none
   std::size_t trial_estimates = 32;
-  double sign_margin = 100;  // a difference has a sign if it is this many times the error of the rule's fit
-  int halvings = 40;         // of the distance to a point at which the risk is a limit
-  int first_halvings = 4;    // those that are skipped, as too far out to follow a power law
+  double sign_margin = 100;    // a difference has a sign if it is this many times the error of the rule's fit
+  std::size_t few_atoms = 64;  // the breaks of so few are all visited
+  double faint_share = 1e-17;  // of a risk: a term below this is lost in its rounding
+  double faint_step = 0.25;    // standard errors between the thetas at which that risk is taken
+  int halvings = 40;           // of the distance to a point at which the risk is a limit
+  int first_halvings = 4;      // those that are skipped, as too far out to follow a power law
 };
 constexpr RiskSettings kRisk;
 
@@ -217,6 +220,30 @@ Approximation RiskFunction::limit_at(const double theta) {
   return approach.empty() ? Approximation{} : limit_of(approach);
 }
 
+// Where the counts grow as theta goes to 0, the estimates crowd together without end, and so do their breaks.
+// Most are at thetas that make their counts too unlikely to show in the risk.
+bool RiskFunction::is_faint(const RuleAtom& atom, const double theta) {
+  const Model& model = *problem_->model;
+  const double chance = model.chance_within(atom.counts, theta);
+  if (chance == 0 || chance > kRisk.faint_share) return chance == 0;
+  // The risk is taken at the points of a grid on either side.
+  const auto risk_at = [&](const double step) {
+    const auto [entry, fresh] = grid_risks_.try_emplace(step);
+    const double at = problem_->space.range.clamp(model.unstabilise(step * kRisk.faint_step));
+    if (fresh) entry->second = expectation_->at(at, problem_->estimand->at(at), false).risk.value;
+    return entry->second;
+  };
+  const double step = std::floor(model.stabilise(theta) / kRisk.faint_step);
+  // A loss may be 0 at its kink, so its size is taken a standard error away.
+  const double place = model.stabilise(theta);
+  const std::vector<double> truths =
+      problem_->estimand->at({model.unstabilise(place - 1), model.unstabilise(place + 1)});
+  double size = 0;
+  for (const double loss : problem_->loss->values_at(truths, {atom.estimate, atom.estimate}))
+    size = std::max(size, std::abs(loss));
+  return chance * size < kRisk.faint_share * std::min(risk_at(step), risk_at(step + 1));
+}
+
 bool RiskFunction::find_breaks(const Interval& range, std::vector<Break>& breaks) {
   const Problem& problem = *problem_;
   const Point from{range.lower, 0};
@@ -256,6 +283,7 @@ bool RiskFunction::find_breaks(const Interval& range, std::vector<Break>& breaks
       if (!identity && kink.kind == Kink::Kind::jump && std::isfinite(end))
         ends.push_back({end, problem.estimand->at(end)});
     }
+    const bool crowded = model.excludes_zero() && atoms->size() > kRisk.few_atoms;
     std::vector<Point> roots;
     for (const RuleAtom& atom : *atoms) {
       const Interval near = range.meet(atom.thetas);
@@ -279,7 +307,7 @@ bool RiskFunction::find_breaks(const Interval& range, std::vector<Break>& breaks
             identity && !problem.loss->traits().black_box
                 ? 8 * kTie * std::max({std::abs(theta), std::abs(atom.estimate), std::abs(error), resolution})
                 : kRisk.sampled_gap * std::max(std::abs(theta), resolution);
-        if (std::abs(near.clamp(theta) - theta) <= gap)
+        if (std::abs(near.clamp(theta) - theta) <= gap && !(crowded && is_faint(atom, range.clamp(theta))))
           breaks.push_back({range.clamp(theta), kink.kind == Kink::Kind::jump ? gap : 0});
       }
     }

@@ -68,6 +68,7 @@ class RiskFunction {
   bool find_breaks(const Interval& range, std::vector<Break>& breaks);
 
  private:
+  bool is_faint(const RuleAtom& atom, double theta);
   // Adds the breaks of a user's loss that follow none of its kinks, to those that do.
   void find_stray_breaks(const Interval& range, std::vector<Break>& breaks);
   void check_defined(double theta, double truth, double weight) const;
@@ -81,6 +82,7 @@ class RiskFunction {
   std::unique_ptr<Rule> rule_;
   std::unique_ptr<Expectation> expectation_;
   std::set<std::string> omissions_;
+  std::map<double, double> grid_risks_;  // for `is_faint()`, by step
   bool judging_ = true;
 };
 

@@ -4,10 +4,12 @@ namespace minimaxr {
 namespace {
 
 struct TableSumSettings {
-  double usual_mass = 1e-17;   // counts of less are left out at first
-  double least_mass = 1e-300;  // and these, if that could have mattered
-  double omitted = 1e-11;      // the share of a risk that may be left out
-  double rounding = 1e-13;     // of a sum, relative to its terms: each mass is some hundreds of products
+  double usual_mass = 1e-17;        // counts of less are left out at first
+  double least_mass = 1e-300;       // and these, if that could have mattered
+  double omitted = 1e-11;           // the share of a risk that may be left out
+  std::size_t few_outcomes = 1000;  // with more, a user's loss of the error is taken to stay below
+  double user_loss_margin = 100;    // this multiple of its largest sample
+  double rounding = 1e-13;          // of a sum, relative to its terms: each mass is some hundreds of products
 };
 constexpr TableSumSettings kTableSum;
 
@@ -59,16 +61,27 @@ void for_each_loss(const Loss& loss, const double truth, const OutcomeRun& run, 
 }  // namespace
 
 TableRisk ActionTable::risk(const Loss& loss, const std::vector<double>& theta, const double truth) const {
-  if (loss.traits().black_box || !range_.bounded() || !std::isfinite(truth))
+  const Loss::Traits& traits = loss.traits();
+  const bool sampled =
+      traits.black_box && traits.of_error && !traits.actions && outcomes_->size() > kTableSum.few_outcomes;
+  if ((traits.black_box && !sampled) || !range_.bounded() || !std::isfinite(truth))
     return over_all(loss, theta, truth);
   // A built-in loss is greatest at one of the two extreme actions.
-  const std::vector<double> extremes = loss.values_at(truth, {range_.lower, range_.upper});
-  const double worst = std::max(extremes[0], extremes[1]);
-  if (!std::isfinite(extremes[0] + extremes[1])) return over_all(loss, theta, truth);
-  const TableRisk found = over_likely(loss, theta, truth, kTableSum.usual_mass, worst);
-  return found.risk.error <= kTableSum.omitted * found.risk.value
-             ? found
-             : over_likely(loss, theta, truth, kTableSum.least_mass, worst);
+  std::vector<double> actions{range_.lower, range_.upper};
+  if (sampled) actions.push_back(range_.clamp(truth));
+  for (std::size_t i = actions.size(); i < kBlock && sampled; ++i)
+    actions.push_back(range_.lower + range_.width() * static_cast<double>(i - 2) / (kBlock - 2));
+  double worst = 0;
+  for (const double value : loss.values_at(truth, actions)) {
+    if (!(value >= 0 && value < kInf)) return over_all(loss, theta, truth);
+    worst = std::max(worst, value * (sampled ? kTableSum.user_loss_margin : 1));
+  }
+  if (sampled && worst == 0) return over_all(loss, theta, truth);
+  const TableRisk found = over_likely(
+      loss, theta, truth, kTableSum.usual_mass / (sampled ? kTableSum.user_loss_margin : 1), worst);
+  return found.risk.error <= kTableSum.omitted * found.risk.value ? found
+         : sampled                                                ? over_all(loss, theta, truth)
+                   : over_likely(loss, theta, truth, kTableSum.least_mass, worst);
 }
 
 TableRisk ActionTable::over_likely(const Loss& loss, const std::vector<double>& theta, const double truth,

@@ -7,6 +7,8 @@ namespace minimaxr {
 
 struct LinexSettings {
   double pure_exponential = 50;  // from this a * error on, the other terms are lost in rounding
+  double series_radius = 0.25;   // beyond it, cancellation costs under two digits,
+  int series_terms = 13;         // and within it these reach full precision
   // The trial action lies `drop` / a below the mean.
   double drop_step = 600;   // a little under the logarithm of the largest double
   double most_drop = 1e10;  // ends the search where the expectation is infinite
@@ -20,7 +22,16 @@ class LinexLoss final : public Loss {
   explicit LinexLoss(const double a) : Loss(own_traits()), a_(a) {}
 
   Block values(const Errors& errors) const override {
-    return each(errors.error, [&](const double error) { return exp_excess(a_ * error); });
+    const Block x = each(errors.error, [&](const double error) { return a_ * error; });
+    const Block whole = exponentials(x);
+    // Taylor's series of exp(x) - 1 - x, for the small x at which that would cancel.
+    Block series = filled(0);
+    for (int k = kLinex.series_terms; k >= 3; --k)
+      series = tabulate([&, share = 1.0 / k](const std::size_t i) { return (1 + series[i]) * x[i] * share; });
+    return tabulate([&](const std::size_t i) {
+      if (std::abs(x[i]) < kLinex.series_radius) return (1 + series[i]) * square(x[i]) / 2;
+      return std::isinf(x[i]) ? kInf : (whole[i] - 1) - x[i];
+    });
   }
   Block log_values(const Errors& errors) const override {
     return each(errors.error, [&](const double error) {

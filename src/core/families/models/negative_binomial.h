@@ -77,7 +77,7 @@ class NegativeBinomialModel final : public LatticeModel {
     const double deviation = std::sqrt(count_variance(theta));
     if (!(deviation < kInf)) return statistic_range();
     const auto end = [&](const double side) {
-      double reach = 1 + deviation;
+      double reach = 1 + kUnderflowZ * deviation;
       const auto count = [&] { return std::max(0.0, std::round(mode(theta) + side * reach)); };
       while (count() > 0 && log_mass(count(), theta) > kLogUnderflow)
         reach *= kNegativeBinomial.window_growth;
