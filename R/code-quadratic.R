@@ -51,11 +51,11 @@ simplified <- function(operator, a, b) {
   if (!is.language(a) && !is.language(b)) {
     return(standard_function(operator)(as.double(a), as.double(b)))
   }
-  short <- switch(operator,
-    `+` = if (identical(a, 0)) b else if (identical(b, 0)) a,
-    `-` = if (identical(a, b)) 0 else if (identical(b, 0)) a,
-    `*` = if (identical(a, 0) || identical(b, 1)) a else if (identical(b, 0) || identical(a, 1)) b,
-    `/` = if (identical(a, 0)) 0 else if (identical(a, b)) 1
+  shape <- paste(operand_kind(a), operator, if (identical(a, b)) "a" else operand_kind(b, "b"))
+  short <- switch(shape, `a + 0` = , `a - 0` = , `a * 1` = a, `0 + b` = , `1 * b` = b, `a / a` = 1,
+    `a - a` = , `a * 0` = , `0 * b` = , `0 / b` = 0
   )
   short %||% call(operator, a, b)
 }
+
+operand_kind <- function(expr, other = "a") if (identical(expr, 0) || identical(expr, 1)) expr else other

@@ -66,7 +66,7 @@ is_sound_form <- function(form, truth, spec) {
 }
 
 # Thetas on every scale, at the numbers in the code, and evenly over a bounded space.
-thetas_at_all_scales <- function(space, hints) {
+thetas_at_all_scales <- function(space, hints = NULL) {
   if (length(space$points) > 0) {
     return(space$points)
   }

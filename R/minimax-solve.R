@@ -19,14 +19,15 @@ solve_game.minimaxr_model <- function(model, problem, tol, rivals) {
     refuse_unbounded(problem, "c(lower, upper)")
   }
   problem$spec$core_loss$needs_kinks <- TRUE
-  found <- solve_as_squared(problem, rivals, tol) %||% solve_problem(problem, core_minimax, core_rules(rivals), tol)
+  found <- solve_as_squared(problem, rivals, tol) %||%
+    solve_problem(replace(problem, "spec", list(with_slopes(problem$spec))), core_minimax, core_rules(rivals), tol)
   found <- with_bayes_rule(found, prior_on_states(found$points, found$weights, model), problem$loss)
   if (length(found$branches) > 0) found$estimator <- branches_estimator(found$branches, problem$loss)
   found
 }
 
-# NULL unless the loss is a user's, and quadratic in the estimate. A rival is built and checked by the problem that it is
-# scored in, so that must keep its estimand and actions.
+# NULL unless the loss is a user's, and quadratic in the estimate. A rival is built and checked by the problem that it
+# is scored in, so that must keep its estimand and actions.
 solve_as_squared <- function(problem, rivals, tol) {
   spec <- as_squared_problem(problem$spec, problem$call)
   same <- identical(spec$estimand, problem$spec$estimand) && !any(is.finite(problem$spec$core_loss$allowed))

@@ -2,6 +2,7 @@
 #include "nouns_own.h"
 
 #include "core/families/losses/custom.h"
+#include "core/families/losses/sloped.h"
 #include "core/families/models/code.h"
 #include "core/families/models/density.h"
 #include "core/families/models/own.h"
@@ -133,8 +134,12 @@ std::shared_ptr<const Loss> read_own_loss(Spec spec, const std::optional<Space>&
   const ActionRange actions = code.listed.empty() ? find_action_range(read_pair_function(spec, "lenient"),
                                                                       *truths, code.allowed, code.hints)
                                                   : ActionRange{};
-  return std::make_shared<CustomLoss>(f, resolution > 0 ? truths->range : Interval{}, actions, resolution,
-                                      code);
+  const auto loss =
+      std::make_shared<CustomLoss>(f, resolution > 0 ? truths->range : Interval{}, actions, resolution, code);
+  // The derivatives are known to be finite only among the estimand's values.
+  if (!spec.containsElementNamed("slope") || actions.moved) return loss;
+  return std::make_shared<SlopedLoss>(loss, read_pair_function(spec["slope"], "fn"),
+                                      read_pair_function(spec["curvature"], "fn"));
 }
 
 }  // namespace minimaxr

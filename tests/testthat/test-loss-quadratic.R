@@ -51,3 +51,10 @@ test_that("a smooth custom loss is solved on a finite space of a continuous mode
   risk <- integrate(function(x) cosh(rule(x) - 0.2) * dnorm(x, 0.2), -12, 12, rel.tol = 1e-12)$value
   expect_equal(c(fit$lower, fit$upper), c(risk, risk), tolerance = 1e-8)
 })
+
+test_that("a custom loss that R can differentiate is solved as its built-in twin is", {
+  model <- model_normal(space = c(1, 4))
+  fit <- minimax(model, loss_custom(~ estimate / theta - log(estimate / theta) - 1))
+  expect_identical(fit$status, "solved")
+  expect_equal(fit$upper, minimax(model, loss_stein())$upper, tolerance = 1e-8)
+})

@@ -101,7 +101,8 @@ Solution solve(const Game& game) {
     const Problem& problem = game.problem;
     RiskFunction risk(problem, linear_rule(problem, 0, game.actions.lower));
     const Maximum worst = problem.black_box() ? find_maximum(problem, risk) : Maximum{{}, kNaN, false};
-    const double theta = worst.attained && worst.risk.value > worst.least ? worst.theta : game.domain().theta(0);
+    const double theta =
+        worst.attained && worst.risk.value > worst.least ? worst.theta : game.domain().theta(0);
     Solution only = certified(problem, {{{theta}, {1}}, {}, game.aim()});
     only.algorithm = "one truth";
     return only;

@@ -185,7 +185,8 @@ std::vector<Evaluated> step_rule_peaks(const Game& game, const std::vector<Segme
   const std::vector<Evaluated> found = find_peaks(risk, domain, -kInf, PeakBits::precise);
   std::vector<Evaluated> peaks;
   for (std::size_t i = 0; i < found.size(); ++i) {
-    const bool below = (i > 0 && found[i].y < found[i - 1].y) || (i + 1 < found.size() && found[i].y < found[i + 1].y);
+    const bool below =
+        (i > 0 && found[i].y < found[i - 1].y) || (i + 1 < found.size() && found[i].y < found[i + 1].y);
     if (domain.interval || !below) peaks.push_back({domain.theta(found[i].x), found[i].y});
   }
   std::sort(peaks.begin(), peaks.end(), [](const Evaluated& a, const Evaluated& b) { return a.y > b.y; });
