@@ -135,3 +135,10 @@ test_that("two cuts within rounding of each other do not make a risk infinite", 
   moment <- 0.99 * 2^1.44 * gamma(1.94) / sqrt(pi) + 0.01 * spike
   expect_equal(risk_curve(model, ~x, loss_power(2.88), theta = -0.15577253517072431)$risk, moment, tolerance = 1e-9)
 })
+
+test_that("the MLE leaves an end of the space at which the likelihood is level", {
+  model <- model_continuous(~ (dnorm(x, theta) + dnorm(x, -theta)) / 2, c(-Inf, Inf), space = c(0, 5))
+  score <- function(theta) 1.00001 * tanh(1.00001 * theta) / theta - 1
+  found <- estimates(model, est_mle(), statistic = c(0.99, 1.00001))$estimate
+  expect_close(found, c(0, uniroot(score, c(1e-9, 1), tol = 1e-14)$root), 1e-6)
+})

@@ -13,18 +13,47 @@ struct OwnMleSettings {
   double least_dip = 1e-6;     // a shallower valley between two peaks is the error of the scan
   double short_of_end = 1e-7;  // a search by values can stop this share of its range short of an end
   // The branch and bound.
-  std::size_t first_data = 5;  // so many order statistics are among the first nodes
-  double resolved = 0.35;      // standard errors: so narrow a stretch is taken to hold one peak at most
-  double resolved_rise = 1;    // a term that could rise by more between two nodes has not shown its peak,
-  double hidden_rise = 30;     // and is allowed this much more
-  double growth = 4;           // of the steps beyond the outermost nodes
-  double rounding = 1e-9;      // of the terms, and the share of theta below which a width gives no slope
-  double smooth = 1e-12;       // a fit with this relative error serves for the slope
-  double least_fall =
-      1e-3;  // it reaches to nodes this far below the peak, so that rounding leaves it a shape
+  std::size_t first_data = 5;    // so many order statistics are among the first nodes
+  double resolved = 0.35;        // standard errors: so narrow a stretch is taken to hold one peak at most
+  double resolved_rise = 1;      // a term that could rise by more between two nodes has not shown its peak,
+  double hidden_rise = 30;       // and is allowed this much more
+  double growth = 4;             // of the steps beyond the outermost nodes
+  double rounding = 1e-9;        // of the terms, and the share of theta below which a width gives no slope
   std::size_t most_nodes = 400;  // a search that needs more gives way to the scan
+  // The fit around a peak.
+  double least_fall = 1e-3;  // it reaches to nodes this far below, so that rounding leaves it a shape
+  double smooth = 1e-12;     // it is used if its relative error is below this
+  double closer = 1.0 / 8;   // a second one reaches this share of the first to each side
+  double tie_errors = 16;    // heights within this many of its errors are equal
 };
 constexpr OwnMleSettings kOwnMle;
+
+// Where a piece is highest: at a root of its slope, with what the piece's error can move that, or at an end.
+Approximation top_of(const Piece& piece) {
+  const Interval& span = piece.span;
+  const auto at = [](const Piece& f, const double theta) { return f.minus(Point{theta, 0}, 0); };
+  const Piece slope = piece.derivative();
+  const Piece bend = slope.derivative();
+  const double error = std::max(piece.error, kEpsilon * std::abs(piece.coefficients[0]) / 2);
+  const double end = at(piece, span.upper) > at(piece, span.lower) ? span.upper : span.lower;
+  Approximation top{end, 0};
+  double height = at(piece, end) - kOwnMle.tie_errors * error;
+  std::vector<Point> roots;
+  slope.solve(0, 0, {span.lower, 0}, {span.upper, 0}, roots);
+  for (const Point& root : roots) {
+    const double theta = root.value();
+    if (!(at(bend, theta) < 0 && at(piece, theta) > height)) continue;
+    height = at(piece, theta);
+    // Differentiation magnifies an error by about the degree over the half width, and by its square at an
+    // end.
+    const double doubt = std::min(span.width(), 2 * kBlock * error / span.width() / -at(bend, theta));
+    top = {std::abs(theta - end) < kBlock * doubt && at(piece, end) > height - kOwnMle.tie_errors * error
+               ? end
+               : theta,
+           doubt};
+  }
+  return top;
+}
 
 // Branch and bound over theta, for a log likelihood whose terms each rise to one peak and then fall. Their
 // sum may have many peaks. But between two nodes, a term is no higher than at the one nearer its own peak.
@@ -189,54 +218,69 @@ class TermwiseSearch {
 
   Approximation polish() const {
     std::size_t first = 0;
-    std::size_t last = nodes_.size();
-    while (!competes(first + 1) && first + 2 < nodes_.size()) ++first;
-    while (!competes(last - 1) && last > first + 2) --last;
+    std::size_t last = nodes_.size() - 1;
+    while (!competes(first + 1) && first + 1 < last) ++first;
+    while (!competes(last) && last > first + 1) --last;
+    std::optional<Approximation> found = breaks_.empty() ? highest_smooth_peak(first, last) : std::nullopt;
+    if (!found) found = highest_by_values(first, last);
+    if (best_ < kLogNearUnderflow) likelihood_.whole(x_)->accuracy(found->value);
+    return *found;
+  }
+
+  // Totals that differ by no more than a few roundings of this are equal.
+  double size() const { return std::abs(best_) + static_cast<double>(x_.size()); }
+
+  Approximation highest_by_values(const std::size_t first, const std::size_t last) const {
     std::vector<double> candidates;
-    for (std::size_t j = first; j < last; ++j) candidates.push_back(nodes_[j].theta);
-    // Ties are judged relative to the depth, so that is kept as large as the terms' rounding deserves.
-    const double floor = best_ + std::abs(best_) + static_cast<double>(x_.size());
+    for (std::size_t j = first; j <= last; ++j) candidates.push_back(nodes_[j].theta);
     const Function depth = [&](const double theta) {
       const auto known = std::lower_bound(candidates.begin(), candidates.end(), theta);
       const bool node = known != candidates.end() && *known == theta;
-      return floor -
+      return best_ + size() -
              (node ? nodes_[first + (known - candidates.begin())].total : total_of(terms_at({theta}).data()));
     };
-    std::optional<Piece> derivative;
-    double doubt = 0;
-    const Function slope = [&](const double theta) {
-      if (!derivative || !derivative->span.contains(theta))
-        derivative = fit_around(theta, doubt).derivative();
-      return -derivative->minus(Point{theta, 0}, 0);
-    };
-    const Minimum found = minimise({depth, breaks_.empty() ? slope : nullptr}, candidates,
-                                   {candidates.front(), candidates.back()});
-    if (best_ < kLogNearUnderflow) likelihood_.whole(x_)->accuracy(found.range.lower);
-    return {found.range.lower, found.error > 0 ? std::max(found.error, doubt) : 0};
+    const Minimum found = minimise({depth, nullptr}, candidates, {candidates.front(), candidates.back()});
+    return {found.range.lower, found.error};
   }
 
-  // The log likelihood around the node nearest to theta; NaN unless it is smooth there.
-  // `doubt` is raised to what the fit's error can move its peak.
-  Piece fit_around(const double theta, double& doubt) const {
-    std::size_t j = 0;
-    while (j + 1 < nodes_.size() && nodes_[j + 1].theta - theta < theta - nodes_[j].theta) ++j;
-    const auto level = [&](const std::size_t k) {
-      return std::abs(nodes_[k].total - nodes_[j].total) < kOwnMle.least_fall;
-    };
-    std::size_t first = j;
-    std::size_t last = j;
-    while (first > 0 && level(first)) --first;
-    while (last + 1 < nodes_.size() && level(last)) ++last;
-    const Interval span{nodes_[first].theta, nodes_[last].theta};
+  // Fits the total around each node that is no lower than its neighbours. Nothing if a fit fails.
+  std::optional<Approximation> highest_smooth_peak(const std::size_t first, const std::size_t last) const {
+    std::optional<Approximation> found;
+    double height = -kInf;
+    for (std::size_t j = first; j <= last; ++j) {
+      const double total = nodes_[j].total;
+      if ((j > first && nodes_[j - 1].total >= total) || (j < last && nodes_[j + 1].total > total)) continue;
+      std::size_t left = j;
+      std::size_t right = j;
+      while (left > 0 && nodes_[left].total > total - kOwnMle.least_fall) --left;
+      while (right + 1 < nodes_.size() && nodes_[right].total > total - kOwnMle.least_fall) ++right;
+      // A likelihood that is level to rounding has no shape to fit.
+      if (total - std::min(nodes_[left].total, nodes_[right].total) < kOwnMle.rounding * size())
+        return std::nullopt;
+      const Interval wide{nodes_[left].theta, nodes_[right].theta};
+      Piece piece = fit(wide);
+      Approximation peak = top_of(piece);
+      // The rule for one observation is interpolated, and needs the last digits.
+      if (piece.error > (x_.size() == 1 ? kTie : kOwnMle.smooth) * size()) {
+        const double reach = kOwnMle.closer * wide.width();
+        piece = fit(wide.meet({peak.value - reach, peak.value + reach}));
+        peak = top_of(piece);
+      }
+      const bool cut_off = wide.surrounds(peak.value) && !piece.span.surrounds(peak.value);
+      if (!(piece.error < kOwnMle.smooth * size()) || cut_off) return std::nullopt;
+      const double value = piece.minus(Point{peak.value, 0}, 0);
+      if (!(value > height + kOwnMle.smooth * size())) continue;
+      height = value;
+      found = peak;
+    }
+    return found;
+  }
+
+  Piece fit(const Interval& span) const {
     const Block at = fitting_nodes(span);
     const std::vector<double> terms = terms_at({at.begin(), at.end()});
-    const Block totals = tabulate([&](const std::size_t k) { return total_of(&terms[k * x_.size()]); });
-    const Piece piece = Piece::fit(span, at, totals);
-    if (!(piece.error < kOwnMle.smooth * (1 + std::abs(best_))))
-      return Piece::line(span, 0, kNaN, kNaN, kNaN);
-    const auto [least, most] = std::minmax_element(totals.begin(), totals.end());
-    doubt = std::max(doubt, kBlock * piece.error * span.width() / (*most - *least));
-    return piece;
+    return Piece::fit(span, at,
+                      tabulate([&](const std::size_t k) { return total_of(&terms[k * x_.size()]); }));
   }
 
   const SampleLikelihood& likelihood_;
@@ -307,7 +351,7 @@ Interval OwnMle::way_out(const double theta) const {
 Values OwnMle::operator()(const std::vector<double>& observations, const std::size_t size) {
   std::vector<double> theta(observations.size() / size);
   if (examined_ < kOwnMle.examined && !theta.empty() && problem_.space.points.empty()) examine(observations);
-  double error = 0;
+  std::vector<double> errors;
   for (std::size_t k = 0; k < theta.size(); ++k) {
     if (k % kBlock == kBlock - 1) problem_.progress(kNaN);
     const std::vector<double> sample(&observations[k * size], &observations[k * size] + size);
@@ -315,10 +359,13 @@ Values OwnMle::operator()(const std::vector<double>& observations, const std::si
     if (released_ && std::isfinite(found.value) && way_out(found.value).width() > 0)
       found = likeliest(sample, {way_out(found.value), {}});
     theta[k] = found.value;
-    error = std::max(error, found.error);
+    errors.push_back(found.error);
   }
   Values estimates = problem_.estimand->values(theta);
-  if (problem_.estimand->identity()) estimates.noise = std::abs(slope_) * error;
+  // The median error, as the peak can be almost level at a single statistic.
+  std::sort(errors.begin(), errors.end());
+  if (problem_.estimand->identity() && !errors.empty())
+    estimates.noise = std::abs(slope_) * errors[errors.size() / 2];
   for (double& value : estimates.values) value = intercept_ + slope_ * value;
   return estimates;
 }
