@@ -117,7 +117,8 @@ class FarSum {
     rule_.outline->find_edges({mle.lower, 0}, {mle.upper, 0}, edges);
     std::vector<double> found;
     for (const Cut& edge : edges) {
-      for (const double step : {-1.0, 0.0, 1.0}) found.push_back(counts.clamp(std::round(model_.statistic(edge.at.value())) + step));
+      for (const double step : {-1.0, 0.0, 1.0})
+        found.push_back(counts.clamp(std::round(model_.statistic(edge.at.value())) + step));
     }
     return found;
   }

@@ -20,6 +20,7 @@ struct OwnMleSettings {
   double growth = 4;             // of the steps beyond the outermost nodes
   double rounding = 1e-9;        // of the terms, and the share of theta below which a width gives no slope
   std::size_t most_nodes = 400;  // a search that needs more gives way to the scan
+  std::size_t most_terms = 200000;  // and so does a larger sample, as every term is kept at every node
   // The fit around a peak.
   double least_fall = 1e-3;  // it reaches to nodes this far below, so that rounding leaves it a shape
   double smooth = 1e-12;     // it is used if its relative error is below this
@@ -327,7 +328,7 @@ void OwnMle::examine(std::vector<double> observations) {
 }
 
 Approximation OwnMle::likeliest(const std::vector<double>& sample, const Space& space) const {
-  if (unimodal_ && space.points.empty()) {
+  if (unimodal_ && space.points.empty() && sample.size() <= kOwnMle.most_terms) {
     if (const auto found = TermwiseSearch(likelihood_, sample, space.range, barren_ends_).run())
       return *found;
   }
