@@ -38,3 +38,21 @@ test_that("on average under its prior, a credible interval has its level", {
   prior <- prior_gamma(2, rate = 1)
   expect_close(bayes_risk(model_poisson(2), ci_credible(prior, 0.8), prior, loss_miss())$bayes_risk, 0.2)
 })
+
+test_that("a shortest interval under one peak has equal densities at its ends, and its level", {
+  shortest <- ci_credible(prior_gamma(1.5, rate = 2), 0.9, hpd = TRUE)
+  found <- estimates(model_poisson(3), shortest, statistic = c(0, 2, 40))
+  shape <- 1.5 + c(0, 2, 40)
+  expect_equal(dgamma(found$lower, shape, 5), dgamma(found$upper, shape, 5), tolerance = 1e-8)
+  expect_equal(pgamma(found$upper, shape, 5) - pgamma(found$lower, shape, 5), rep(0.9, 3), tolerance = 1e-10)
+})
+
+test_that("the straight rules of a normal posterior agree with the general path", {
+  prior <- prior_normal(1, 2)
+  rules <- list(est_bayes(prior, loss_linear(3, 1)), est_bayes(prior, loss_linex(0.7)))
+  found <- function() {
+    ends <- estimates(model_normal(4), ci_credible(prior, 0.8), statistic = c(-3, 2))
+    c(ends$lower, ends$upper, estimates(model_normal(4), rules, statistic = c(-3, 2))$estimate)
+  }
+  expect_equal(found(), withr::with_options(list(minimaxr.shortcuts = FALSE), found()), tolerance = 1e-10)
+})

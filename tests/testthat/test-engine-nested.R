@@ -114,3 +114,15 @@ test_that("random problems agree with brute force", {
     expect_identical(vapply(judge$findings, `[[`, "", "verdict"), rep("right", 3))
   }
 })
+
+test_that("a rule in one straight combination of two normal means has the risk of a normal number", {
+  trial <- model_two_arms(model_normal(4), model_normal(9, sd = 2))
+  theta <- rbind(c(0, 0), c(1, -0.5), c(1, 2))
+  se <- sqrt(0.7^2 / 4 + 0.9^2 * 4 / 9)
+  found <- power_curve(trial, ~ abs(0.9 * x[2] - 0.7 * x[1]) > 1, theta)
+  centre <- c(theta %*% c(-0.7, 0.9))
+  expect_equal(found$power, pnorm(-1, centre, se) + pnorm(-1, -centre, se), tolerance = 1e-9)
+  # Two combinations need both integrals.
+  both <- power_curve(trial, ~ x[1] > 0 & x[2] > 0, theta)
+  expect_equal(both$power, pnorm(2 * theta[, 1]) * pnorm(1.5 * theta[, 2]), tolerance = 1e-7)
+})

@@ -42,3 +42,31 @@ test_that("a jump within rounding of a cut is no divergence", {
   risks <- risk_at(model_uniform(583), rule, c(1.0005505086443949, 1.00055050866), loss_deviation(0.00115966796875))
   expect_close(risks[1], risks[2], 1e-6)
 })
+
+test_that("the best window under a mixture or a spike beats every window of a fine grid", {
+  withr::local_seed(18)
+  for (case in 1:12) {
+    half <- exp(runif(1, -3, 1))
+    means <- c(0, runif(1, 1, 5))
+    sds <- c(1, runif(1, 0.1, 0.6))
+    spike <- if (case %% 2 == 0) runif(1, -1, 3) else 50
+    x <- runif(1, 0, 4)
+    parts <- list(prior_normal(means[1], sds[1]), prior_normal(means[2], sds[2]), prior_discrete(spike))
+    rule <- est_bayes(prior_mixture(parts, c(1, 1, 0.1)))
+    action <- estimates(model_normal(1, sd = 2), rule, x = x, loss = loss_deviation(half))$estimate
+    weights <- c(dnorm(x, means, sqrt(sds^2 + 4)), 0.1 * dnorm(x, spike, 2))
+    spread <- 1 / sqrt(1 / sds^2 + 1 / 4)
+    centre <- (means / sds^2 + x / 4) * spread^2
+    held <- function(a) {
+      part <- function(i) weights[i] * (pnorm(a + half, centre[i], spread[i]) - pnorm(a - half, centre[i], spread[i]))
+      part(1) + part(2) + weights[3] * (abs(a - spike) <= half + 1e-14)
+    }
+    expect_gte(held(action), max(held(c(seq(-4, 8, by = 1e-3), spike + c(-half, half)))) * (1 - 1e-12))
+  }
+})
+
+test_that("a window far narrower than a posterior with a spike sits on its mode", {
+  prior <- prior_mixture(list(prior_inverse_gamma(4, 2), prior_discrete(2)), c(1, 1))
+  found <- estimates(model_normal_variance(21), est_bayes(prior), statistic = 2e11, loss = loss_deviation(0.4))
+  expect_equal(found$estimate, (2 + 1e11) / (4 + 10 + 1), tolerance = 1e-9)
+})

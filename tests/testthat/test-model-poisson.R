@@ -89,3 +89,19 @@ test_that("an exposure only changes the units of theta", {
   expect_error(model_poisson(exposure = 0), "above 0")
   expect_error(model_poisson(1e6, exposure = 1e6), class = "minimaxr_limit")
 })
+
+test_that("sums by strides over wide counts agree with sums of every term", {
+  theta <- 3e6 + 0.25
+  counts <- 3e6 + -2e4:2e4
+  rules <- list(
+    function(k) k, function(k) 1000 * round(k / 1000), function(k) k + 500 * (k %% 3 == 0),
+    function(k) ifelse(k == 3000100, 0, k)
+  )
+  for (loss in list(loss_absolute(), loss_power(0.5), loss_deviation(2500))) {
+    for (rule in rules) {
+      terms <- dpois(counts, theta) * loss_value(loss, theta, rule(counts))
+      found <- bayes_risk(model_poisson(1), ~ rule(sum(x)), prior_discrete(theta), loss)
+      expect_equal(found$bayes_risk, sum(terms), tolerance = 1e-10)
+    }
+  }
+})

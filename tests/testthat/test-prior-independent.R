@@ -209,3 +209,23 @@ test_that("priors that do not fit are refused with the fix", {
   )
   expect_error(bayes_risk(model_two_arms(model_poisson(), model_poisson()), est_mle(), prior_flat()), "improper")
 })
+
+test_that("Bayes rules and risks of a difference agree with integrals in plain R", {
+  trial <- model_two_arms(model_binomial(7), model_binomial(12))
+  prior <- prior_independent(prior_beta(1.3, 2), prior_beta(0.5, 0.5))
+  for (x in list(c(0, 12), c(3, 4), c(7, 11))) {
+    below <- function(d) {
+      given <- function(p) dbeta(p, 1.3 + x[1], 9 - x[1]) * pbeta(p + d, 0.5 + x[2], 12.5 - x[2])
+      ends <- sort(pmin(pmax(c(0, -d, 1 - d, 1), 0), 1))
+      sum(vapply(1:3, function(i) integrate(given, ends[i], ends[i + 1], rel.tol = 1e-12)$value, 0))
+    }
+    found <- estimates(trial, ci_credible(prior, 0.9), x = x)
+    expect_equal(c(below(found$lower), below(found$upper)), c(0.05, 0.95), tolerance = 1e-8)
+    moment <- function(rate, a, b) integrate(function(p) exp(rate * p) * dbeta(p, a, b), 0, 1, rel.tol = 1e-11)$value
+    linex <- -log(moment(2, 1.3 + x[1], 9 - x[1]) * moment(-2, 0.5 + x[2], 12.5 - x[2])) / 2
+    expect_equal(estimates(trial, est_bayes(prior), x = x, loss = loss_linex(2))$estimate, linex, tolerance = 1e-7)
+  }
+  small <- model_two_arms(model_binomial(2), model_binomial(3))
+  risks <- function() bayes_risk(small, est_mle(), prior, loss_deviation(0.2))$bayes_risk
+  expect_equal(risks(), withr::with_options(list(minimaxr.shortcuts = FALSE), risks()), tolerance = 1e-8)
+})
