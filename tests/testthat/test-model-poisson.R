@@ -93,15 +93,16 @@ test_that("an exposure only changes the units of theta", {
 test_that("sums by strides over wide counts agree with sums of every term", {
   theta <- 3e6 + 0.25
   counts <- 3e6 + -2e4:2e4
-  rules <- list(
-    function(k) k, function(k) 1000 * round(k / 1000), function(k) k + 500 * (k %% 3 == 0),
-    function(k) ifelse(k == 3000100, 0, k)
-  )
+  rules <- list(function(k) k + 9 * log(k + 1), function(k) 1000 * round(k / 1000), function(k) k + 500 * (k %% 3 == 0))
+  by_terms <- function(rule, loss, theta) sum(dpois(counts, theta) * loss_value(loss, theta, rule(counts)))
   for (loss in list(loss_absolute(), loss_power(0.5), loss_deviation(2500))) {
     for (rule in rules) {
-      terms <- dpois(counts, theta) * loss_value(loss, theta, rule(counts))
-      found <- bayes_risk(model_poisson(1), ~ rule(sum(x)), prior_discrete(theta), loss)
-      expect_equal(found$bayes_risk, sum(terms), tolerance = 1e-10)
+      found <- max_risk(model_poisson(1, space = theta + c(0, 0.01)), ~ rule(sum(x)), loss)
+      expect_equal(found$max_risk, by_terms(rule, loss, found$theta), tolerance = 1e-10)
     }
   }
+  # At a prior's atom, one odd count is still seen.
+  odd <- function(k) ifelse(k == 3000100, 0, k)
+  found <- bayes_risk(model_poisson(1), ~ odd(sum(x)), prior_discrete(theta), loss_absolute())
+  expect_equal(found$bayes_risk, by_terms(odd, loss_absolute(), theta), tolerance = 1e-10)
 })

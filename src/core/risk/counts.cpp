@@ -98,6 +98,7 @@ class CountExpectation final : public Expectation {
 
  private:
   bool is_wide(const double theta, const double truth) const {
+    if (!problem_.space.points.empty()) return false;
     const double variance = model_.count_variance(theta);
     return problem_.shortcuts && !model_.statistic_range().bounded() &&
            !problem_.loss->traits().outgrows_tails && std::isfinite(truth) &&
