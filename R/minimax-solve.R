@@ -22,7 +22,14 @@ solve_game.minimaxr_model <- function(model, problem, tol, rivals) {
   found <- solve_as_squared(problem, rivals, tol) %||%
     solve_problem(replace(problem, "spec", list(with_slopes(problem$spec))), core_minimax, core_rules(rivals), tol)
   found <- with_bayes_rule(found, prior_on_states(found$points, found$weights, model), problem$loss)
-  if (length(found$branches) > 0) found$estimator <- branches_estimator(found$branches, problem$loss)
+  if (length(found$branches) > 0) {
+    first <- found$branches[[1]]
+    found$estimator <- if (any(first$slope != 0)) {
+      lines_estimator(first, found$peak, problem$loss)
+    } else {
+      branches_estimator(found$branches, problem$loss)
+    }
+  }
   found
 }
 

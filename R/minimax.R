@@ -7,7 +7,7 @@
 #'
 #' The answer comes with its own proof. `lower` is the Bayes risk of the returned prior and `upper` is the maximum risk
 #' of the returned rule over the whole space, so the minimax risk lies between them. Where the prior is a fine grid,
-#' `lower` may be rounded down by a few parts in a million. A fit that falls short of `tol` warns, and its bounds are
+#' `lower` may be rounded down by a small part of `tol`. A fit that falls short of `tol` warns, and its bounds are
 #' still true.
 #'
 #' @section What can be solved:
@@ -49,15 +49,27 @@
 #' @section Limits:
 #' The size of the space and the number of possible counts have [limits][minimaxr-package].
 #'
+#' @section A prior with a density:
+#' On continuous data, no prior with few atoms seems to be least favourable under absolute and linear loss and low
+#' powers, or under any loss with [model_uniform()] or a density of your own whose kink, jump or end moves with theta.
+#' The same can happen under Huber's loss or a power of 3. The fit's prior is then a grid of atoms that stands in for a
+#' density, and its rule is made of short straight pieces.
+#'
+#' The default `tol` there is 1e-6 if a grid of a few thousand atoms and under a second will do. Otherwise it is the
+#' power of 10 that was reached, at most 1e-3. The fit's `tol` says which, and a smaller `tol` of your own takes longer.
+#' * Under absolute and linear loss, and with [model_uniform()], a gap of 1e-6 takes some 400 atoms for each standard
+#'   error. So the default is 1e-6 for a space up to 8 standard errors wide, 1e-5 up to 26, and 1e-4 beyond. With a
+#'   density of your own, those widths are 2 and 6.
+#' * With both such a loss and a density that jumps, as the uniform does, it is usually 1e-4 or 1e-3.
+#' * A custom loss is slower to work with, and may stop a power of 10 earlier.
+#' * Under a loss with a kink, over 400 close [space_points()] are solved as an interval is. The gap is then about a
+#'   tenth of their squared spacing in standard errors, or less.
+#'
 #' @inheritParams risk_curve
 #' @param method `"auto"` uses a closed form where one is known. `"numeric"` always runs the solver.
 #' @param tol The relative gap between the bounds at which to stop. The default is 1e-8, or 1e-6 for several
-#'   parameters. It is 1e-3 for continuous data
-#'   over an interval where no prior with few atoms seems to be least favourable: under absolute and linear loss and
-#'   powers below 2, and under any loss with [model_uniform()] or a density of your own whose kink, jump or end moves
-#'   with theta. Under other losses that are not smooth, such as Huber's or a power of 3, it is 1e-3 only if the solver
-#'   finds no such prior, as on wide spaces. The fit's `tol` says which. A narrow space often gets a far smaller gap
-#'   than 1e-3. The gap fixes the prior and the rule only to about its square root.
+#'   parameters. It is wider where the prior has a density: see below. The gap fixes the prior and the rule only to
+#'   about its square root.
 #' @param relative_to One [estimator][estimators] to improve on.
 #' @return A fit: a list of
 #'
@@ -69,6 +81,8 @@
 #'     fair game, whose value is 0, can be solved. With `relative_to` it is at least that rule's typical risk.
 #'   * `searched`: `TRUE` if `upper` rests on samples of your own code over an interval, which could miss a very narrow
 #'     feature.
+#'   * `grid`: `TRUE` if the prior's atoms are only a grid that stands in for a density, so that their number and
+#'     places mean nothing.
 #'   * `algorithm`, which names the solver that found the rule, and its number of `iterations`.
 #'   * `method`, `tol`, `model`, `loss`, and `relative_to` as a list of one named rule.
 #'
@@ -135,7 +149,7 @@ fit_minimax <- function(model, loss, method = "auto", tol = NULL, relative_to = 
       lower = found$lower, upper = found$upper, estimator = found$estimator, prior = found$prior,
       status = if (solved) "solved" else "gap not closed", method = if (is.null(known)) "numeric" else "closed form",
       tol = tol, scale = scale, searched = found$searched, model = model, loss = loss, relative_to = relative_to,
-      algorithm = found$algorithm, iterations = found$iterations
+      algorithm = found$algorithm, iterations = found$iterations, grid = isTRUE(found$grid)
     ),
     class = "minimaxr_fit", format_version = format_version
   )

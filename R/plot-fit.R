@@ -4,6 +4,8 @@
 #' favourable prior and exceeds it nowhere. The rule is drawn against the data, beside the unrestricted maximum
 #' likelihood estimate. For a mean vector both run along the first axis.
 #'
+#' A prior that is only a grid's is drawn as a histogram, with circles for its atoms at the ends of the space.
+#'
 #' A fit with `relative_to` shows the risks of both rules, and their difference, which is what touches the bound. If
 #' no better rule was found, it shows the given one.
 #'
@@ -148,7 +150,9 @@ value_caption <- function(fit) {
 }
 
 prior_caption <- function(fit) {
-  if (nrow(tidy(fit)) > 0) {
+  if (isTRUE(fit$grid)) {
+    "The prior is only a grid's. Grey bars and circles show its shape, not to scale."
+  } else if (nrow(tidy(fit)) > 0) {
     "Circles are the least favourable prior, with area by weight."
   } else if (!is.null(fit$prior)) {
     paste0("The grey shape is the least favourable prior, ", fit$prior$label, ", not to scale.")
@@ -163,10 +167,17 @@ bound_layers <- function(fit, curve, in_panel) {
   # A constant risk would otherwise fill the panel with its rounding.
   level <- diff(range(curve$y)) < 1e-6 * abs(top)
   room <- in_panel(data.frame(y = top * if (level || improves(fit)) c(0, 1.1) else c(0.99, 1.002)))
+  bars <- NULL
+  if (isTRUE(fit$grid)) {
+    ends <- atoms$theta %in% fit$model$space$range
+    bars <- grid_bars(atoms[!ends, ], range(curve$x), range(curve$y, room$y), in_panel)
+    atoms <- atoms[ends, ]
+  }
   on_curve <- function(theta) curve$y[which.min(abs(curve$x - theta))]
   heights <- if (flat) rep(top, nrow(atoms)) else vapply(atoms[[1]], on_curve, 0)
   circles <- in_panel(data.frame(x = atoms[[1]], y = heights, weight = atoms$weight))
   list(
+    bars,
     if (flat) {
       ggplot2::geom_hline(ggplot2::aes(yintercept = .data$y), in_panel(data.frame(y = top)),
         colour = "grey50", linewidth = 0.4
@@ -181,5 +192,21 @@ bound_layers <- function(fit, curve, in_panel) {
     ),
     unclipped(),
     ggplot2::scale_size_area(max_size = if (nrow(atoms) > 15) 3 else 7, guide = "none")
+  )
+}
+
+# A histogram of a grid's atoms, in the lower part of a panel that spans `heights`. Each atom's weight is spread
+# halfway to its neighbours, so that the bars do not beat against the grid.
+grid_bars <- function(atoms, window, heights, in_panel, count = 40) {
+  if (nrow(atoms) == 0) return(NULL)
+  edges <- seq(window[1], window[2], length.out = count + 1)
+  gaps <- diff(c(window[1], atoms$theta, window[2]))
+  reach <- pmin(gaps[-1], gaps[-length(gaps)]) / 2
+  below <- function(edge) sum(atoms$weight * stats::punif(edge, atoms$theta - reach, atoms$theta + reach))
+  mass <- diff(vapply(edges, below, 0))
+  bars <- data.frame(from = edges[-(count + 1)], to = edges[-1], top = heights[1] + 0.5 * diff(heights) * mass / max(mass))
+  ggplot2::geom_rect(
+    ggplot2::aes(xmin = .data$from, xmax = .data$to, ymax = .data$top), in_panel(bars),
+    ymin = heights[1], fill = "grey86", inherit.aes = FALSE
   )
 }

@@ -75,6 +75,8 @@ fit_prior_text <- function(fit) {
     "none is proper; the bound is a limit of ever wider priors"
   } else if (nrow(atoms) == 0) {
     fit$prior$label
+  } else if (isTRUE(fit$grid)) {
+    sprintf("approximated on a grid, whose %s atoms are not its own", format(nrow(atoms), big.mark = ","))
   } else if (has_columns(atoms, "state")) {
     listing(sprintf("%s with chance %.4g", atoms$state, atoms$weight), 7)
   } else {

@@ -26,12 +26,8 @@ minimax(
 \item{method}{\code{"auto"} uses a closed form where one is known. \code{"numeric"} always runs the solver.}
 
 \item{tol}{The relative gap between the bounds at which to stop. The default is 1e-8, or 1e-6 for several
-parameters. It is 1e-3 for continuous data
-over an interval where no prior with few atoms seems to be least favourable: under absolute and linear loss and
-powers below 2, and under any loss with \code{\link[=model_uniform]{model_uniform()}} or a density of your own whose kink, jump or end moves
-with theta. Under other losses that are not smooth, such as Huber's or a power of 3, it is 1e-3 only if the solver
-finds no such prior, as on wide spaces. The fit's \code{tol} says which. A narrow space often gets a far smaller gap
-than 1e-3. The gap fixes the prior and the rule only to about its square root.}
+parameters. It is wider where the prior has a density: see below. The gap fixes the prior and the rule only to
+about its square root.}
 
 \item{relative_to}{One \link[=estimators]{estimator} to improve on.}
 
@@ -50,6 +46,8 @@ A fit: a list of
 fair game, whose value is 0, can be solved. With \code{relative_to} it is at least that rule's typical risk.
 \item \code{searched}: \code{TRUE} if \code{upper} rests on samples of your own code over an interval, which could miss a very narrow
 feature.
+\item \code{grid}: \code{TRUE} if the prior's atoms are only a grid that stands in for a density, so that their number and
+places mean nothing.
 \item \code{algorithm}, which names the solver that found the rule, and its number of \code{iterations}.
 \item \code{method}, \code{tol}, \code{model}, \code{loss}, and \code{relative_to} as a list of one named rule.
 }
@@ -67,7 +65,7 @@ Which rule has the least maximum risk, and what is that risk?
 
 The answer comes with its own proof. \code{lower} is the Bayes risk of the returned prior and \code{upper} is the maximum risk
 of the returned rule over the whole space, so the minimax risk lies between them. Where the prior is a fine grid,
-\code{lower} may be rounded down by a few parts in a million. A fit that falls short of \code{tol} warns, and its bounds are
+\code{lower} may be rounded down by a small part of \code{tol}. A fit that falls short of \code{tol} warns, and its bounds are
 still true.
 }
 \section{What can be solved}{
@@ -110,13 +108,32 @@ Can your estimator \eqn{\delta_0}{delta0} be beaten everywhere? With \code{relat
 }
 
 Bounds of 0 do not prove a rule admissible. Another may tie with it at the prior's atoms and be better elsewhere.
-Your rule's risk must be exact and finite, and the model must have one parameter in a bounded space, or a mean in a
-ball.
+Your rule's risk must be exact and finite, and the space bounded.
 }
 
 \section{Limits}{
 
 The size of the space and the number of possible counts have \link[=minimaxr-package]{limits}.
+}
+
+\section{A prior with a density}{
+
+On continuous data, no prior with few atoms seems to be least favourable under absolute and linear loss and low
+powers, or under any loss with \code{\link[=model_uniform]{model_uniform()}} or a density of your own whose kink, jump or end moves with theta.
+The same can happen under Huber's loss or a power of 3. The fit's prior is then a grid of atoms that stands in for a
+density, and its rule is made of short straight pieces.
+
+The default \code{tol} there is 1e-6 if a grid of a few thousand atoms and under a second will do. Otherwise it is the
+power of 10 that was reached, at most 1e-3. The fit's \code{tol} says which, and a smaller \code{tol} of your own takes longer.
+\itemize{
+\item Under absolute and linear loss, and with \code{\link[=model_uniform]{model_uniform()}}, a gap of 1e-6 takes some 400 atoms for each standard
+error. So the default is 1e-6 for a space up to 8 standard errors wide, 1e-5 up to 26, and 1e-4 beyond. With a
+density of your own, those widths are 2 and 6.
+\item With both such a loss and a density that jumps, as the uniform does, it is usually 1e-4 or 1e-3.
+\item A custom loss is slower to work with, and may stop a power of 10 earlier.
+\item Under a loss with a kink, over 400 close \code{\link[=space_points]{space_points()}} are solved as an interval is. The gap is then about a
+tenth of their squared spacing in standard errors, or less.
+}
 }
 
 \examples{

@@ -23,11 +23,13 @@ favourable prior and exceeds it nowhere. The rule is drawn against the data, bes
 likelihood estimate. For a mean vector both run along the first axis.
 }
 \details{
+A prior that is only a grid's is drawn as a histogram, with circles for its atoms at the ends of the space.
+
 A fit with \code{relative_to} shows the risks of both rules, and their difference, which is what touches the bound. If
 no better rule was found, it shows the given one.
 
-For two arms or three cells the risk is a heat map with the prior's atoms on it, and only \code{show = "rule"} draws the
-rule, over the outcomes. For four cells each atom is a line across the cells.
+For two arms or three cells the risk, or its excess, is a heat map with the prior's atoms on it, and only
+\code{show = "rule"} draws the rule, over the outcomes. For four cells each atom is a line across the cells.
 }
 \examples{
 fit <- minimax(model_normal(space = c(-3, 3)))

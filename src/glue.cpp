@@ -214,7 +214,8 @@ Rcpp::List wrap_branches(const std::vector<Branch>& branches) {
     return Rcpp::List::create(
         Named("chance") = branch.chance,
         Named("from") = column(branch.steps, [](const Segment& step) { return step.from; }),
-        Named("value") = column(branch.steps, [](const Segment& step) { return step.value; }));
+        Named("value") = column(branch.steps, [](const Segment& step) { return step.value; }),
+        Named("slope") = column(branch.steps, [](const Segment& step) { return step.slope; }));
   });
 }
 

@@ -14,7 +14,9 @@ Rule read_straight_rule(Spec spec, const Problem& problem) {
   segments.reserve(static_cast<std::size_t>(table.nrow()));
   for (int i = 0; i < table.nrow(); ++i)
     segments.push_back({table(i, 0), table(i, 1), table(i, 2), table(i, 3), table(i, 4), table(i, 5) != 0});
-  return straight_rule(problem, segments);
+  Rule rule = straight_rule(problem, segments);
+  if (spec.containsElementNamed("peak")) rule.hints = numbers(spec, "peak");
+  return rule;
 }
 
 Rule read_mixed_rule(Spec spec, const Problem& problem) {

@@ -20,7 +20,8 @@ Rcpp::List wrap_solution(const Solution& solution) {
       Named("points") = prior.theta, Named("weights") = prior.weight, Named("lower") = prior.lower,
       Named("upper") = prior.upper, Named("tol") = solution.tolerance, Named("scale") = solution.scale,
       Named("algorithm") = solution.algorithm, Named("iterations") = prior.iterations,
-      Named("searched") = solution.searched, Named("branches") = wrap_branches(branches));
+      Named("grid") = prior.grid, Named("peak") = solution.peak, Named("searched") = solution.searched,
+      Named("branches") = wrap_branches(branches));
 }
 
 Rcpp::List solve_against(const Rcpp::List& spec, const Rcpp::List& rivals, const GameSolver& solve) {

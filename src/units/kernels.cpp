@@ -9,6 +9,7 @@
 #include "core/numerics/minimise.cpp"
 #include "core/measure/peaks.cpp"
 #include "core/bayes/shared_means.cpp"
+#include "core/bayes/step_rule.cpp"
 #include "core/measure/summary.cpp"
 #include "core/bayes/action_cache.cpp"
 #include "core/risk/count_sum.cpp"

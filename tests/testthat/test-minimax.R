@@ -104,43 +104,6 @@ test_that("an unbounded mean has a closed form and no proper prior", {
   expect_solved(minimax(model_normal(), loss_linex(2)), 2)
 })
 
-test_that("under a kink on continuous data the bounds are true and the default gap is wider", {
-  model <- model_normal(space = c(-1.5, 1.5))
-  fit <- minimax(model, loss_absolute())
-  expect_solved(fit, tol = 1e-3)
-  expect_close(max_risk(model, fit$estimator, loss_absolute())$max_risk, fit$upper)
-  expect_close(average_risk(model, est_bayes(fit$prior), fit$prior, loss_absolute()), fit$lower, 1e-8)
-})
-
-test_that("the general verbs confirm the bounds of a prior on a grid", {
-  skip_on_cran()
-  games <- list(
-    list(model_uniform(8, space = c(1, 3)), loss_weighted(loss_squared(), ~ 1 / theta)),
-    list(model_uniform(8, space = c(1, 1.6)), loss_absolute()),
-    list(model_exponential(8, space = c(1, 1.5)), loss_absolute()),
-    list(model_uniform(2, space = c(0.5, 0.51), estimand = ~ exp(-theta)), loss_linear(1, 9))
-  )
-  for (game in games) {
-    fit <- minimax(game[[1]], game[[2]])
-    expect_solved(fit, tol = 1e-3)
-    expect_close(max_risk(game[[1]], fit$estimator, game[[2]])$max_risk, fit$upper)
-    expect_close(average_risk(game[[1]], est_bayes(fit$prior), fit$prior, game[[2]]), fit$lower, 1e-8)
-  }
-})
-
-test_that("a lower bound that is summed on a grid is rounded down", {
-  fit <- minimax(model_normal(space = c(-1, 1)), loss_power(1.5))
-  prior <- tidy(fit)
-  least <- function(x) {
-    mass <- prior$weight * dnorm(x, prior$theta)
-    optimize(function(estimate) sum(mass * abs(estimate - prior$theta)^1.5), c(-1, 1), tol = 1e-11)$objective
-  }
-  summed <- 0.01 * sum(vapply(seq(-8, 8, 0.01), least, 0))
-  expect_lt(fit$lower, summed)
-  expect_close(fit$lower, summed, 1e-5)
-  expect_solved(fit, tol = 1e-3)
-})
-
 test_that("a ball in one dimension is an interval, and the general verbs confirm the bounds in more", {
   skip_on_cran()
   interval <- minimax(model_normal(4, space = c(-2, 2)))

@@ -1,6 +1,7 @@
 // A Bayes rule as a function. A risk needs it at far more statistics than can be solved one by one, so it is
 // interpolated by Chebyshev pieces. See "The rule as a function" in docs/methods.md.
 #include "core/bayes/bayes_rule.h"
+#include "core/bayes/step_rule.h"
 
 namespace minimaxr {
 namespace {
@@ -121,6 +122,13 @@ Rule BayesRule::rule(const double slack) const {
     }
     return estimates;
   };
+  const Function action = [this](const double statistic) { return at(statistic).value; };
+  if (const auto steps = summary_.of ? std::vector<Segment>() : bayes_steps(problem_, prior_, action);
+      !steps.empty()) {
+    Rule rule = straight_rule(problem_, steps);
+    rule.at = direct;
+    return rule;
+  }
   const Model& model = *problem_.model;
   std::vector<double> hints = prior_hints(prior_, model);
   append(hints, density_hints(prior_, model));

@@ -47,11 +47,7 @@ class Discretised : public Base {
     out.truth.assign(out.mass.size(), filled(truth - origin_));
     out.floor = problem_.handicap_at(theta);
     if (!problem_.weight) return;
-    const double weight = problem_.weight_at(theta);
-    if (!std::isfinite(weight)) {
-      throw Failure("The weight is not finite at theta = " + shown(theta) + ".",
-                    "The solver allows that only where an interval ends with the natural space.");
-    }
+    const double weight = finite_weight(problem_, theta);
     for (Block& mass : out.mass) mass = each(mass, [=](const double value) { return weight * value; });
   }
 
@@ -280,6 +276,13 @@ class Meshed final : public Discretised<Experiment> {
 };
 
 }  // namespace
+
+double finite_weight(const Problem& problem, const double theta) {
+  const double weight = problem.weight_at(theta);
+  if (std::isfinite(weight)) return weight;
+  throw Failure("The weight is not finite at theta = " + shown(theta) + ".",
+                "The solver allows that only where an interval ends with the natural space.");
+}
 
 std::unique_ptr<CountExperiment> count_experiment(const Problem& problem, const Loss& loss) {
   using Result = std::unique_ptr<CountExperiment>;

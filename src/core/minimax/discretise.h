@@ -6,6 +6,9 @@
 
 namespace minimaxr {
 
+// The loss's weight. Throws unless it is finite.
+double finite_weight(const Problem& problem, double theta);
+
 // The outcomes that the space makes likely enough to matter. Null if the data do not reduce to finitely many
 // without loss.
 std::unique_ptr<CountExperiment> count_experiment(const Problem& problem, const Loss& loss);

@@ -39,11 +39,16 @@ double typical_error(const Problem& problem, const Interval& actions) {
 
 // A scale of 0 is infinitely far away, so the domain ends where theta is far below the standard error at its
 // top. The upper bound is still taken over the whole space.
-double least_scale(const Model& model, const double top) {
-  const double share = std::min(1.0, model.resolution());
-  const double modest = top * share / 8;
-  return std::min(modest, std::max(modest * std::pow(kGame.scale_depth, model.regular() ? 1 : share),
-                                   model.stepped(top, -kGame.widest_domain / 2)));
+double least_scale(const Problem& problem, const double top) {
+  const Model& model = *problem.model;
+  const double modest = top * std::min(1.0, model.resolution()) / 8;
+  const bool spread =
+      !model.regular() || (!problem.loss->traits().kinks.empty() && problem.loss->finite_actions().empty());
+  // The chance of data below a small share of theta is a power of that share.
+  const double root = model.regular() ? square(model.resolution()) : model.resolution();
+  const double depth =
+      std::min(model.regular() ? kGame.scale_depth : 1, spread ? std::pow(kGame.scale_chance, root) : 1);
+  return std::min(modest, std::max(modest * depth, model.stepped(top, -kGame.widest_domain / 2)));
 }
 
 SupportDomain support_domain(const Problem& problem) {
@@ -54,7 +59,7 @@ SupportDomain support_domain(const Problem& problem) {
   std::vector<double> corners = interval ? std::vector{space.range.lower, space.range.upper} : space.points;
   if (interval && infinite_weight(problem, corners.front())) corners.front() += inset;
   if (interval && infinite_weight(problem, corners.back())) corners.back() -= inset;
-  if (!model.reaches(corners.front())) corners.front() = least_scale(model, corners.back());
+  if (!model.reaches(corners.front())) corners.front() = least_scale(problem, corners.back());
   const Interval range{corners.front(), corners.back()};
   const double start = model.stabilise(range.lower);
   const double length = model.stabilise(range.upper) - start;

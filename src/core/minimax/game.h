@@ -9,9 +9,10 @@ namespace minimaxr {
 
 struct GameSettings {
   double tolerance = 1e-8;  // the default gap: ten times the accuracy of each bound
-  // The default where no prior with few atoms is least favourable. A grid's cells go as its inverse square
-  // root.
-  double grid_tolerance = 1e-3;
+  // The default where no prior with few atoms is least favourable, and the most that it is widened to where
+  // that would take too many atoms or too long.
+  double grid_tolerance = 1e-6;
+  double widest_tolerance = 1e-3;
   // Limits that keep a fit within minutes. A prior has about one atom for each standard error.
   double widest_domain = 128;
   std::size_t most_atoms = 1500;
@@ -25,6 +26,8 @@ struct GameSettings {
   // Towards a scale of 0, the domain goes on to this share of the theta at which the risk starts to level
   // off.
   double scale_depth = 1e-3;
+  // A prior with a density needs it to go on until data below it have no more than this chance.
+  double scale_chance = 1e-5;
 };
 constexpr GameSettings kGame;
 

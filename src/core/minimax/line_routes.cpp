@@ -25,6 +25,7 @@ struct LineRouteSettings {
   double rough_scan_spacing = 0.1;
   // A kink of lower power than this is a cusp in the slope. The measured power is good to about 0.05.
   double cusp_power = 1.95;
+  double quick_grid = 1e-4;  // a tolerance that a prior with a density reaches in a round or two
   // More atoms than `few_atoms` plus this many for each standard error show that the risk has dips at them.
   double atom_density = 1.25;
   std::size_t few_atoms = 4;
@@ -113,7 +114,7 @@ std::optional<Solution> ascend_under_kink(const Game& game) {
   domain.scan_spacing = kLineRoutes.rough_scan_spacing;
   const bool cusped = game.kink_power < kLineRoutes.cusp_power;
   // Where a grid can reach the tolerance, it is quicker than all but the fewest atoms.
-  const bool grid_will_do = game.tolerance ? *game.tolerance >= kGame.grid_tolerance / 10 : cusped;
+  const bool grid_will_do = game.tolerance ? *game.tolerance >= kLineRoutes.quick_grid : cusped;
   const std::size_t most =
       !domain.interval ? kGame.most_atoms
       : grid_will_do

@@ -1,20 +1,6 @@
 #include "core/minimax/loss_shape.h"
 
 namespace minimaxr {
-namespace {
-
-Loss::Traits traits_of_truth() {
-  Loss::Traits traits;
-  traits.of_error = false;
-  return traits;
-}
-
-// At a corner itself, a derivative is to be the one on its right.
-Block right_of_zero(const Block& errors) {
-  return each(errors, [](const double error) { return error == 0 ? kLossShape.past_corner : error; });
-}
-
-}  // namespace
 
 void check_convex(const Loss& loss, const Interval& truths, const Interval& actions) {
   std::vector<double> estimate(kLossShape.actions);
@@ -79,58 +65,6 @@ std::array<Block, 2> DifferencedLoss::differences(const Errors& errors, const do
           tabulate([&](const std::size_t i) {
             return std::max(0.0, (above[i] + below[i] - 2 * here[i]) / square(step[i]));
           })};
-}
-
-SmoothedLoss::SmoothedLoss(const Loss& loss, std::vector<double> truths)
-    : Loss(traits_of_truth()), loss_(loss), truths_(std::move(truths)) {
-  sort_unique(truths_);
-  for (std::size_t k = 0; k < truths_.size(); ++k) {
-    const double truth = truths_[k];
-    const double below = k > 0 ? truth - truths_[k - 1] : 0;
-    const double above = k + 1 < truths_.size() ? truths_[k + 1] - truth : 0;
-    const double width = std::max(below, above) * (below == 0 || above == 0 ? kLossShape.end_width : 1);
-    std::vector<Corner>& corners = corners_.emplace_back();
-    for (const Kink& kink : loss.traits().kinks) {
-      const double error = kink.error_at(truth);
-      const double step = kLossShape.curvature_step * width;
-      const std::vector<double> y =
-          loss.values_at(truth, {truth + error - step, truth + error, truth + error + step});
-      corners.push_back({error, (y[0] + y[2] - 2 * y[1]) / step, width});
-    }
-  }
-}
-
-template <class F>
-Block SmoothedLoss::rounded(const Errors& errors, Block base, const F& term) const {
-  const auto truth = std::lower_bound(truths_.begin(), truths_.end() - 1, errors.truth[0]);
-  for (const Corner& corner : corners_[static_cast<std::size_t>(truth - truths_.begin())]) {
-    for (std::size_t i = 0; i < kBlock; ++i) {
-      const double distance = errors.error[i] - corner.error;
-      if (std::abs(distance) < corner.width)
-        base[i] += corner.jump * term(corner, distance < 0 ? -1 : 1, 1 - std::abs(distance) / corner.width);
-    }
-  }
-  return base;
-}
-
-Block SmoothedLoss::values(const Errors& errors) const {
-  return rounded(errors, loss_.values(errors), [](const Corner& corner, double, const double nearness) {
-    return corner.width * nearness * square(nearness) / 6;
-  });
-}
-
-std::optional<Block> SmoothedLoss::slopes(const Errors& errors) const {
-  const Block error = right_of_zero(errors.error);
-  return rounded(
-      errors, loss_.slopes({errors.truth, errors.estimate, error}).value_or(Block{}),
-      [](const Corner&, const double side, const double nearness) { return -side * square(nearness) / 2; });
-}
-
-Block SmoothedLoss::curvatures(const Errors& errors) const {
-  const Block error = right_of_zero(errors.error);
-  return rounded(errors,
-                 loss_.traits().linear ? Block{} : loss_.curvatures({errors.truth, errors.estimate, error}),
-                 [](const Corner& corner, double, const double nearness) { return nearness / corner.width; });
 }
 
 }  // namespace minimaxr

@@ -15,10 +15,7 @@ struct LossShapeSettings {
   // A kink's power is read from how the second difference shrinks from one to the other.
   double slope_step = 1e-5;
   double curvature_step = 1e-3;
-  double least_room = 1e-7;    // a step at the very end of the actions, as a share of the usual one
-  double past_corner = 1e-50;  // an error that is as good as 0, and whose powers do not overflow
-  // An extreme truth has an atom of its own in the limit, so it is spread over only this share of its cell.
-  double end_width = 1e-3;
+  double least_room = 1e-7;  // a step at the very end of the actions, as a share of the usual one
 };
 constexpr LossShapeSettings kLossShape;
 
@@ -48,33 +45,6 @@ class DifferencedLoss final : public Loss {
   const Loss& loss_;
   Interval actions_;
   double scale_;
-};
-
-// Rounds off each corner of a loss, as if the truth had a triangular distribution out to its neighbours among
-// `truths`. The truth must be the same throughout a block, and the loss must have slopes and outlive this
-// one.
-class SmoothedLoss final : public Loss {
- public:
-  SmoothedLoss(const Loss& loss, std::vector<double> truths);
-
-  Block values(const Errors& errors) const override;
-  std::optional<Block> slopes(const Errors& errors) const override;
-  Block curvatures(const Errors& errors) const override;
-
- private:
-  struct Corner {
-    double error;
-    double jump;  // of the slope
-    double width;
-  };
-
-  // Adds `term(corner, side, nearness)` for each corner, where nearness falls from 1 there to 0 at its width.
-  template <class F>
-  Block rounded(const Errors& errors, Block base, const F& term) const;
-
-  const Loss& loss_;
-  std::vector<double> truths_;
-  std::vector<std::vector<Corner>> corners_;  // at each truth
 };
 
 }  // namespace minimaxr

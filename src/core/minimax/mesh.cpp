@@ -118,6 +118,8 @@ class Mesher {
       throw Failure("`density` has too much detail to solve for, near x = " + shown(panel.middle()) + ".",
                     "Narrow `space`, or test a rule of your own with `minimax_bounds()`.");
     }
+    if (mesh_.edges.empty() || mesh_.edges.back() < panel.lower) mesh_.edges.push_back(panel.lower);
+    mesh_.edges.push_back(panel.upper);
     const Block x = nodes_of(panel);
     mesh_.x.insert(mesh_.x.end(), x.begin(), x.end());
     for (const double weight : rule_.weight) mesh_.width.push_back(weight * panel.width());

@@ -7,6 +7,7 @@
 namespace minimaxr {
 
 struct Mesh {
+  std::vector<double> edges;  // of the panels, ascending
   std::vector<double> x;      // ascending, a block for each panel
   std::vector<double> width;  // the quadrature's weights
 };

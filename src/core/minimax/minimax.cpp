@@ -23,6 +23,9 @@ struct RouteSettings {
   std::array<double, 2> bend_errors{0.3, 6.3};
   // A step of the interior-point method costs the counts times their variance.
   std::size_t most_descent_counts = 3000;
+  // Under a kink on continuous data, the prior ascent costs the cube of the points within reach of each
+  // other.
+  std::size_t most_kinked_points = 400;
 };
 constexpr RouteSettings kRouting;
 
@@ -67,6 +70,8 @@ std::vector<Route> routes(const Game& game) {
       !(interval && (game.kink_power < kRouting.least_smooth_power || game.line->breaks_move()));
   const bool ending = game.line != nullptr && !game.line->regular();
   const bool many_points = problem.space.points.size() > kRouting.most_whole_points;
+  const bool crowded = problem.space.points.size() > kRouting.most_kinked_points && game.kinked() &&
+                       !problem.model->black_box();
   return {
       {"bisection on monotone rules", names_one_of_many(game), [&] { return solve_zero_one_game(game); }},
       {"double oracle on intervals", !convex && ending && (interval || many_points),
@@ -79,8 +84,13 @@ std::vector<Route> routes(const Game& game) {
       {"interior point", nearly_straight && few_counts, [&] { return descend_on_counts(game); }},
       {"prior ascent", convex && counts && !game.sharp(), [&] { return ascend_on_counts(game); }},
       {"interior point", convex && !nearly_straight && few_counts, [&] { return descend_on_counts(game); }},
+      {"interior point on a density", convex && !counts && crowded,
+       [&] { return spread_prior_on_points(game); }},
       {"prior ascent", few_atoms, [&] { return ascend_on_line(game); }},
-      {"prior on a grid", convex && !counts, [&] { return refine_grid(game); }, kGame.grid_tolerance},
+      {"interior point on a density", convex && !counts && interval, [&] { return spread_prior(game); },
+       kGame.grid_tolerance},
+      {"prior ascent with step rules", convex && !counts && !interval, [&] { return ascend_on_points(game); },
+       kGame.widest_tolerance},
   };
 }
 
@@ -113,7 +123,9 @@ Solution solve(const Game& game) {
       continue;
     if (std::optional<Solution> found = route.solve()) {
       found->algorithm = route.algorithm;
+      const double tolerance = std::max(found->tolerance, best ? best->tolerance : 0);
       best = best ? best_of(*best, *found) : *found;
+      best->tolerance = tolerance;
     }
   }
   if (best) return *best;

@@ -18,7 +18,11 @@ Solution solve_by_programs(const Game& game, const CountExperiment& experiment, 
 Solution ascend_on_thresholds(const Game& game);
 // A convex loss on continuous data, by a prior with few atoms. Nothing if none seems to be least favourable.
 std::optional<Solution> ascend_on_line(const Game& game);
-// The same by a prior on a grid.
-Solution refine_grid(const Game& game);
+// The same on an interval, by a prior with a density, which is returned as a grid of atoms.
+Solution spread_prior(const Game& game);
+// The same on a finite space. Nothing unless its points lie close enough to stand for an interval.
+std::optional<Solution> spread_prior_on_points(const Game& game);
+// The same on a finite space, by a step rule.
+Solution ascend_on_points(const Game& game);
 
 }  // namespace minimaxr

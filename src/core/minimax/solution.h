@@ -16,6 +16,7 @@ struct Solution {
   double scale = 0;
   bool searched = false;  // the upper bound rests on samples of a user's code
   std::string algorithm{};
+  double peak = kNaN;  // the theta of the highest risk, if that is a ripple which a search could miss
 };
 
 // The prior's Bayes rule, to within `slack`.

@@ -45,12 +45,14 @@ struct PriorBounds {
   double lower = 0;
   double upper = kInf;
   int iterations = 0;  // of the method that found them
+  bool grid = false;   // the atoms only stand in for a density
 
   // The relative duality gap.
   double gap() const { return upper == lower ? 0 : upper < kInf ? (upper - lower) / std::abs(upper) : kInf; }
   // Takes the prior and the lower bound of `other`, if they are the first or the better.
   void raise_lower(const PriorBounds& other) {
-    if (theta.empty() || other.lower > lower) *this = {other.theta, other.weight, other.lower, upper, iterations};
+    if (theta.empty() || other.lower > lower)
+      *this = {other.theta, other.weight, other.lower, upper, iterations, other.grid};
   }
 };
 

@@ -25,6 +25,9 @@ struct LineSettings {
   double estimate_overflow = 1e150;
   double least_fall = 1e-6;    // a log integrand that falls by less is taken not to fall
   double log_negligible = 50;  // a tail ends where the log integrand is this far below its top
+  std::size_t least_steps =
+      100;  // a rule of this many steps is summed from the tails, which saves a panel for each
+  double tail_error = 1e-14;  // of the chance of a step, as a share of the tail beyond it
 };
 constexpr LineSettings kLine;
 
@@ -36,9 +39,19 @@ class LineExpectation final : public Expectation {
         rule_(rule),
         curve_(*rule.curve),
         relative_(model.scale_family() || model.black_box()),
-        base_(loss_.traits().of_error ? loss_.values({Block{}, Block{}, Block{}})[0] : 0) {}
+        base_(loss_.traits().of_error ? loss_.values({Block{}, Block{}, Block{}})[0] : 0) {
+    if (curve_.sampled() || model.black_box()) return;
+    curve_.for_each_piece({-kLargestFitted, 0}, {kLargestFitted, 0}, [&](const Piece& piece) {
+      steps_.push_back({piece.span.upper, piece.flat() ? piece.coefficients[0] : kNaN});
+      return std::isfinite(steps_.back().y);
+    });
+    if (steps_.size() < kLine.least_steps || !std::isfinite(steps_.back().y)) steps_.clear();
+  }
 
   Moments at(const double theta, const double truth, const bool with_moments) override {
+    if (!steps_.empty() && !loss_.traits().outgrows_tails && std::isfinite(truth)) {
+      if (const Moments summed = sum_steps(theta, truth); std::isfinite(summed.risk.value)) return summed;
+    }
     theta_ = theta;
     truth_ = filled(truth);
     const std::vector<Point> landmarks = model_.landmarks(theta);
@@ -109,6 +122,38 @@ class LineExpectation final : public Expectation {
   }
 
  private:
+  // Each step's chance is a difference of tails that point away from theta, so a small one keeps its digits.
+  Moments sum_steps(const double theta, const double truth) const {
+    const Interval near = model_.cover({theta, theta}, kUnderflowZ);
+    std::vector<double> estimates;
+    std::vector<double> chances;
+    std::vector<double> tails;
+    Evaluated last{-kInf, 0};
+    for (const Evaluated& step : steps_) {
+      if (step.x <= near.lower) continue;
+      const double tail = step.x < near.upper ? model_.tail(step.x, theta) : 0;
+      const bool central = last.x <= theta && (step.x > theta || step.x >= near.upper);
+      estimates.push_back(step.y);
+      chances.push_back(central ? std::max(0.0, 1 - last.y - tail) : std::abs(tail - last.y));
+      tails.push_back(central ? 1 : std::max(tail, last.y));
+      if (step.x >= near.upper) break;
+      last = {step.x, tail};
+    }
+    const std::vector<double> losses = loss_.values_at(truth, estimates);
+    Moments result{{}, 0, 0};
+    for (std::size_t k = 0; k < chances.size(); ++k) {
+      // A tail's error is shared by the steps on either side of it.
+      const double change = k > 0 ? losses[k] - losses[k - 1] : 0;
+      result.risk += {chances[k] * losses[k],
+                      kLine.tail_error * (std::abs(change) * tails[k] + std::abs(losses[k]) * chances[k])};
+      result.bias += chances[k] * (estimates[k] - truth);
+    }
+    for (std::size_t k = 0; k < chances.size(); ++k)
+      result.variance += chances[k] * square(estimates[k] - truth - result.bias);
+    result.bias = beyond_rounding(result.bias, kLine.bias_rounding * std::sqrt(result.variance));
+    return result;
+  }
+
   // Where a sloping piece turns, starts at a break or ends at one. The estimate's density breaks at its
   // values there, so a loss with a jump gives the risk a corner, much as at an atom.
   std::vector<double> turns_of(const Piece& piece, const Interval& near) const {
@@ -369,6 +414,7 @@ class LineExpectation final : public Expectation {
   bool truncated_ = false;
   mutable std::map<double, bool> rounded_;  // by estimate
   std::vector<Point> roots_;
+  std::vector<Evaluated> steps_;  // their upper ends and estimates, if the rule is many steps
 };
 
 }  // namespace

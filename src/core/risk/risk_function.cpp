@@ -254,6 +254,10 @@ bool RiskFunction::find_breaks(const Interval& range, std::vector<Break>& breaks
     std::copy_if(problem.handicap->breaks.begin(), problem.handicap->breaks.end(), std::back_inserter(breaks),
                  [&](const Break& place) { return range.contains(place.theta); });
   }
+  // A solver's rule has a risk that is level but for ripples, and names the theta of the highest.
+  for (const double theta : rule_->hints) {
+    if (rule_->source == Rule::Source::formula && range.surrounds(theta)) breaks.push_back({theta, 0});
+  }
   std::vector<Cut> edges;
   model.find_edges(from, to, edges);
   if (!identity) problem.estimand->curve().find_edges(from, to, edges);
