@@ -44,10 +44,9 @@ solve_as_squared <- function(problem, rivals, tol) {
   # The floor cancels in an excess.
   if (length(rivals) > 0) spec$floor <- NULL
   found <- solve_problem(replace(problem, "spec", list(spec)), core_minimax, core_rules(rivals), tol)
-  if (!is.null(spec$floor)) {
-    found$scale <- sum(found$weights * pmax(0, -spec$floor$fn(found$points)))
-    found$searched <- length(spec$space$points) == 0
-  }
+  if (!is.null(spec$floor)) found$scale <- sum(found$weights * pmax(0, -spec$floor$fn(found$points)))
+  # The form was checked at samples of theta.
+  found$searched <- found$searched || length(spec$space$points) == 0
   sizes <- c("lower", "upper", "scale")
   replace(found, sizes, lapply(found[sizes], `*`, spec$unit))
 }
