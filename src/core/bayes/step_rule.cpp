@@ -15,7 +15,7 @@ struct StepRuleSettings {
 };
 constexpr StepRuleSettings kStepRule;
 
-double log_sum(const double* const logs, const std::size_t count) {
+double log_total(const double* const logs, const std::size_t count) {
   const double top = *std::max_element(logs, logs + count);
   double total = 0;
   for (std::size_t first = 0; first < count && top > -kInf; first += kBlock) {
@@ -47,7 +47,7 @@ std::vector<Segment> quantile_steps(const Problem& problem, const std::vector<Me
         const Block ratios = likelihood->log_ratio(Nodes::at(some), theta[k], Accuracy::full);
         for (std::size_t i = 0; i < count; ++i) logs[first + i] = atoms[first + i].log_mass + ratios[i];
       });
-      return log_sum(&logs[k], logs.size() - k) - log_sum(logs.data(), k) - log_odds;
+      return log_total(&logs[k], logs.size() - k) - log_total(logs.data(), k) - log_odds;
     };
     Evaluated near{place, excess(place)};
     Evaluated far = near;
