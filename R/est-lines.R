@@ -1,5 +1,5 @@
-# A minimax rule that is straight in the unrestricted MLE between the places `from`, and starts each piece at its `value`.
-# Its risk is level but for ripples too fine for a search, so it keeps the theta of their `peak`.
+# A minimax rule that is straight in the unrestricted MLE between the places `from`, and starts each piece at its
+# `value`. Its risk is level but for ripples too fine for a search, so it keeps the theta of their `peak`.
 lines_estimator <- function(branch, peak, loss) {
   new_estimator(
     "lines", "piecewise linear function",

@@ -204,7 +204,8 @@ grid_bars <- function(atoms, window, heights, in_panel, count = 40) {
   reach <- pmin(gaps[-1], gaps[-length(gaps)]) / 2
   below <- function(edge) sum(atoms$weight * stats::punif(edge, atoms$theta - reach, atoms$theta + reach))
   mass <- diff(vapply(edges, below, 0))
-  bars <- data.frame(from = edges[-(count + 1)], to = edges[-1], top = heights[1] + 0.5 * diff(heights) * mass / max(mass))
+  top <- heights[1] + 0.5 * diff(heights) * mass / max(mass)
+  bars <- data.frame(from = edges[-(count + 1)], to = edges[-1], top = top)
   ggplot2::geom_rect(
     ggplot2::aes(xmin = .data$from, xmax = .data$to, ymax = .data$top), in_panel(bars),
     ymin = heights[1], fill = "grey86", inherit.aes = FALSE

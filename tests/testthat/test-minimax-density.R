@@ -73,6 +73,13 @@ test_that("a tolerance of the user's is kept, and bounds at two tolerances overl
   expect_lte(max(fits[[1]]$lower, fits[[2]]$lower), min(fits[[1]]$upper, fits[[2]]$upper))
 })
 
+test_that("truths that tie on a stretch of the data do not keep the gap open", {
+  model <- model_continuous(~ dunif(x, theta - 1, theta + 1), c(-Inf, Inf), space = space_points(0:1))
+  # Half of the data say nothing, and there the best estimate is 1 / 2 on average.
+  fit <- minimax(model, loss_absolute())
+  expect_close(c(fit$lower, fit$upper, max_risk(model, fit$estimator, loss_absolute())$max_risk), 1 / 4, 1e-8)
+})
+
 test_that("prints and plots say that the prior is a grid's, unless the fit does not", {
   fit <- minimax(model_normal(space = c(-2, 2)), loss_absolute(), tol = 1e-3)
   expect_match(format(fit), "approximated on a grid", all = FALSE)

@@ -23,6 +23,7 @@ struct LineRouteSettings {
   double rough_gap = 1e-5;
   double rough_difference_step = 0.02;
   double rough_scan_spacing = 0.1;
+  int rough_steps = 40;  // on an interval; a prior with few atoms is found in fewer
   // A kink of lower power than this is a cusp in the slope. The measured power is good to about 0.05.
   double cusp_power = 1.95;
   double quick_grid = 1e-4;  // a tolerance that a prior with a density reaches in a round or two
@@ -112,6 +113,7 @@ std::optional<Solution> ascend_under_kink(const Game& game) {
   SupportDomain domain = game.domain();
   domain.difference_step = kLineRoutes.rough_difference_step;
   domain.scan_spacing = kLineRoutes.rough_scan_spacing;
+  if (domain.interval) domain.max_steps = kLineRoutes.rough_steps;
   const bool cusped = game.kink_power < kLineRoutes.cusp_power;
   // Where a grid can reach the tolerance, it is quicker than all but the fewest atoms.
   const bool grid_will_do = game.tolerance ? *game.tolerance >= kLineRoutes.quick_grid : cusped;

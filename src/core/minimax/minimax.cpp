@@ -13,6 +13,8 @@ struct RouteSettings {
   // Under |error|^p on continuous data, the risk has a dip at each inner atom up to p = 1.5, so no prior with
   // few atoms is least favourable. This leaves a margin.
   double least_smooth_power = 1.55;
+  // Nor is one found where a corner is rounded off within this share of a standard error.
+  double narrow_middle = 0.2;
   // Data that end at theta have an outcome for each point, so the whole game grows as their square.
   std::size_t most_whole_points = 40;
   // On counts, the prior ascent is slow under a lower power than this. So it is where the loss's curvature
@@ -56,6 +58,21 @@ bool is_nearly_straight(const Game& game) {
          !(bend(near) > 0);
 }
 
+// Whether the loss is like Huber's with so narrow a middle that it is absolute loss at the scale of the data.
+bool has_rounded_corner(const Game& game) {
+  const double unit = game.actions.width() / std::max(1.0, game.domain().length());
+  const std::vector<Kink>& kinks = game.problem.loss->traits().kinks;
+  return kinks.size() > 1 && is_nearly_straight(game) &&
+         std::all_of(kinks.begin(), kinks.end(), [&](const Kink& kink) {
+           return std::abs(kink.error_at(game.actions.middle())) < kRouting.narrow_middle * unit;
+         });
+}
+
+// Whether two truths of a finite space may be equally good estimates on a whole stretch of continuous data.
+bool may_tie(const Game& game) {
+  return game.problem.loss->traits().linear && !game.line->breaks(game.domain().theta(0)).empty();
+}
+
 // From the quickest to the surest. Where a loss is straight between two atoms, a prior does not
 // settle the rule, so the interior-point method works on the rule itself.
 std::vector<Route> routes(const Game& game) {
@@ -65,9 +82,9 @@ std::vector<Route> routes(const Game& game) {
   const bool convex = !game.finite_actions;
   const bool few_counts = counts && game.counts->outcomes() <= kRouting.most_descent_counts;
   const bool nearly_straight = convex && counts && is_nearly_straight(game);
-  const bool few_atoms =
-      convex && !counts && game.line->regular() && !game.sharp() &&
-      !(interval && (game.kink_power < kRouting.least_smooth_power || game.line->breaks_move()));
+  const bool few_atoms = convex && !counts && game.line->regular() && !game.sharp() &&
+                         !(interval && (game.kink_power < kRouting.least_smooth_power ||
+                                        has_rounded_corner(game) || game.line->breaks_move()));
   const bool ending = game.line != nullptr && !game.line->regular();
   const bool many_points = problem.space.points.size() > kRouting.most_whole_points;
   const bool crowded = problem.space.points.size() > kRouting.most_kinked_points && game.kinked() &&
@@ -89,6 +106,8 @@ std::vector<Route> routes(const Game& game) {
       {"prior ascent", few_atoms, [&] { return ascend_on_line(game); }},
       {"interior point on a density", convex && !counts && interval, [&] { return spread_prior(game); },
        kGame.grid_tolerance},
+      {"double oracle on intervals", convex && !counts && !interval && may_tie(game),
+       [&] { return solve_points_on_stretches(game); }},
       {"prior ascent with step rules", convex && !counts && !interval, [&] { return ascend_on_points(game); },
        kGame.widest_tolerance},
   };

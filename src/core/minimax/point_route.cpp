@@ -2,6 +2,7 @@
 // among a fine set of estimates.
 #include "core/minimax/ascent.h"
 #include "core/minimax/routes.h"
+#include "core/minimax/stretches.h"
 #include "core/minimax/threshold_response.h"
 
 namespace minimaxr {
@@ -27,7 +28,30 @@ std::vector<double> step_actions(const Game& game) {
   return actions;
 }
 
+// A loss that allows only some actions. The other must outlive it.
+class ListedLoss final : public Loss {
+ public:
+  ListedLoss(const Loss& loss, const std::vector<double>& actions)
+      : Loss(listing(loss.traits(), actions)), loss_(loss) {}
+
+  Block values(const Errors& errors) const override { return loss_.values(errors); }
+
+ private:
+  static Traits listing(Traits traits, const std::vector<double>& actions) {
+    traits.actions = Space{{actions.front(), actions.back()}, actions};
+    return traits;
+  }
+
+  const Loss& loss_;
+};
+
 }  // namespace
+
+Solution solve_points_on_stretches(const Game& game) {
+  const Problem listed =
+      game.problem.under(std::make_shared<ListedLoss>(*game.problem.loss, step_actions(game)));
+  return solve_on_stretches(listed, *game.line, game.aim());
+}
 
 Solution ascend_on_points(const Game& game) {
   ThresholdResponse response(game.problem, *game.line, step_actions(game));

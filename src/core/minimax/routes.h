@@ -24,5 +24,8 @@ Solution spread_prior(const Game& game);
 std::optional<Solution> spread_prior_on_points(const Game& game);
 // The same on a finite space, by a step rule.
 Solution ascend_on_points(const Game& game);
+// The same for a linear loss and a user's density, whose likelihood ratios may be constant between its
+// breaks.
+Solution solve_points_on_stretches(const Game& game);
 
 }  // namespace minimaxr

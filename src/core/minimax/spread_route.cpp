@@ -55,12 +55,12 @@ struct SpreadSettings {
   double most_atoms = 1e5;
   // The aim is also widened before the work would pass these limits, for the default and for a user's
   // tolerance. The unit is a hat at a node in one step, under a linear loss.
-  double default_work = 5.5e6;
+  double default_work = 6e6;
   double most_work = 5e8;
   double other_steps = 5;  // the rest of a round's work
   double dear_loss = 3;
   double differenced_loss = 9;
-  double dear_density = 1.5;
+  double dear_density = 2.5;
   double suspect_error =
       0.1;  // of the tolerance: the panels' quadrature is then not trusted with the maximum
 };
