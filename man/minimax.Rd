@@ -127,10 +127,10 @@ The default \code{tol} there is 1e-6 if a grid of a few thousand atoms and under
 power of 10 that was reached, at most 1e-3. The fit's \code{tol} says which, and a smaller \code{tol} of your own takes longer.
 \itemize{
 \item Under absolute and linear loss, and with \code{\link[=model_uniform]{model_uniform()}}, a gap of 1e-6 takes some 400 atoms for each standard
-error. So the default is 1e-6 for a space up to 8 standard errors wide, 1e-5 up to 26, and 1e-4 beyond. With a
-density of your own, those widths are 2 and 6.
+error. So the default is 1e-6 for a space up to about 8 standard errors wide, 1e-5 up to 26, and 1e-4 beyond. With
+a density of your own, those widths are 2 and 6.
 \item With both such a loss and a density that jumps, as the uniform does, it is usually 1e-4 or 1e-3.
-\item A custom loss is slower to work with, and may stop a power of 10 earlier.
+\item Custom losses and powers are slower to work with, and may stop earlier.
 \item Under a loss with a kink, over 400 close \code{\link[=space_points]{space_points()}} are solved as an interval is. The gap is then about a
 tenth of their squared spacing in standard errors, or less.
 }
