@@ -9,13 +9,16 @@ namespace {
 
 // The shares affect how fast the bounds meet, and never whether they are true.
 struct DescentSettings {
-  int steps = 200;           // several times what a fit usually takes
+  int steps = 300;           // several times what a fit usually takes
   double first_slack = 0.3;  // as a share of the first rule's maximum risk
   double first_room = 0.1;   // in typical errors: how far the first rule stays from the ends of the actions
   double rarest = 1e-150;    // the chance that stands in for a smaller one, so that nothing underflows
   double to_boundary = 0.9;  // the share of the way to 0 that a slack or a multiplier may go in one step
   double least_centring = 0.1;  // the barrier falls to no less than this share in one step
-  double most_rise = 10;  // the Newton decrement may stand in for a duality gap up to this many times smaller
+  // The Newton decrement stands in for the duality gap, up to this multiple of it. Beyond that, the level is
+  // raised by the decrement, or by this share of the risk if that is less.
+  double jammed = 5;
+  double most_loosening = 0.01;
   // A step is cut to the `backtrack` share, so many times at most, until it violates no constraint by more
   // than so many of its slacks.
   double backtrack = 0.4;
@@ -327,13 +330,26 @@ class RuleDescent {
     for (const Inequality& each : inequalities_) weights += each.barrier_weight;
     const double reach = std::min(predictor.primal_length, predictor.dual_length);
     const double aim = std::max(kDescent.least_centring, square(1 - reach)) *
-                       std::clamp(decrement_, gap, kDescent.most_rise * gap);
+                       std::clamp(decrement_, gap, kDescent.jammed * gap);
     const double barrier = std::max(aim, kDescent.least_gap * margin()) / weights;
     for (std::size_t c = 0; c < products.size(); ++c) {
       products[c] = barrier * inequalities_[c].barrier_weight;
       if (inequalities_[c].coupled) products[c] -= reach * predictor.slack[c] * predictor.multiplier[c];
     }
     return newton_step(products, system);
+  }
+
+  // The barrier has fallen too soon, and only very short steps are left. This goes back to a larger duality
+  // gap.
+  void loosen() {
+    const double rise = std::min(decrement_, kDescent.most_loosening * now_.size);
+    now_.level += rise;
+    std::vector<RiskConstraint>& risks = grid_.constraints();
+    const double product = kDescent.least_centring * rise / static_cast<double>(risks.size());
+    for (RiskConstraint& each : risks) {
+      each.slack += rise;
+      each.multiplier = std::max(each.multiplier, product / each.slack);
+    }
   }
 
   // Takes a share of the step in the estimates and the level. Returns whether the linear models held well
@@ -373,6 +389,7 @@ class RuleDescent {
       risks[c].slack =
           std::max(risks[c].slack + length * step.slack[c], std::abs(now_.level - risks[c].risk.smoothed()));
     now_.size = std::min(first_size_, std::abs(now_.level) + duality_gap());
+    if (decrement_ > kDescent.jammed * std::max(duality_gap(), margin())) loosen();
     ++steps_;
     domain_.progress(digits_reached(duality_gap() / now_.size, tolerance_));
   }

@@ -15,9 +15,7 @@ struct SmoothingSettings {
   double most_change = 10;   // the factor by which their width may change in one step
   // Differences have this step, times the root of the relative slack. Their bias is then below the slack.
   double difference_step = 0.5;
-  // Shorter steps only add rounding, unless the loss has a cusp.
-  double least_step = 1e-3;
-  double least_cusp_step = 1e-6;
+  double least_step = 1e-6;  // a second difference over less would be mostly rounding
 };
 constexpr SmoothingSettings kSmoothing;
 
@@ -34,13 +32,11 @@ SmoothedRisk::SmoothedRisk(State state, const Scoring& scoring, const bool fixed
                                                                                 : scoring.actions),
       smoothing_{kSmoothing.first_width * scoring.typical_error,
                  kSmoothing.first_width * scoring.typical_error, kInf},
-      least_step_(kSmoothing.least_step),
       gradient_{state_.first * kBlock, std::vector<double>(state_.mass.size() * kBlock)},
       curvature_(gradient_) {
   const double truth = state_.truth[0][0];
   const double step = kSmoothing.probe * scoring.typical_error;
   for (const Kink& kink : scoring.loss.traits().kinks) {
-    if (kink.kind != Kink::Kind::corner) least_step_ = kSmoothing.least_cusp_step;
     const double error = kink.error_at(truth);
     if (!defined_.surrounds(truth + error - 2 * step) || !defined_.surrounds(truth + error + 2 * step))
       continue;
@@ -63,7 +59,7 @@ void SmoothedRisk::smooth_for(const double slack, const double size) {
   }
   smoothing_.step =
       scoring_->typical_error *
-      std::max(least_step_, kSmoothing.difference_step * std::sqrt(std::min(1.0, slack / size)));
+      std::max(kSmoothing.least_step, kSmoothing.difference_step * std::sqrt(std::min(1.0, slack / size)));
   smoothing_.slack = slack;
 }
 

@@ -76,7 +76,6 @@ class SmoothedRisk {
   Interval defined_;  // the estimates at which the loss may be called
   std::vector<Corner> corners_;
   Smoothing smoothing_;
-  double least_step_;
   double exact_ = 0;
   double excess_ = 0;       // what the hyperbolas add
   double excess_rate_ = 0;  // its derivative in the log of the width
