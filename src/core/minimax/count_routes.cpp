@@ -57,9 +57,10 @@ Solution finished(const Game& game, Solution solution) {
 
 // The place and the risk of each local maximum. The risk has a corner wherever the truth meets a kink, and
 // may have a peak between any two of those.
-std::vector<Evaluated> risk_peaks(const Problem& problem, const CountExperiment& experiment,
-                                  const SupportDomain& domain, const Table& rule) {
-  const SupportDomain cut = cut_at_breaks(problem, domain, experiment.steps(rule)).value_or(domain);
+std::vector<Evaluated> risk_peaks(const Game& game, const Table& rule) {
+  const CountExperiment& experiment = *game.counts;
+  const SupportDomain& domain = game.domain();
+  const SupportDomain cut = cut_at_breaks(game.problem, domain, experiment.steps(rule)).value_or(domain);
   State state;
   const Function risk = [&](const double place) {
     experiment.state(domain.theta(place), state);
@@ -115,7 +116,8 @@ Block least_actions(const Experiment& experiment, const std::vector<State>& atom
 }
 
 // The Bayes risk of a prior. Its Bayes rule is found on the experiment, and scored by the general kernel.
-double tabled_least_risk(const Game& game, const CountExperiment& experiment, const PriorBounds& prior) {
+double tabled_least_risk(const Game& game, const PriorBounds& prior) {
+  const CountExperiment& experiment = *game.counts;
   const Problem& problem = game.problem;
   Table rule;
   if (game.sharp() || !problem.space.points.empty()) {
@@ -155,21 +157,13 @@ Solution ascend_on_counts(const Game& game) {
   return solution;
 }
 
-Solution solve_by_programs(const Game& game, const CountExperiment& experiment, const SupportDomain& domain,
-                           const double tolerance) {
-  const Problem& problem = game.problem;
-  const TableSolution found = descend_rule(
-      experiment, domain, game.actions,
-      [&](const Table& rule) { return risk_peaks(problem, experiment, domain, rule); },
-      [&](const PriorBounds& prior) { return tabled_least_risk(game, experiment, prior); }, tolerance);
-  return {found.bounds, experiment.steps(found.rule)};
-}
-
 Solution descend_on_counts(const Game& game) {
-  Solution solution = solve_by_programs(game, *game.counts, game.domain(), game.aim());
+  const TableSolution found = descend_rule(
+      *game.counts, game.domain(), game.actions, [&](const Table& rule) { return risk_peaks(game, rule); },
+      [&](const PriorBounds& prior) { return tabled_least_risk(game, prior); }, game.aim());
+  Solution solution{found.bounds, game.counts->steps(found.rule), game.aim()};
   pin_ends(game, solution.steps);
   solution.bounds.upper = largest_risk(game.problem, solution);
-  solution.tolerance = game.aim();
   return solution;
 }
 

@@ -10,9 +10,6 @@ namespace minimaxr {
 // A convex loss on finitely many outcomes.
 Solution ascend_on_counts(const Game& game);
 Solution descend_on_counts(const Game& game);
-// The second of those on any outcomes and domain, with the solver's own bounds.
-Solution solve_by_programs(const Game& game, const CountExperiment& experiment, const SupportDomain& domain,
-                           double tolerance);
 
 // Finitely many actions on continuous data, by a step rule without randomisation.
 Solution ascend_on_thresholds(const Game& game);

@@ -19,6 +19,9 @@ struct SmoothingSettings {
 };
 constexpr SmoothingSettings kSmoothing;
 
+// Such a step can be added to an estimate without rounding.
+double power_of_two(const double step) { return std::ldexp(1.0, std::ilogb(step)); }
+
 Block plus_multiple(const Block& x, const double factor, const Block& y) {
   return tabulate([&](const std::size_t i) { return x[i] + factor * y[i]; });
 }
@@ -35,7 +38,7 @@ SmoothedRisk::SmoothedRisk(State state, const Scoring& scoring, const bool fixed
       gradient_{state_.first * kBlock, std::vector<double>(state_.mass.size() * kBlock)},
       curvature_(gradient_) {
   const double truth = state_.truth[0][0];
-  const double step = kSmoothing.probe * scoring.typical_error;
+  const double step = power_of_two(kSmoothing.probe * scoring.typical_error);
   for (const Kink& kink : scoring.loss.traits().kinks) {
     const double error = kink.error_at(truth);
     if (!defined_.surrounds(truth + error - 2 * step) || !defined_.surrounds(truth + error + 2 * step))
@@ -57,9 +60,9 @@ void SmoothedRisk::smooth_for(const double slack, const double size) {
     smoothing_.width *= std::clamp(std::pow(kSmoothing.slack_share * slack / excess_, 1 / power),
                                    1 / kSmoothing.most_change, kSmoothing.most_change);
   }
-  smoothing_.step =
+  smoothing_.step = power_of_two(
       scoring_->typical_error *
-      std::max(kSmoothing.least_step, kSmoothing.difference_step * std::sqrt(std::min(1.0, slack / size)));
+      std::max(kSmoothing.least_step, kSmoothing.difference_step * std::sqrt(std::min(1.0, slack / size))));
   smoothing_.slack = slack;
 }
 
@@ -71,9 +74,9 @@ SmoothedRisk::Derivatives SmoothedRisk::without_corners(const Errors& errors, co
     return {filled((sides[1] - sides[0]) / 2), {}};
   }
   // A loss may be infinite at the ends of the actions, so the steps shrink there.
-  const Block step = each(errors.estimate, [&](const double estimate) {
-    return std::clamp(std::min(estimate - defined_.lower, defined_.upper - estimate) / 2, 0.0,
-                      smoothing_.step);
+  const Block step = tabulate([&](const std::size_t i) {
+    const double room = std::min(errors.estimate[i] - defined_.lower, defined_.upper - errors.estimate[i]);
+    return std::clamp(room / 2, 0.0, smoothing_.step);
   });
   const auto change = [&](const double side) {
     const Block moved = plus_multiple(errors.error, side, step);
