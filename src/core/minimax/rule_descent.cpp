@@ -20,7 +20,7 @@ struct DescentSettings {
   double jammed = 5;
   double most_loosening = 0.01;
   // A step is cut to the `backtrack` share, so many times at most, until it violates no constraint by more
-  // than so many of its slacks.
+  // than so many of its slacks, and the risks bend no more than was foreseen.
   double backtrack = 0.4;
   int most_backtracks = 6;
   double most_violation = 2;
@@ -37,9 +37,9 @@ struct DescentSettings {
   int most_scans = 8;       // for peaks that the grid has missed
   // Atoms are merged within each of these budgets in turn, which are in tolerances, until the gap closes.
   std::array<double, 10> budgets{1e4, 1e3, 100, 10, 1, 0.1, 0.01, 1e-3, 1e-5, 0};
-  // If it does not, the duality gap is made smaller by this factor, in so many rounds at most.
+  // If it does not, there is another round with a duality gap that is smaller by this factor.
   double tightening = 0.25;
-  int rounds = 3;
+  std::array<int, 3> steady_steps{2, 10, 10};  // on a fixed grid, in each round
 };
 constexpr DescentSettings kDescent;
 
@@ -93,10 +93,10 @@ class RuleDescent {
 
   TableSolution run(const PeaksOf& peaks_of, const BayesRiskOf& bayes_risk) {
     TableSolution best{{{}, {}, -kInf}, table()};
-    for (int round = 1; round <= kDescent.rounds; ++round, settled_ *= kDescent.tightening) {
+    for (std::size_t round = 0; round < kDescent.steady_steps.size() && steps_ < kDescent.steps; ++round) {
       improve_rule(peaks_of, best);
-      const bool last = round == kDescent.rounds || steps_ >= kDescent.steps;
-      if (improve_prior(bayes_risk, last, best.bounds) || last) break;
+      if (improve_prior(bayes_risk, round, best.bounds)) break;
+      settled_ *= kDescent.tightening;
     }
     best.bounds.iterations = steps_;
     return best;
@@ -135,12 +135,12 @@ class RuleDescent {
     if (steps_ >= kDescent.steps) consider(now_.rule.anchor, peaks_of, best);
   }
 
-  // Returns whether the gap has closed. Unless this is the `last` try, a prior with more atoms than any game
-  // needs is passed over.
-  bool improve_prior(const BayesRiskOf& bayes_risk, const bool last, PriorBounds& bounds) {
-    // A change of the grid disturbs the multipliers, so they are taken after two steps without one.
-    advance();
-    advance();
+  // Returns whether the gap has closed. Before the last round, a prior with more atoms than any game needs is
+  // passed over.
+  bool improve_prior(const BayesRiskOf& bayes_risk, const std::size_t round, PriorBounds& bounds) {
+    // A change of the grid disturbs the multipliers, so they are taken after some steps without one.
+    for (int step = 0; step < kDescent.steady_steps[round]; ++step) advance();
+    const bool last = round + 1 == kDescent.steady_steps.size() || steps_ >= kDescent.steps;
     std::size_t tried = 0;
     for (const double budget : kDescent.budgets) {
       PriorBounds prior = grid_.prior(budget * tolerance_);
@@ -361,20 +361,21 @@ class RuleDescent {
     }
     now_.level += length * step.level;
     bool held = true;
-    for (RiskConstraint& each : grid_.constraints()) {
+    double error = 0;  // the prior's mean of how far the risks lie above their linear models
+    for (std::size_t c = 0; c < grid_.constraints().size(); ++c) {
+      RiskConstraint& each = grid_.constraints()[c];
       each.risk.evaluate(now_.rule);
-      held &= each.risk.smoothed() - now_.level <= kDescent.most_violation * each.slack;
+      const double violation = each.risk.smoothed() - now_.level;
+      held &= violation <= kDescent.most_violation * each.slack;
+      error += each.multiplier *
+               (violation + each.slack + length * step.slack[c] - (1 - length) * inequalities_[c].residual);
     }
-    return held;
+    return held && error <= std::max(length * decrement_, kDescent.least_centring * duality_gap());
   }
 
   void advance() {
     const Step step = corrected_step();
     std::vector<RiskConstraint>& risks = grid_.constraints();
-    for (std::size_t c = 0; c < inequalities_.size(); ++c) {
-      double& multiplier = c < risks.size() ? risks[c].multiplier : end_multipliers_[c - risks.size()];
-      multiplier += step_within(step.dual_length, multiplier, step.multiplier[c]) * step.multiplier[c];
-    }
     double length = step.primal_length;
     for (std::size_t c = 0; c < risks.size(); ++c)
       risks[c].risk.smooth_for(risks[c].slack + length * step.slack[c], now_.size);
@@ -382,6 +383,10 @@ class RuleDescent {
     for (int backtracks = 0; !try_step(step, length) && backtracks < kDescent.most_backtracks; ++backtracks) {
       now_ = start;
       length *= kDescent.backtrack;
+    }
+    for (std::size_t c = 0; c < inequalities_.size(); ++c) {
+      double& multiplier = c < risks.size() ? risks[c].multiplier : end_multipliers_[c - risks.size()];
+      multiplier += step_within(step.dual_length, multiplier, step.multiplier[c]) * step.multiplier[c];
     }
     // A violated constraint gets a slack as large as its violation, which holds the barrier up until it is
     // met.
