@@ -41,6 +41,7 @@ SmoothedRisk::SmoothedRisk(State state, const Scoring& scoring, const bool fixed
   const double step = power_of_two(kSmoothing.probe * scoring.typical_error);
   for (const Kink& kink : scoring.loss.traits().kinks) {
     const double error = kink.error_at(truth);
+    at_cusp_ |= fixed && error == 0 && kink.kind != Kink::Kind::corner;
     if (!defined_.surrounds(truth + error - 2 * step) || !defined_.surrounds(truth + error + 2 * step))
       continue;
     const Block errors = plus_multiple(filled(error), step, {0, -1, 1, -2, 2});
@@ -73,10 +74,13 @@ SmoothedRisk::Derivatives SmoothedRisk::without_corners(const Errors& errors, co
     const Block sides = loss.values({errors.truth, errors.estimate, {-1, 1}});
     return {filled((sides[1] - sides[0]) / 2), {}};
   }
-  // A loss may be infinite at the ends of the actions, so the steps shrink there.
+  // A loss may be infinite at the ends of the actions, so the steps shrink there. So they do at a cusp on
+  // which an estimate can rest, down to about the slack.
   const Block step = tabulate([&](const std::size_t i) {
     const double room = std::min(errors.estimate[i] - defined_.lower, defined_.upper - errors.estimate[i]);
-    return std::clamp(room / 2, 0.0, smoothing_.step);
+    const double clear =
+        std::max(std::abs(errors.error[i]) / 2, square(smoothing_.step) / scoring_->typical_error);
+    return std::clamp(room / 2, 0.0, at_cusp_ ? std::min(smoothing_.step, clear) : smoothing_.step);
   });
   const auto change = [&](const double side) {
     const Block moved = plus_multiple(errors.error, side, step);
@@ -95,9 +99,11 @@ SmoothedRisk::Derivatives SmoothedRisk::without_corners(const Errors& errors, co
   const Block slope =
       tabulate([&](const std::size_t i) { return step[i] > 0 ? (above[i] - below[i]) / (2 * step[i]) : 0; });
   // Such a loss bends most near an error of 0.
-  const Block least = damping(
-      slope, each(errors.error, [&](const double error) { return 1 / (std::abs(error) + smoothing_.step); }),
-      mass);
+  const Block least =
+      damping(slope, tabulate([&](const std::size_t i) {
+                return 1 / (std::abs(errors.error[i]) + (at_cusp_ ? step[i] : smoothing_.step));
+              }),
+              mass);
   return {slope, tabulate([&](const std::size_t i) {
             const double bend = above[i] + below[i];
             const double rounding =

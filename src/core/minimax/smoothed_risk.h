@@ -75,6 +75,7 @@ class SmoothedRisk {
   const Scoring* scoring_;
   Interval defined_;  // the estimates at which the loss may be called
   std::vector<Corner> corners_;
+  bool at_cusp_ = false;
   Smoothing smoothing_;
   double exact_ = 0;
   double excess_ = 0;       // what the hyperbolas add
