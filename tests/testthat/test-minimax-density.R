@@ -80,6 +80,15 @@ test_that("truths that tie on a stretch of the data do not keep the gap open", {
   expect_close(c(fit$lower, fit$upper, max_risk(model, fit$estimator, loss_absolute())$max_risk), 1 / 4, 1e-8)
 })
 
+test_that("a loss that forgives small errors closes, also where it forgives them all", {
+  forgiving <- function(size) loss_custom(~ pmax(abs(estimate - theta) - size, 0))
+  model <- model_normal(space = c(-1, 1))
+  fit <- minimax(model, forgiving(0.3), tol = 1e-3)
+  expect_identical(fit$status, "solved")
+  expect_close(max_risk(model, fit$estimator, forgiving(0.3))$max_risk, fit$upper, 2e-8)
+  expect_identical(minimax(model, forgiving(1.5))[c("upper", "status")], list(upper = 0, status = "solved"))
+})
+
 test_that("prints and plots say that the prior is a grid's, unless the fit does not", {
   fit <- minimax(model_normal(space = c(-2, 2)), loss_absolute(), tol = 1e-3)
   expect_match(format(fit), "approximated on a grid", all = FALSE)

@@ -10,6 +10,7 @@ struct HatResponseSettings {
   // The added term's curvature, as a share of the posterior risk's over a standard error. Less would leave
   // Newton's method blind to a jump of the rule, and more would slow the centres.
   double firmness = 0.01;
+  double least_firmness = 1e-3;  // of the mean over the nodes
   // In widths of a hat. Further from a kink its two points serve, which beside a corner they do exactly.
   double near_corner = 0.15;
   double near_cusp = 0.5;
@@ -94,6 +95,18 @@ HatResponse::HatResponse(const Game& game, const SpreadPrior& prior, HatTable ta
     node.scale = least_scale;
     prepare(node, start);
   }
+  // A loss may be level wherever some node's truths lie.
+  double total = 0;
+  double pull = 0;
+  for (const Node& node : nodes_) {
+    total += node.marginal;
+    pull += node.firmness * node.marginal;
+  }
+  for (Node& node : nodes_) {
+    node.firmness = std::max({node.firmness, kHatResponse.least_firmness * pull / total, std::sqrt(kTiny)});
+    node.pull = node.firmness * node.marginal;
+    node.curvature = node.pull / kHatResponse.firmness;
+  }
 }
 
 void HatResponse::weigh(const NodeMasses& hats) {
@@ -130,8 +143,7 @@ void HatResponse::prepare(Node& node, const std::optional<double> guess) {
     bend += std::abs(dot_blocks(joint_, node.slopes)) / (total * node.scale);
   }
   node.firmness = kHatResponse.firmness * bend;
-  node.pull = node.firmness * node.marginal;
-  node.curvature = bend * node.marginal;
+
   node.slopes.clear();
 }
 

@@ -26,7 +26,8 @@ struct LineRouteSettings {
   int rough_steps = 40;  // on an interval; a prior with few atoms is found in fewer
   // A kink of lower power than this is a cusp in the slope. The measured power is good to about 0.05.
   double cusp_power = 1.95;
-  double quick_grid = 1e-4;  // a tolerance that a prior with a density reaches in a round or two
+  double long_tail_resolution = 0.8;  // a scale family with so few data needs many thousands of nodes
+  double quick_grid = 1e-4;           // a tolerance that a prior with a density reaches in a round or two
   // More atoms than `few_atoms` plus this many for each standard error show that the risk has dips at them.
   double atom_density = 1.25;
   std::size_t few_atoms = 4;
@@ -116,7 +117,10 @@ std::optional<Solution> ascend_under_kink(const Game& game) {
   if (domain.interval) domain.max_steps = kLineRoutes.rough_steps;
   const bool cusped = game.kink_power < kLineRoutes.cusp_power;
   // Where a grid can reach the tolerance, it is quicker than all but the fewest atoms.
+  const bool long_tail =
+      game.line->scale_family() && game.line->resolution() > kLineRoutes.long_tail_resolution;
   const bool grid_will_do = game.tolerance ? *game.tolerance >= kLineRoutes.quick_grid : cusped;
+  if (domain.interval && long_tail && game.tolerance.value_or(1) >= kGame.grid_tolerance) return std::nullopt;
   const std::size_t most =
       !domain.interval ? kGame.most_atoms
       : grid_will_do

@@ -47,11 +47,11 @@ struct SpreadSettings {
   // Verbs work through a prior atom by atom, so the default gap is widened until these will do, up to
   // `widest`.
   double default_atoms = 4000;
-  double user_atoms = 1000;  // for a user's density
+  double user_share = 0.25;  // of those, for a user's density
   double widest = 1e-4;
   // Where both the density and the loss's slope jump, the prior has spikes at every scale, and `widest` gives
   // way.
-  double rough_atoms = 400;
+  double rough_share = 0.1;
   double most_atoms = 1e5;
   // The aim is also widened before the work would pass these limits, for the default and for a user's
   // tolerance. The unit is a hat at a node in one step, under a linear loss.
@@ -60,7 +60,7 @@ struct SpreadSettings {
   double other_steps = 5;  // the rest of a round's work
   double dear_loss = 3;
   double differenced_loss = 9;
-  double dear_density = 2.5;
+  double dear_density = 1.5;
   double suspect_error =
       0.1;  // of the tolerance: the panels' quadrature is then not trusted with the maximum
 };
@@ -190,9 +190,8 @@ class SpreadRoute {
 
   double default_tolerance() const {
     const bool rough = game_.sharp() && data_.jump_moves();
-    const double most = rough                     ? kSpread.rough_atoms
-                        : game_.line->black_box() ? kSpread.user_atoms
-                                                  : kSpread.default_atoms;
+    const double most = kSpread.default_atoms * (rough ? kSpread.rough_share : 1) *
+                        (game_.line->black_box() ? kSpread.user_share : 1);
     const double needed = std::pow(domain_.length() / spacing(1) / most, order_);
     return decade_reached(kGame.grid_tolerance, rough ? needed : std::min(needed, kSpread.widest / 2));
   }
@@ -341,7 +340,19 @@ class SpreadRoute {
 
 }  // namespace
 
-Solution spread_prior(const Game& game) { return SpreadRoute(game).run(); }
+Solution spread_prior(const Game& game) {
+  // A loss may forgive every error of a constant rule. No relative gap could close on the rounding of that 0.
+  const Problem& problem = game.problem;
+  const auto [lower, upper] = problem.estimand->range(problem.space);
+  const double middle = game.actions.middle();
+  if (!problem.handicap &&
+      largest_magnitude(problem.loss->values_at({lower, middle, upper}, {middle, middle, middle})) == 0) {
+    const Solution constant =
+        certified(problem, {{{game.domain().theta(0)}, {1}}, {Segment::level(-kInf, middle)}, game.aim()});
+    if (constant.bounds.gap() == 0) return constant;
+  }
+  return SpreadRoute(game).run();
+}
 
 // The game on the whole interval differs by no more than a grid of that spacing costs.
 std::optional<Solution> spread_prior_on_points(const Game& game) {
