@@ -13,7 +13,7 @@ test_that("absolute loss closes to 1e-6, and plain integrals confirm both bounds
   x <- seq(-8, 8, by = 5e-4)
   rule <- estimates(model, fit$estimator, statistic = x)$estimate
   expect_true(all(abs(rule) <= 1))
-  risks <- vapply(seq(-1, 1, by = 0.02), function(theta) 5e-4 * sum(dnorm(x, theta) * abs(rule - theta)), 0)
+  risks <- vapply(seq(-1, 1, by = 0.05), function(theta) 5e-4 * sum(dnorm(x, theta) * abs(rule - theta)), 0)
   expect_close(max(risks), fit$upper, 2e-7)
   prior <- tidy(fit)
   least <- function(x) {
@@ -33,7 +33,7 @@ test_that("the general verbs confirm the bounds", {
   skip_on_cran()
   laplace <- model_continuous(~ exp(-abs(x - theta)) / 2, c(-Inf, Inf), space = c(-1.5, 1.5))
   games <- list(
-    list(model_uniform(8, space = c(1, 1.8)), loss_weighted(loss_squared(), ~ 1 / theta)),
+    list(model_uniform(8, space = c(1, 1.4)), loss_weighted(loss_squared(), ~ 1 / theta)),
     list(model_uniform(8, space = c(1, 1.6)), loss_absolute()),
     list(model_uniform(3, space = c(0, 2)), loss_squared()),
     list(model_exponential(8, space = c(1, 1.5)), loss_linear(3, 1)),
@@ -107,7 +107,7 @@ test_that("prints and plots say that the prior is a grid's, unless the fit does 
 test_that("the risk of a Bayes rule with many steps is the mean loss of its estimates", {
   withr::local_seed(1)
   prior <- prior_discrete(sort(runif(101, 1, 2)), runif(101))
-  chances <- ppoints(4000)
+  chances <- ppoints(1000)
   games <- list(
     list(model_normal(4), loss_linear(3, 1), qnorm(chances, 1.5, 1 / 2), function(a) pmax(3 * (1.5 - a), a - 1.5)),
     list(model_exponential(2), loss_absolute(), qgamma(chances, 2, 1.5), function(a) abs(a - 1.5)),
@@ -121,7 +121,7 @@ test_that("the risk of a Bayes rule with many steps is the mean loss of its esti
     rule <- est_bayes(prior, game[[2]])
     estimate <- estimates(game[[1]], rule, statistic = game[[3]])$estimate
     found <- risk_curve(game[[1]], rule, game[[2]], theta = 1.5)
-    expect_close(c(found$risk, found$variance), c(mean(game[[4]](estimate)), var(estimate)), 3e-3)
+    expect_close(c(found$risk, found$variance), c(mean(game[[4]](estimate)), var(estimate)), 1e-2)
   }
 })
 

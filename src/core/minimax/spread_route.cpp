@@ -55,7 +55,7 @@ struct SpreadSettings {
   double most_atoms = 1e5;
   // The aim is also widened before the work would pass these limits, for the default and for a user's
   // tolerance. The unit is a hat at a node in one step, under a linear loss.
-  double default_work = 6e6;
+  double default_work = 5.5e6;
   double most_work = 5e8;
   double other_steps = 5;  // the rest of a round's work
   double dear_loss = 3;
