@@ -14,5 +14,5 @@ test_that("sizes past the limits in ?minimaxr are refused before any work", {
   )
   for (call in past) expect_error(eval(call), class = "minimaxr_limit", label = deparse1(call))
   expect_error(minimax(model_binomial(1e10), either), "counts are too many")
-  expect_error(minimax(model_binomial(10, space = space_points(1:1e4 / 1e4)), loss_zero_one()), "too large to solve")
+  expect_error(minimax(model_binomial(10, space = space_points(1:1e4 / 1e4)), loss_absolute()), "too large to solve")
 })
