@@ -56,3 +56,9 @@ test_that("the straight rules of a normal posterior agree with the general path"
   }
   expect_equal(found(), withr::with_options(list(minimaxr.shortcuts = FALSE), found()), tolerance = 1e-10)
 })
+
+test_that("the coverage under a discrete prior on a scale jumps at its atoms", {
+  interval <- ci_credible(prior_discrete(c(1, 2, 3.3), c(1, 0.91, 1)), 0.89)
+  expect_true(all(c(1, 2, 3.3) %in% coverage_curve(model_exponential(10), interval)$theta))
+  expect_true(min_coverage(model_exponential(10), interval)$attained)
+})

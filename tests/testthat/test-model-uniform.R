@@ -44,3 +44,10 @@ test_that("a Bayes risk is cut where the estimate at the largest possible maximu
     expect_equal(found$bayes_risk, sum(parts) / (0.89 - lower), tolerance = 1e-13)
   }
 })
+
+test_that("a posterior that falls from the largest observation within its rounding is a point there", {
+  prior <- prior_mixture(list(prior_pareto(5.46, 1.29), prior_normal(2.6, 0.26)), c(1, 1.17))
+  x <- 2.648912213e10 * c(1, 1.7, 40)
+  found <- estimates(model_uniform(97), est_bayes(prior), statistic = x, loss = loss_absolute())
+  expect_equal(found$estimate, x * 2^(1 / 102.46), tolerance = 1e-9)
+})

@@ -11,7 +11,8 @@ namespace {
 struct NormaliseSettings {
   double step_ratio = 1e6;  // towards a far end of a range; it leaves a probe well within the previous step
   double point_roundings = 8;     // a peak narrower than this many roundings of theta may be an atom,
-  double point_clearance = 1e-9;  // if it is this far, relatively, from the ends of the support
+  double point_clearance = 1e-9;  // if it is this far, relatively, from the ends of the support,
+  double point_fall = 1e6;        // or its log density falls by this much over that distance
   double most_error = 1e-3;       // a mass with a larger relative error is refused,
   double noisy = 1e-5;            // unless the density's own relative error is above this
   double looseness = 16;          // the error estimate of the mass is divided by this,
@@ -87,9 +88,15 @@ Distribution::Distribution(const Measure& measure) : atoms_(measure.atoms) {
     // A bell so much narrower than the spacing of the doubles that it cannot be integrated is a point.
     const Interval near{center - kNormalise.point_clearance * std::abs(center),
                         center + kNormalise.point_clearance * std::abs(center)};
+    // Beside an end it must fall away as no pole does.
+    const auto is_clear = [&, at = center](const double side, const double other) {
+      return density.support.surrounds(side) ||
+             (density.support.surrounds(other) &&
+              log_ratio(density, Nodes::at(Point{other, 0}), at, Accuracy::full)[0] < -kNormalise.point_fall);
+    };
     if (!(mass.value > 0 && mass.value < kInf) &&
         scale < kNormalise.point_roundings * kEpsilon * std::abs(center) &&
-        density.support.surrounds(near.lower) && density.support.surrounds(near.upper)) {
+        is_clear(near.lower, near.upper) && is_clear(near.upper, near.lower)) {
       atoms_.push_back({center, log_height + std::log(scale)});
       continue;
     }

@@ -218,7 +218,7 @@ std::vector<Moments> trace_curve(const Problem& problem, Expectation& expectatio
                                  const std::vector<double>& theta, const std::vector<double>& truth) {
   // Sums grow long where the counts grow as theta goes to 0, and that is where a coverage has most of its
   // teeth.
-  const bool long_sums = problem.model->excludes_zero();
+  const bool long_sums = problem.model->on_lattice() && problem.model->excludes_zero();
   const bool smooth = problem.shortcuts && problem.space.points.empty() &&
                       theta.size() >= kCurve.fewest_thetas && (!expectation.exact() || long_sums);
   if (!smooth || std::is_sorted(theta.begin(), theta.end()))

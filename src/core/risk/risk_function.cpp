@@ -287,7 +287,7 @@ bool RiskFunction::find_breaks(const Interval& range, std::vector<Break>& breaks
       if (!identity && kink.kind == Kink::Kind::jump && std::isfinite(end))
         ends.push_back({end, problem.estimand->at(end)});
     }
-    const bool crowded = model.excludes_zero() && atoms->size() > kRisk.few_atoms;
+    const bool crowded = model.on_lattice() && model.excludes_zero() && atoms->size() > kRisk.few_atoms;
     std::vector<Point> roots;
     for (const RuleAtom& atom : *atoms) {
       const Interval near = range.meet(atom.thetas);
