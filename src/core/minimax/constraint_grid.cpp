@@ -16,7 +16,6 @@ struct ConstraintGridSettings {
   double peak_arch = 0.25;  // in slacks: how far the risk may rise unseen beside a peak
   double flank = 0.7;  // of the widest cell that this allows, so that it need not be divided again at once
   int passes = 10;     // of refinement after one step, each of which at least halves a cell
-  double stale_slack = 20;  // a constraint may go once its slack is this many times that of one nearby
   double same_place = 1e-10;
   double neighbour_share = 1.0 / 3;  // of a multiplier, which it gives to a new neighbour at most
   // A new constraint that is violated also gets this share of the greatest multiplier within this reach.
@@ -181,13 +180,8 @@ void ConstraintGrid::take_multiplier(const std::size_t i, const double level) {
 // A constraint that goes leaves its multiplier to the tighter of its neighbours.
 void ConstraintGrid::drop_stale() {
   std::vector<bool> stale(constraints_.size());
-  for (std::size_t i = 1; i + 1 < stale.size(); ++i) {
-    if (constraints_[i].permanent || is_peak(i - 1) || is_peak(i) || is_peak(i + 1)) continue;
-    for (const std::size_t k : {i - 2, i - 1, i + 1, i + 2}) {
-      if (k < stale.size() && constraints_[i].slack > kConstraintGrid.stale_slack * constraints_[k].slack)
-        stale[i] = true;
-    }
-  }
+  for (std::size_t i = 0; i < stale.size(); ++i)
+    stale[i] = !constraints_[i].permanent && !is_peak(i - 1) && !is_peak(i) && !is_peak(i + 1);
   std::vector<RiskConstraint> kept;
   kept.reserve(stale.size());
   double orphaned = 0;
