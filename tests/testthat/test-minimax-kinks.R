@@ -48,6 +48,11 @@ test_that("states that are far apart give a tiny risk to all its digits, or 0", 
   fit <- minimax(model_binomial(201, space = space_points(c(0.1, 0.9))), loss_absolute())
   expect_close(c(fit$lower, fit$upper), 0.8 * pbinom(100, 201, 0.9), 1e-8)
   expect_identical(minimax(model_binomial(3, space = space_points(0:1)), loss_absolute())$upper, 0)
+  forgiving <- loss_custom(~ pmax(abs(estimate - theta) - 0.1, 0))
+  for (space in list(c(0.5, 0.52), c(0.4, 0.55))) {
+    fit <- minimax(model_binomial(5, space = space), forgiving)
+    expect_close(c(fit$lower, fit$upper), 0, absolute = 1e-15)
+  }
 })
 
 test_that("the general verbs confirm the bounds for other estimands, weights and losses", {

@@ -181,6 +181,7 @@ class RuleDescent {
       each.risk.evaluate(now_.rule);
       first_size_ = std::max(first_size_, std::abs(each.risk.smoothed()));
     }
+    if (first_size_ == 0) first_size_ = 1;  // as when the loss forgives every error
     now_.size = first_size_;
     double highest = -kInf;
     for (const RiskConstraint& each : risks) highest = std::max(highest, each.risk.smoothed());
