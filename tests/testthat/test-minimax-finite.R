@@ -127,3 +127,15 @@ test_that("finitely many actions on uniform data give a monotone rule and few at
   expect_identical(on_points$status, "solved")
   expect_equal(on_points$upper, fit$upper, tolerance = 1e-3)
 })
+
+test_that("finitely many actions close on an interval where a user's likelihood ratio is flat", {
+  model <- model_continuous(~ dunif(x, theta - 1, theta + 1), c(-Inf, Inf), space = c(0, 3))
+  fit <- minimax(model, loss_actions(loss_squared(), 0:3))
+  expect_identical(fit$status, "solved")
+  atoms <- tidy(fit)
+  x <- seq(-1, 4, length.out = 50001)
+  joint <- outer(x, atoms$theta, function(x, theta) dunif(x, theta - 1, theta + 1)) %*% diag(atoms$weight)
+  costs <- joint %*% outer(atoms$theta, 0:3, "-")^2
+  expect_equal(sum(do.call(pmin, asplit(costs, 2))) * diff(x[1:2]), fit$lower, tolerance = 1e-3)
+  expect_lte(max(risk_curve(model, fit$estimator, fit$loss, theta = 0:30 / 10)$risk), fit$upper * (1 + 1e-9))
+})

@@ -156,8 +156,7 @@ std::optional<Solution> ascend_on_line(const Game& game) {
 
 Solution ascend_on_thresholds(const Game& game) {
   SupportDomain domain = game.domain();
-  if (!domain.interval && !game.line->breaks(domain.theta(0)).empty())
-    domain.max_steps = kLineRoutes.steps_with_ties;
+  if (!game.line->breaks(domain.theta(0)).empty()) domain.max_steps = kLineRoutes.steps_with_ties;
   ThresholdResponse response(game.problem, *game.line, game.problem.loss->finite_actions());
   Atoms atoms = first_atoms(domain);
   const PriorBounds prior = ascend(response, domain, atoms, game.aim());

@@ -96,8 +96,10 @@ std::vector<Route> routes(const Game& game) {
       {"double oracle", !convex && counts, [&] { return solve_finite_game(problem, game.aim()); }},
       {"prior ascent with step rules", !convex && !counts && game.line->regular(),
        [&] { return ascend_on_thresholds(game); }},
-      {"double oracle on intervals", !convex && !counts && !interval && game.line->black_box(),
-       [&] { return solve_on_stretches(problem, *game.line, game.aim()); }},
+      {"double oracle on intervals", !convex && !counts && game.line->black_box(),
+       [&] {
+         return solve_on_stretches(problem, *game.line, game.domain().grid(game.domain().unit()).corner_thetas(), game.aim());
+       }},
       {"interior point", nearly_straight && few_counts, [&] { return descend_on_counts(game); }},
       {"prior ascent", convex && counts && !game.sharp(), [&] { return ascend_on_counts(game); }},
       {"interior point", convex && !nearly_straight && few_counts, [&] { return descend_on_counts(game); }},

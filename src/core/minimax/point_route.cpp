@@ -50,7 +50,7 @@ class ListedLoss final : public Loss {
 Solution solve_points_on_stretches(const Game& game) {
   const Problem listed =
       game.problem.under(std::make_shared<ListedLoss>(*game.problem.loss, step_actions(game)));
-  return solve_on_stretches(listed, *game.line, game.aim());
+  return solve_on_stretches(listed, *game.line, listed.space.points, game.aim());
 }
 
 Solution ascend_on_points(const Game& game) {

@@ -275,8 +275,8 @@ Solution solve_on_ending_data(const Game& game) {
   return best;
 }
 
-Solution solve_on_stretches(const Problem& problem, const ContinuousModel& model, const double tolerance) {
-  const std::vector<double>& states = problem.space.points;
+Solution solve_on_stretches(const Problem& problem, const ContinuousModel& model,
+                            const std::vector<double>& states, const double tolerance) {
   const std::vector<double> probes = make_mesh(model, states, 1, problem.progress).x;
   std::vector<double> cuts;
   for (const double theta : states) append(cuts, model.breaks(theta));
@@ -294,6 +294,7 @@ Solution solve_on_stretches(const Problem& problem, const ContinuousModel& model
     ++best.bounds.iterations;
     const std::size_t before = cuts.size();
     BayesActions(problem, model, found.bounds).find_changes(probes, cuts);
+    for (const double theta : found.bounds.theta) append(cuts, model.breaks(theta));
     sort_unique(cuts);
     const double lower =
         bayes_risk_on(problem, *interval_experiment(problem, model, *problem.loss, cuts), found.bounds);

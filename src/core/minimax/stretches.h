@@ -10,8 +10,10 @@
 
 namespace minimaxr {
 
-// A user's density on a finite space. The cuts are where the Bayes action of each round's prior changes.
-Solution solve_on_stretches(const Problem& problem, const ContinuousModel& model, double tolerance);
+// A user's density. The cuts are its breaks at the `states` and at the atoms of each round's prior, and where
+// that prior's Bayes action changes.
+Solution solve_on_stretches(const Problem& problem, const ContinuousModel& model,
+                            const std::vector<double>& states, double tolerance);
 
 // Data that end at theta. The cuts are the states in play, and each round adds the peaks of
 // its rule's risk.
