@@ -81,7 +81,9 @@ Rcpp::List core_frame_values(const std::vector<std::string>& names, const Rcpp::
   Rcpp::List values;
   for (const Rcpp::Environment frame : frames) {
     for (auto name = names.begin(); name != names.end(); ++name) {
-      if (name->empty() || name->size() > kLongestName || *name == "..." || std::find(names.begin(), name, *name) != name) continue;
+      if (name->empty() || name->size() > kLongestName || *name == "..." ||
+          std::find(names.begin(), name, *name) != name)
+        continue;
       if (frame.exists(*name))
         values.push_back(Rcpp::RObject(Rcpp::Rcpp_fast_eval(Rf_install(name->c_str()), frame)), *name);
     }
@@ -91,7 +93,8 @@ Rcpp::List core_frame_values(const std::vector<std::string>& names, const Rcpp::
 
 // Those of the `names` that are one of the `generics`, a dot and a class.
 // [[Rcpp::export(rng = false)]]
-std::vector<std::string> core_method_names(const std::vector<std::string>& generics, std::vector<std::string> names) {
+std::vector<std::string> core_method_names(const std::vector<std::string>& generics,
+                                           std::vector<std::string> names) {
   const auto is_no_method = [&](const std::string& name) {
     return std::none_of(generics.begin(), generics.end(), [&](const std::string& generic) {
       return name.compare(0, generic.size(), generic) == 0 && name[generic.size()] == '.';

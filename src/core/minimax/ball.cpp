@@ -16,7 +16,8 @@ namespace {
 class BallExperiment final : public Experiment {
  public:
   BallExperiment(const double d, const double radius, Function handicap)
-      : handicap_(std::move(handicap)), dimension_(d),
+      : handicap_(std::move(handicap)),
+        dimension_(d),
         start_(std::max(0.0, typical(0) - kReach)),
         blocks_(panel_of(typical(radius) + kReach) + 1) {}
 
@@ -56,7 +57,8 @@ class BallExperiment final : public Experiment {
 
 }  // namespace
 
-Solution solve_ball(const Problem& ray, const double d, const double unit, const std::optional<double> tolerance) {
+Solution solve_ball(const Problem& ray, const double d, const double unit,
+                    const std::optional<double> tolerance) {
   const double se = ray.model->resolution();
   const double radius = ray.space.range.upper / se;
   if (radius > kGame.widest_domain / 2) {
@@ -64,7 +66,8 @@ Solution solve_ball(const Problem& ray, const double d, const double unit, const
         "The ball is too large to solve on: its radius is " + shown(std::round(radius)) + " standard errors.",
         "The limit is " + shown(kGame.widest_domain / 2) + ". Use a smaller radius, or lower `n`.");
   }
-  const BallExperiment experiment(d, radius, [&](const double norm) { return ray.handicap_at(se * norm) / unit; });
+  const BallExperiment experiment(d, radius,
+                                  [&](const double norm) { return ray.handicap_at(se * norm) / unit; });
   SmoothResponse response(experiment, {0, radius});
   SupportDomain domain{[=](const double place) { return std::clamp(place, 0.0, radius); }, {0, radius}};
   domain.progress = ray.progress;

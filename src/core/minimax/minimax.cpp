@@ -98,7 +98,8 @@ std::vector<Route> routes(const Game& game) {
        [&] { return ascend_on_thresholds(game); }},
       {"double oracle on intervals", !convex && !counts && game.line->black_box(),
        [&] {
-         return solve_on_stretches(problem, *game.line, game.domain().grid(game.domain().unit()).corner_thetas(), game.aim());
+         return solve_on_stretches(problem, *game.line,
+                                   game.domain().grid(game.domain().unit()).corner_thetas(), game.aim());
        }},
       {"interior point", nearly_straight && few_counts, [&] { return descend_on_counts(game); }},
       {"prior ascent", convex && counts && !game.sharp(), [&] { return ascend_on_counts(game); }},

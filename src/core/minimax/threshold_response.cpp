@@ -135,9 +135,10 @@ std::vector<double> ThresholdResponse::respond(const std::vector<double>& theta,
 double ThresholdResponse::risk(const double theta) {
   const std::vector<double>& losses = losses_at(theta);
   const auto [least, most] = std::minmax_element(losses.begin(), losses.end());
-  return problem_.handicap_at(theta) + step_risk(model_, theta, places_, *most - *least, [&](const std::size_t k) {
-    return losses[k == 0 ? first_action_ : thresholds_[k - 1].to];
-  });
+  return problem_.handicap_at(theta) +
+         step_risk(model_, theta, places_, *most - *least, [&](const std::size_t k) {
+           return losses[k == 0 ? first_action_ : thresholds_[k - 1].to];
+         });
 }
 
 double ThresholdResponse::scaled_gradient(const double theta, BandedVector& out) {

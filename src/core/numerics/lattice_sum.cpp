@@ -28,7 +28,7 @@ struct Run {
   double length;
   Approximation sum;
   bool probed = false;  // only a few of its terms have been seen
-  double noise = 0;  // an error that bisection would not reduce
+  double noise = 0;     // an error that bisection would not reduce
 };
 
 std::vector<double> counts_from(const double first, const std::size_t count, const double stride) {

@@ -13,7 +13,7 @@ namespace minimaxr {
 // `f`, which is called only if one of the arguments is new to it. It must give each argument a value of its
 // own.
 inline BatchFunction remembered(BatchFunction f) {
-  static constexpr std::size_t kCapacity = 4096;  // keeps a look-up far cheaper than a call
+  static constexpr std::size_t kCapacity = 4096;     // keeps a look-up far cheaper than a call
   static constexpr std::size_t kLongestBatch = 256;  // a longer one costs more to store than to ask for again
   return [f = std::move(f),
           known = std::make_shared<std::map<double, Approximation>>()](const std::vector<double>& x) {

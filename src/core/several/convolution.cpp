@@ -19,7 +19,8 @@ struct ConvolutionSettings {
   double least = 1e-250;           // which a mean of this size cannot show
   double resolution = 0.5;  // in scales of the marginal, which makes the first tiles about four scales wide
   double narrow = 1.0 / 3;  // an inner peak below this share of the outer one's width gets cuts
-  std::size_t most_samples = 2500;  // a table that needs more, as where its function falls to 0, is left unfinished
+  std::size_t most_samples =
+      2500;  // a table that needs more, as where its function falls to 0, is left unfinished
   std::size_t most_tables = 4096;  // bounds the memory; outcomes come row by row
 };
 constexpr ConvolutionSettings kConvolution;

@@ -35,8 +35,8 @@ class CountAxis {
   std::shared_ptr<const Model> owner_;
   const LatticeModel* lattice_;
   bool closed_;
-  std::vector<double> up_;    // P(k + 1) / P(k), but for the tilt
-  std::vector<double> down_;  // its inverse
+  std::vector<double> up_;               // P(k + 1) / P(k), but for the tilt
+  std::vector<double> down_;             // its inverse
   mutable std::vector<double> scratch_;  // where masses() works
 };
 

@@ -318,7 +318,8 @@ class NestedIntegral {
 
 class AlongLine final : public Expectation {
  public:
-  AlongLine(LineRisks risks, std::vector<double> anchors) : risks_(std::move(risks)), anchors_(std::move(anchors)) {}
+  AlongLine(LineRisks risks, std::vector<double> anchors)
+      : risks_(std::move(risks)), anchors_(std::move(anchors)) {}
 
   void prefetch(const std::vector<double>& places) override {
     known_.clear();
@@ -350,8 +351,7 @@ Moments nested_moments(const NestedProblem& problem, const Nested& theta, const 
   return NestedIntegral(problem, theta, truth).moments(with_moments);
 }
 
-std::unique_ptr<Expectation> risk_along_line(LineRisks risks,
-                                             std::vector<double> anchors) {
+std::unique_ptr<Expectation> risk_along_line(LineRisks risks, std::vector<double> anchors) {
   return std::make_unique<AlongLine>(std::move(risks), std::move(anchors));
 }
 

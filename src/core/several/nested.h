@@ -40,7 +40,6 @@ Moments nested_moments(const NestedProblem& problem, const Nested& theta, double
 using LineRisks = std::function<std::vector<Approximation>(const std::vector<double>&)>;
 
 // A risk that a function gives along a line of thetas, for the searches that serve one parameter.
-std::unique_ptr<Expectation> risk_along_line(LineRisks risks,
-                                             std::vector<double> anchors);
+std::unique_ptr<Expectation> risk_along_line(LineRisks risks, std::vector<double> anchors);
 
 }  // namespace minimaxr
