@@ -77,12 +77,16 @@ typical_statistics.minimaxr_model_poisson <- function(model, theta) {
 #' @export
 sufficiency.minimaxr_model_poisson <- function(model) c(total_sufficiency(model$n, c(0, 1, 2, 5)), most_read = 5)
 
-# A constant may be a count or a rate. Every mean brings n into a rule, and taken for a place, that would send a search
-# out to a total of n^2.
+# A search goes out to any count up to this that a rule names. Beyond, its sums would take seconds.
+largest_named_total <- 1e5
+
+# A constant may be a total, a count or a rate. Every mean brings n into a rule, and taken for a count, that would send
+# a search out to a total of n^2.
 #' @export
 mle_hints.minimaxr_model_poisson <- function(model, constants) {
   modest <- function(values, unit) values[abs(values) * unit < max(model$n / 2, 100)]
-  unique(c(modest(constants, min(1, model$exposure)), modest(constants, 1) / model$exposure))
+  totals <- constants[abs(constants) <= largest_named_total] / total_exposure(model)
+  unique(c(modest(constants, min(1, model$exposure)), modest(constants, 1) / model$exposure, totals))
 }
 
 #' @export

@@ -4,7 +4,7 @@
 #' favourable prior and exceeds it nowhere. The rule is drawn against the data, beside the unrestricted maximum
 #' likelihood estimate. For a mean vector both run along the first axis.
 #'
-#' A prior that is only a grid's is drawn as a histogram, with circles for its atoms at the ends of the space.
+#' A prior that is approximated on a grid is drawn as a histogram, with circles for its atoms at the ends of the space.
 #'
 #' A fit with `relative_to` shows the risks of both rules, and their difference, which is what touches the bound. If
 #' no better rule was found, it shows the given one.
@@ -27,30 +27,17 @@ autoplot.minimaxr_fit <- function(object, ..., show = c("both", "risk", "rule"))
   object <- upgrade(object)
   show <- rlang::arg_match(show)
   if (has_several_parameters(object$model)) return(several_fit_plot(object, show))
-  panels <- if (show == "both") c("risk", "rule") else show
-  parts <- c(if ("risk" %in% panels) fit_risk_parts(object), if ("rule" %in% panels) list(rule = fit_rule_rows(object)))
+  parts <- fit_parts(object, show)
   panels <- names(parts)
   proof <- if (improves(object)) "excess" else "risk"
   named <- fit_names(object, parts)
   if (!is.null(parts$rule)) parts$rule$x <- parts$rule$x + named$shift
   about <- glance(object)
-  vector <- is_vector_model(object$model)
-  parameter <- if (vector) norm_label else quote(theta)
-  if (!is.null(named$x$risk)) parameter <- "State"
-  said <- if (is.null(named$y$rule)) "Estimate" else "Action"
-  titles <- c(
-    risk = if (vector) "Risk against ||theta||" else paste("Risk against", tolower(parameter)),
-    excess = "Excess risk",
-    rule = if (vector) "Estimate along the mean" else paste(said, "against", object$model$statistic)
-  )
-  in_panel <- function(rows, panel) cbind(rows, panel = factor(rep(panel, nrow(rows)), panels, titles[panels]))
+  words <- fit_words(object, named, panels)
+  in_panel <- function(rows, panel) cbind(rows, panel = factor(rep(panel, nrow(rows)), panels, words$titles[panels]))
   rows <- do.call(rbind, Map(in_panel, parts, panels))
   rows$series <- in_order(rows$series)
   rows <- with_pieces(with_drawing_defaults(rows, "series"), "x", "y", "series", coarse = TRUE)
-  axes <- list(
-    both = list(NULL, NULL), risk = list(parameter, if (length(panels) == 1) risk_label),
-    rule = list(statistic_label(object$model$statistic), said)
-  )[[show]]
   scale <- function(make, axis, margin) {
     make(
       breaks = fit_breaks(lapply(parts, `[[`, axis), named[[axis]], margin), expand = ggplot2::expansion(margin),
@@ -64,11 +51,42 @@ autoplot.minimaxr_fit <- function(object, ..., show = c("both", "risk", "rule"))
     dot_layers(rows[rows$apart, ], "series") +
     (if (length(panels) > 1) ggplot2::facet_wrap("panel", nrow = 1, scales = "free")) +
     ggplot2::labs(
-      x = axes[[1]], y = axes[[2]],
+      x = words$x, y = words$y,
       subtitle = own_text(describe_rows(about, c("model", "n", "loss"))),
       caption = own_text(c(value_caption(object), if ("risk" %in% panels) prior_caption(object)))
     ) +
     slide_theme(2)
+}
+
+# The rows of each panel.
+fit_parts <- function(fit, show, call = caller_env()) {
+  parts <- c(if (show != "rule") fit_risk_parts(fit), if (show != "risk") list(rule = fit_rule_rows(fit)))
+  parts <- Filter(length, parts)
+  if (length(parts) == 0) {
+    refuse(c(
+      "The rule reads single observations, so it cannot be drawn against the {fit$model$statistic}.",
+      i = 'Use {.code show = "risk"}.'
+    ), call = call)
+  }
+  parts
+}
+
+# The panels' `titles`, and those of the axes `x` and `y` if the panels share them.
+fit_words <- function(fit, named, panels) {
+  vector <- is_vector_model(fit$model)
+  parameter <- if (!is.null(named$x$risk)) "State" else if (vector) norm_label else quote(theta)
+  said <- if (is.null(named$y$rule)) "Estimate" else "Action"
+  titles <- c(
+    risk = if (vector) "Risk against ||theta||" else paste("Risk against", tolower(parameter)),
+    excess = "Excess risk",
+    rule = if (vector) "Estimate along the mean" else paste(said, "against", fit$model$statistic)
+  )
+  axes <- switch(paste(panels, collapse = " "),
+    risk = list(x = parameter, y = risk_label),
+    `risk excess` = list(x = parameter),
+    rule = list(x = statistic_label(fit$model$statistic), y = said)
+  )
+  c(list(titles = titles), axes)
 }
 
 # A panel of whole numbers, such as states or actions, gets no ticks between them. A scale sees only its limits.
@@ -126,6 +144,11 @@ fit_rule_rows <- function(fit) {
     rules[[if (is_restricted(fit$model)) "unrestricted MLE" else "MLE"]] <- est_linear(1)
   }
   loss <- if (is_relative(fit)) fit$loss else loss_squared()
+  # A rule that reads single observations has no one estimate for a statistic.
+  rules <- rules[!is_summed(resolve_rules(rules, new_problem(fit$model, loss)))]
+  if (length(rules) == 0) {
+    return(NULL)
+  }
   table <- estimates(fit$model, rlang::set_names(rules, seq_along(rules)), loss = loss)
   table <- plain_rows(table)[(table[["coordinate"]] %||% rep(1, nrow(table))) == 1 & is.finite(table$estimate), ]
   table$panel <- 1
@@ -150,8 +173,8 @@ value_caption <- function(fit) {
 }
 
 prior_caption <- function(fit) {
-  if (isTRUE(fit$grid)) {
-    "The prior is only a grid's. Grey bars and circles show its shape, not to scale."
+  if (on_grid(fit)) {
+    "Grey bars and circles show the least favourable prior as approximated on a grid, not to scale."
   } else if (nrow(tidy(fit)) > 0) {
     "Circles are the least favourable prior, with area by weight."
   } else if (!is.null(fit$prior)) {
@@ -168,7 +191,7 @@ bound_layers <- function(fit, curve, in_panel) {
   level <- diff(range(curve$y)) < 1e-6 * abs(top)
   room <- in_panel(data.frame(y = top * if (level || improves(fit)) c(0, 1.1) else c(0.99, 1.002)))
   bars <- NULL
-  if (isTRUE(fit$grid)) {
+  if (on_grid(fit)) {
     ends <- atoms$theta %in% fit$model$space$range
     bars <- grid_bars(atoms[!ends, ], range(curve$x), range(curve$y, room$y), in_panel)
     atoms <- atoms[ends, ]

@@ -69,14 +69,17 @@ with_reading <- function(fit) {
   fit
 }
 
+# Whether the prior's atoms stand in for a density.
+on_grid <- function(fit) isTRUE(fit[["grid"]]) && length(fit$prior[["points"]]) > 2
+
 fit_prior_text <- function(fit) {
   atoms <- tidy(fit)
   if (is.null(fit$prior)) {
     "none is proper; the bound is a limit of ever wider priors"
   } else if (nrow(atoms) == 0) {
     fit$prior$label
-  } else if (isTRUE(fit$grid)) {
-    sprintf("approximated on a grid, whose %s atoms are not its own", format(nrow(atoms), big.mark = ","))
+  } else if (on_grid(fit)) {
+    "approximated on a grid, as it seems to have a density. The atoms in tidy() are only the grid's"
   } else if (has_columns(atoms, "state")) {
     listing(sprintf("%s with chance %.4g", atoms$state, atoms$weight), 7)
   } else {

@@ -93,7 +93,7 @@ test_that("prints and plots say that the prior is a grid's, unless the fit does 
   fit <- minimax(model_normal(space = c(-2, 2)), loss_absolute(), tol = 1e-3)
   expect_match(format(fit), "approximated on a grid", all = FALSE)
   plot <- autoplot(fit, show = "risk")
-  expect_match(plot$labels$caption, "only a grid's")
+  expect_match(plot$labels$caption, "approximated on a grid")
   drawn <- ggplot2::ggplot_build(plot)$data
   circles <- Find(function(layer) identical(unique(layer$shape), 21), drawn)
   expect_identical(circles$x, c(-2, 2))
@@ -130,4 +130,13 @@ test_that("summing many steps agrees with integrating them", {
   curve <- function() risk_curve(model_uniform(3), est_bayes(prior), theta = c(0.7, 1.5, 2.5))
   general <- withr::with_options(list(minimaxr.shortcuts = FALSE), curve())
   for (column in c("risk", "bias", "variance")) expect_close(curve()[[column]], general[[column]])
+})
+
+test_that("the Bayes rule of many atoms heeds the loss's weight", {
+  theta <- seq(-2, 2, length.out = 120)
+  weighted <- loss_weighted(loss_absolute(), ~ exp(theta / 2))
+  risk <- function(rule) risk_curve(model_normal(), rule, loss_absolute(), theta = c(0, 1))$risk
+  expect_equal(
+    risk(est_bayes(prior_discrete(theta), weighted)), risk(est_bayes(prior_discrete(theta, exp(theta / 2))))
+  )
 })

@@ -70,6 +70,8 @@ test_that("the plot shows both risks and their difference", {
   expect_setequal(as.character(rows$series), c("improved clipped", "clipped"))
   expect_equal(max(rows$y[rows$panel == "Excess risk"]), -0.000234815855, tolerance = 1e-5)
   expect_s3_class(ggplot2::ggplotGrob(autoplot(minimax(model_binomial(5), relative_to = ~ x / n))), "gtable")
+  first_toss <- minimax(model_bernoulli(4, space = c(0.1, 0.9)), relative_to = list(first = ~ x[1]))
+  expect_identical(levels(autoplot(first_toss, show = "rule")$data$series), "improved first")
 })
 
 test_that("a rule that cannot be improved on with a proof is refused", {

@@ -60,7 +60,8 @@ test_that("minimax() has true bounds for heavy tails, two lumps and breaks that 
   for (i in seq_along(densities)) {
     f <- densities[[i]]
     fit <- minimax(model_continuous(f, c(-Inf, Inf), space = c(-1.5, 1.5)))
-    expect_identical(c(fit$status, fit$tol), c("solved", if (i <= 2) 1e-8 else 1e-3))
+    expect_identical(fit$status, "solved")
+    expect_lte(fit$tol, if (i <= 2) 1e-8 else 1e-4)
     prior <- tidy(fit)
     risk <- function(theta) {
       term <- function(x) {

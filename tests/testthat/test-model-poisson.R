@@ -93,16 +93,23 @@ test_that("an exposure only changes the units of theta", {
 test_that("sums by strides over wide counts agree with sums of every term", {
   theta <- 3e6 + 0.25
   counts <- 3e6 + -2e4:2e4
-  rules <- list(function(k) k + 9 * log(k + 1), function(k) 1000 * round(k / 1000), function(k) k + 500 * (k %% 3 == 0))
-  by_terms <- function(rule, loss, theta) sum(dpois(counts, theta) * loss_value(loss, theta, rule(counts)))
+  rule <- function(k) 0.999 * k + 2000
   for (loss in list(loss_absolute(), loss_power(0.5), loss_deviation(2500))) {
-    for (rule in rules) {
-      found <- max_risk(model_poisson(1, space = theta + c(0, 0.01)), ~ rule(sum(x)), loss)
-      expect_equal(found$max_risk, by_terms(rule, loss, found$theta), tolerance = 1e-10)
-    }
+    found <- max_risk(model_poisson(1, space = theta + c(0, 0.01)), est_linear(0.999, 2000), loss)
+    by_terms <- sum(dpois(counts, found$theta) * loss_value(loss, found$theta, rule(counts)))
+    expect_equal(found$max_risk, by_terms, tolerance = 1e-10)
   }
-  # At a prior's atom, one odd count is still seen.
-  odd <- function(k) ifelse(k == 3000100, 0, k)
-  found <- bayes_risk(model_poisson(1), ~ odd(sum(x)), prior_discrete(theta), loss_absolute())
-  expect_equal(found$bayes_risk, by_terms(odd, loss_absolute(), theta), tolerance = 1e-10)
+})
+
+test_that("one odd count of a user's rule is seen, however far out", {
+  # Each theta of the prior gives the sample mean a risk of theta.
+  found <- bayes_risk(model_poisson(), ~ x + 1e4 * (x == 1000123), prior_gamma(1e4, rate = 0.01))
+  posterior_mean <- (1e4 + 1000123) / 1.01
+  extra <- dnbinom(1000123, 1e4, 0.01 / 1.01) * (1e8 + 2e4 * (1000123 - posterior_mean))
+  expect_equal(found$bayes_risk, 1e6 + extra, tolerance = 1e-9)
+
+  normalised <- loss_weighted(loss_squared(), ~ 1 / theta)
+  top <- max_risk(model_poisson(), ~ ifelse(x == 5000, 0, x), normalised)
+  expect_equal(top$max_risk, 1 + dpois(5000, top$theta) * 5000 * (2 * top$theta - 5000) / top$theta, tolerance = 1e-9)
+  expect_equal(top$theta, 5001, tolerance = 1e-3)
 })

@@ -60,14 +60,6 @@ class PoleAtEnd {
   double power_ = 0;
 };
 
-// It is taken as for a curve, with its moments, since a sum over a user's estimates then visits every count.
-Approximation risk_at_atom(const Problem& problem, RiskFunction& risk, const double theta) {
-  return risk
-      .at(theta,
-          problem.model->on_lattice() && risk.rule().source == Rule::Source::user && !risk.rule().lotteries)
-      .risk;
-}
-
 // The integral of the risk over the prior.
 Approximation over_theta(const Problem& problem, RiskFunction& risk, const Distribution& prior) {
   const Interval support = prior.support();
@@ -124,7 +116,7 @@ Approximation over_theta(const Problem& problem, RiskFunction& risk, const Distr
         value = {};
       } else if (theta != previous) {
         try {
-          value = atoms ? risk_at_atom(problem, risk, theta) : risk(theta);
+          value = risk(theta);
           if (!atoms) value.error += displacement(theta, value.value);
           previous = theta;
         } catch (const Breakdown& failure) {
@@ -263,7 +255,7 @@ Approximation over_counts(const Problem& problem, RiskFunction& risk, const Meas
   Approximation total = model.excludes_zero() ? sum_with_power_tail(term, model, rule, whole.support())
                                               : sum_within_prior(term, model, rule, whole);
   for (const Measure::Atom& atom : whole.atoms()) {
-    const Approximation there = risk_at_atom(problem, risk, atom.theta);
+    const Approximation there = risk(atom.theta);
     total += {weighted(atom.log_mass, there.value), weighted(atom.log_mass, there.error)};
   }
   return total;

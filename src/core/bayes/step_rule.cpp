@@ -85,8 +85,11 @@ std::vector<Segment> bayes_steps(const Problem& problem, const Measure& prior, c
   std::sort(atoms.begin(), atoms.end(),
             [](const Measure::Atom& a, const Measure::Atom& b) { return a.theta < b.theta; });
   std::vector<double> theta;
-  for (const Measure::Atom& atom : atoms) {
-    if (!model.reaches(atom.theta) || !std::isfinite(atom.log_mass)) return {};
+  for (Measure::Atom& atom : atoms) {
+    if (!model.reaches(atom.theta)) return {};
+    // The loss's weight acts as a part of the prior.
+    atom.log_mass += std::log(problem.weight_at(atom.theta));
+    if (!std::isfinite(atom.log_mass)) return {};
     theta.push_back(atom.theta);
   }
   if (model.regular()) {

@@ -86,7 +86,7 @@ RiskScan scan_risk(const PanelRisk& risk, const SupportDomain& domain, const Spr
     for (int i = 0; i <= kSpread.sites; ++i) {
       const double theta = i < kSpread.sites ? point_in(thetas, 1.0 * i / kSpread.sites) : thetas.upper;
       if (theta != last.x) last = {theta, risk(theta)};
-      sites.push_back({theta, theta, i % kSpread.sites == 0});
+      sites.push_back({theta, theta, i == 0 || i == kSpread.sites});
       values.push_back(last.y);
       scan.note(last);
     }
@@ -347,7 +347,7 @@ Solution spread_prior(const Game& game) {
   const double middle = game.actions.middle();
   if (!problem.handicap &&
       largest_magnitude(problem.loss->values_at({lower, middle, upper}, {middle, middle, middle})) == 0) {
-    const Solution constant =
+    Solution constant =
         certified(problem, {{{game.domain().theta(0)}, {1}}, {Segment::level(-kInf, middle)}, game.aim()});
     if (constant.bounds.gap() == 0) return constant;
   }

@@ -97,8 +97,9 @@ class CountExpectation final : public Expectation {
   }
 
  private:
+  // A user's rule may do anything at one count, so every count is visited.
   bool is_wide(const double theta, const double truth) const {
-    if (!problem_.space.points.empty()) return false;
+    if (!problem_.space.points.empty() || rule_.source == Rule::Source::user) return false;
     const double variance = model_.count_variance(theta);
     return problem_.shortcuts && !model_.statistic_range().bounded() &&
            !problem_.loss->traits().outgrows_tails && std::isfinite(truth) &&

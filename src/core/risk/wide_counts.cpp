@@ -1,6 +1,5 @@
 #include "core/risk/wide_counts.h"
 
-#include <numeric>
 #include <utility>
 
 #include "core/numerics/lattice_sum.h"
@@ -14,9 +13,8 @@ struct WideCountSettings {
   double first_panel = 1.5;  // about the most that one extrapolated run resolves
   double even_reach = 8;     // beyond this, a panel is a share of its distance from the mode:
   double growth = 0.25;
-  double most_terms = 4;           // a sum of every term would then be about as quick
-  double least_cut = 128;          // counts; the panels halve towards 0 down to here
-  std::size_t trial_counts = 128;  // in a row, on which a user's rule must be smooth
+  double most_terms = 4;   // a sum of every term would then be about as quick
+  double least_cut = 128;  // counts; the panels halve towards 0 down to here
 };
 constexpr WideCountSettings kWideCounts;
 
@@ -37,7 +35,7 @@ class WideSum {
     const std::vector<double> named = named_counts(rule_, model_, window_.upper);
     std::vector<double> outlying = rule_.at(named).values;
     outlying.insert(outlying.end(), first.extremes().begin(), first.extremes().end());
-    if (!is_moderate(loss_.values_at(truth_, outlying)) || !is_regular()) return std::nullopt;
+    if (!is_moderate(loss_.values_at(truth_, outlying))) return std::nullopt;
 
     std::vector<double> cuts = panel_ends();
     const std::vector<double> estimates = rule_.at(cuts).values;
@@ -60,13 +58,6 @@ class WideSum {
   static bool is_moderate(const std::vector<double>& losses) {
     return std::all_of(losses.begin(), losses.end(),
                        [](const double loss) { return std::abs(loss) < kHugeLoss; });
-  }
-
-  bool is_regular() const {
-    if (rule_.source != Rule::Source::user) return true;
-    std::vector<double> counts(kWideCounts.trial_counts);
-    std::iota(counts.begin(), counts.end(), std::round(mode_ + deviation_));
-    return irregular_head(rule_.at(counts).values) == 0;
   }
 
   std::vector<double> panel_ends() const {
