@@ -1,7 +1,14 @@
 #include "core/numerics/piece.h"
 
-#include "core/numerics/exponential.h"
 #include "core/numerics/solve.h"
+
+// Compiles a function twice, and lets the loader pick the one with wider vectors where the processor has
+// them. Neither fuses a multiplication with an addition, so both give the same bits.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+#define MINIMAXR_WIDE __attribute__((target_clones("avx2", "default"), flatten))
+#else
+#define MINIMAXR_WIDE
+#endif
 
 namespace minimaxr {
 namespace {
