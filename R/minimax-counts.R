@@ -61,9 +61,10 @@ action_chances <- function(chosen, actions, randomised, call) {
     return(c(rbind(1 - second, second)))
   }
   chances <- outer(actions, chosen, function(a, b) abs(a - b) <= 8 * .Machine$double.eps * max(abs(actions)))
-  if (any(colSums(chances) != 1)) {
+  odd <- chosen[colSums(chances) != 1]
+  if (length(odd) > 0) {
     refuse(c(
-      "{.arg relative_to} must choose among the loss's actions, and {number(chosen[colSums(chances) != 1][1])} is none.",
+      "{.arg relative_to} must choose among the loss's actions, and {number(odd[1])} is none.",
       i = "Round the rule to them, or list more in {.fn loss_actions}."
     ), "problem", call)
   }

@@ -37,11 +37,16 @@ seen_text <- function(model, statistic) {
   if (is.null(sample)) paste(model$statistic, "=", number(statistic)) else paste("x =", vector_text(sample))
 }
 
-# Vectors of `count` values, as a matrix with a row for each. `size` is that count in a message.
-check_vectors <- function(points, count, size, arg, call, finite = TRUE, coordinates = NULL) {
+# A data frame, a list of vectors or a single column as a matrix. Anything else stays as it is.
+vectors_in_rows <- function(points, count) {
   listed <- is.list(points) && !is.data.frame(points) && all(lengths(points) == count)
   table <- if (is.data.frame(points)) as.matrix(points) else if (listed) do.call(rbind, points) else points
-  if (count > 1 && is.matrix(table) && all(dim(table) == c(count, 1))) table <- t(table)
+  if (count > 1 && is.matrix(table) && all(dim(table) == c(count, 1))) t(table) else table
+}
+
+# Vectors of `count` values, as a matrix with a row for each. `size` is that count in a message.
+check_vectors <- function(points, count, size, arg, call, finite = TRUE, coordinates = NULL) {
+  table <- vectors_in_rows(points, count)
   shape <- if (is.matrix(table)) dim(table) else c(1, length(table))
   values <- check_numbers(if (is.matrix(table)) c(table) else table, finite, arg, call)
   if (shape[2] != count) {

@@ -44,9 +44,9 @@ timed_fit <- function(model, loss, size) {
   loss <- eval(sized_losses[[loss]], scales, globalenv())
   setTimeLimit(cpu = 30)
   on.exit(setTimeLimit())
-  seconds <- system.time(gcFirst = FALSE, {
-    fit <- tryCatch(suppressWarnings(minimax(model, loss, "numeric")), minimaxr_error = function(e) NULL, error = identity)
-  })[["user.self"]]
+  solve <- function() suppressWarnings(minimax(model, loss, "numeric"))
+  times <- system.time(fit <- tryCatch(solve(), minimaxr_error = function(e) NULL, error = identity), gcFirst = FALSE)
+  seconds <- sum(times[c("user.self", "sys.self")])
   if (inherits(fit, "error")) {
     data.frame(seconds, status = "out of time", tol = NA, atoms = NA)
   } else if (!is.null(fit)) {
