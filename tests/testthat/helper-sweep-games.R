@@ -134,7 +134,8 @@ sweep_game_line <- function(judge) {
   loss <- one_of(
     smooth_game_loss(game$se), one_of(power_game_loss(one_of(1.75, 3)), huber_game_loss(game$se)), linear_game_loss()
   )
-  play_game(judge, game, loss)
+  # The default would give a thousand atoms, and the oracle's work goes as their square.
+  play_game(judge, game, loss, tol = if (!finite && loss$reply == "atom") 1e-4)
 }
 
 sweep_game_uniform <- function(judge) {
