@@ -57,6 +57,12 @@ as_rule.minimaxr_estimator_bayes <- function(estimator, problem, name) {
   c(rule, shape = bayes_shape(prior, loss, model, own %||% problem$spec, problem$call))
 }
 
+# Whether a rule of the core is the Bayes rule of this very prior and problem, and so has the least Bayes risk.
+is_own_bayes <- function(core, prior, problem) {
+  core$kind == "bayes" && is.null(core[["excluded"]]) && identical(core[["prior"]], prior) &&
+    identical(core[["problem"]] %||% problem$spec, problem$spec)
+}
+
 # Whether conjugate_rule() may be asked.
 is_plain <- function(model) use_shortcuts() && !is_restricted(model) && is.null(model$estimand)
 

@@ -1,5 +1,6 @@
 // Entry points for risks and the searches over them.
 #include "core/bayes/bayes_risk.h"
+#include "core/bayes/least_risk.h"
 #include "core/numerics/minimise.h"
 #include "core/problem/cramer_rao.h"
 #include "core/search/comparison.h"
@@ -121,7 +122,13 @@ Rcpp::List core_bayes_risk(const Rcpp::List& spec, const Rcpp::List& rules, cons
   std::vector<RiskFunction> risks = read_risks(rules, problem);
   std::vector<Approximation> rows;
   rows.reserve(risks.size());
-  for (RiskFunction& risk : risks) rows.push_back(bayes_risk(problem, risk, measure));
+  for (const Rcpp::List rule : rules) {
+    RiskFunction& risk = risks[rows.size()];
+    // A rule whose steps are all known has a quick risk as it is.
+    const bool own = rule.containsElementNamed("least") && risk.rule().source == Rule::Source::computed;
+    const std::optional<Approximation> least = own ? integrate_least_risk(problem, measure) : std::nullopt;
+    rows.push_back(least ? *least : bayes_risk(problem, risk, measure));
+  }
   Rcpp::List result = wrap_estimates(rows);
   result["exact"] = measure.parts.empty() ? exactness(risks) : Rcpp::LogicalVector(rules.size());
   result["omissions"] = omissions(risks);

@@ -2,6 +2,7 @@
 #include "core/bayes/bayes_risk.cpp"
 #include "core/bayes/bayes_rule.cpp"
 #include "core/bayes/fitted_rule.cpp"
+#include "core/bayes/least_risk.cpp"
 #include "core/bayes/posterior.cpp"
 #include "core/bayes/posterior_search.cpp"
 #include "core/bayes/posterior_summary.cpp"

@@ -88,3 +88,41 @@ test_that("priors that give no average are refused", {
     bayes_risk(model_normal(space = space_points(0:1)), est_mle(), prior_normal(0, 1))
   })
 })
+
+test_that("the least Bayes risk of many atoms is the integral of the least posterior risk", {
+  theta <- seq(-2, 2, length.out = 31) + 0.01
+  mass <- (3 + sin(5 * theta)) / sum(3 + sin(5 * theta))
+  prior <- prior_discrete(theta, mass)
+  x <- seq(-10, 10, by = 0.04)
+  least <- vapply(x, FUN.VALUE = 0, function(at) {
+    optimize(function(a) sum(mass * dnorm(at, theta) * abs(a - theta)^1.5), c(-2, 2.1), tol = 1e-10)$objective
+  })
+  expect_equal(average_risk(model_normal(), est_bayes(prior), prior, loss_power(1.5)), 0.04 * sum(least),
+    tolerance = 1e-6
+  )
+
+  # The mean of the risks at the atoms takes the other order. It must hold for another prior's or loss's rule too.
+  logistic <- model_continuous(~ dlogis(x, theta), c(-Inf, Inf), space = c(-3, 3))
+  problems <- list(
+    list(model_normal(), loss_weighted(loss_linear(1, 3), ~ exp(theta))),
+    list(model_normal(estimand = ~ theta^2), loss_absolute()),
+    list(logistic, loss_absolute())
+  )
+  rules <- list(
+    own = est_bayes(prior), prior = est_bayes(prior_discrete(theta, rev(mass))), loss = est_bayes(prior, loss_squared())
+  )
+  for (problem in problems) {
+    risks <- matrix(risk_curve(problem[[1]], rules, loss = problem[[2]], theta = theta)$risk, length(theta))
+    expect_close(average_risk(problem[[1]], rules, prior, problem[[2]]), colSums(mass * risks))
+  }
+})
+
+test_that("the search among many atoms finds the best action at every count", {
+  theta <- seq(0.01, 0.99, length.out = 60)
+  prior <- prior_discrete(theta, rep(1 / 60, 60))
+  huber <- function(theta, estimate) (estimate - theta)^2 / 2 - pmax(abs(estimate - theta) - 0.02, 0)^2 / 2
+  least <- vapply(0:420, FUN.VALUE = 0, function(x) {
+    optimize(function(a) mean(dbinom(x, 420, theta) * huber(theta, a)), 0:1, tol = 1e-10)$objective
+  })
+  expect_close(average_risk(model_binomial(420), est_bayes(prior), prior, loss_custom(huber)), sum(least))
+})

@@ -14,8 +14,9 @@ struct FittedRuleSettings {
   // The fit on log scales.
   double log_resolution = 0.25;  // the scale on which the rule is taken to vary with the log of the statistic
   double least_resolution = 1e-3;  // logarithms cost a digit or two, which a more precise model cannot spare
-  double short_step = 400;  // counts; a step of a rule that is shorter is quicker to solve than to locate
-  double density_ulps = 8;  // the rounding assumed of a user's log density, in units of the last place
+  double short_step = 400;      // counts; a step of a rule that is shorter is quicker to solve than to locate
+  double counts_per_atom = 50;  // locating the kink that an atom makes takes at least this many actions
+  double density_ulps = 8;      // the rounding assumed of a user's log density, in units of the last place
 };
 constexpr FittedRuleSettings kFittedRule;
 
@@ -143,8 +144,13 @@ Rule BayesRule::rule(const double slack) const {
   const bool short_steps =
       problem_.loss->traits().whole_actions &&
       model.statistic(0.5) < kFittedRule.short_step * model.one_observation()->statistic(0.5);
+  // So it would on the kink that each atom makes under a loss with kinks.
+  const Interval& thetas = problem_.space.range;
+  const bool many_kinks = prior_.parts.empty() && !problem_.loss->traits().kinks.empty() &&
+                          std::abs(model.statistic(thetas.upper) - model.statistic(thetas.lower)) <
+                              kFittedRule.counts_per_atom * static_cast<double>(prior_.atoms.size());
   // The likelihood is defined and smooth between the counts too.
-  if (!short_steps) interpolate_counts(rule, model);
+  if (!short_steps && !many_kinks) interpolate_counts(rule, model);
   return rule;
 }
 

@@ -14,6 +14,9 @@ inline std::vector<double> breaks_of(const Distribution& distribution) {
   return theta;
 }
 
+// Whether it is a convex function of errors up to this size, as far as samples show.
+bool looks_convex(const Loss& loss, double widest_error);
+
 // Where the actions at neighbouring statistics put the best one.
 struct Guess {
   double value;
@@ -44,6 +47,8 @@ class Posterior {
   std::optional<Action> mean() const;
   // The midpoint of the quantiles of theta.
   Action quantile(double p, double complement) const;
+  // The same of the estimand, for a discrete posterior. Nothing unless all its values are finite.
+  std::optional<Action> quantile_of_atoms(double p, double complement) const;
   // The likeliest value if any has positive probability, else the value at the mode of theta's density.
   Action mode() const;
 

@@ -20,6 +20,9 @@ struct PosteriorSearchSettings {
   double least_reach = 100;          // of the bracket, in errors of the action
   double last_step = 0.1;            // a first secant step of under this many errors is final
   double root_tolerance = 1.0 / 30;  // in errors of the action
+  // Among many atoms, whose corners are too many to try at every statistic.
+  std::size_t many_atoms = 25;
+  double atoms_room = 1.0 / 16;  // searched beyond the neighbours' actions, in posterior standard deviations
   // The result.
   double unattained = kFarthestStep / 100;  // a minimiser this many spans out has run off to infinity
   double unknown_kinks = 100;               // multiplies the error under a user's loss with no known slope
@@ -67,6 +70,17 @@ Action action_at(const Minimum& best, const Loss& loss) {
 }
 
 }  // namespace
+
+bool looks_convex(const Loss& loss, const double widest_error) {
+  if (!loss.traits().of_error || loss.jumps()) return false;
+  const Block error = tabulate(
+      [&](const std::size_t i) { return widest_error * (2.0 * static_cast<double>(i) / (kBlock - 1) - 1); });
+  const Block y = loss.values({Block{}, error, error});
+  for (std::size_t i = 1; i + 1 < kBlock; ++i) {
+    if (!(y[i - 1] + y[i + 1] - 2 * y[i] >= -kPosteriorSearch.contrast * std::abs(y[i]))) return false;
+  }
+  return true;
+}
 
 // The actions at which the posterior risk may not be smooth, ascending.
 std::vector<double> Posterior::corners(const Loss& loss) const {
@@ -193,6 +207,10 @@ Action Posterior::minimise_within(const Loss& loss, const Interval& actions) con
     // Values alone need room to tell a valley from their rounding.
     double room = 0;
     for (const Peak& peak : peaks) room = std::max(room, peak.scale);
+    searched = actions.meet({guess->between.lower - room, guess->between.upper + room});
+  } else if (guess != nullptr && distribution_.atoms().size() >= kPosteriorSearch.many_atoms &&
+             looks_convex(loss, distribution_.support().width())) {
+    const double room = kPosteriorSearch.atoms_room * std::sqrt(distribution_.variance());
     searched = actions.meet({guess->between.lower - room, guess->between.upper + room});
   }
   // A loss of the error that cannot outgrow a tail has a finite risk at every action or at none. That is

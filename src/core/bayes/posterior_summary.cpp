@@ -116,6 +116,17 @@ Action Posterior::quantile(const double p, const double complement) const {
   return Action{range.middle(), range.width() == 0, error_at(range.middle())};
 }
 
+std::optional<Action> Posterior::quantile_of_atoms(const double p, const double complement) const {
+  Measure image{distribution_.atoms(), {}};
+  const std::vector<double> values = estimand_.at(breaks_of(distribution_));
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (!std::isfinite(values[i])) return std::nullopt;
+    image.atoms[i].theta = values[i];
+  }
+  const Interval range = minimaxr::quantile(Distribution(image), p, complement);
+  return Action{range.middle(), range.width() <= kTie * range.magnitude()};
+}
+
 // The atoms, and if the estimand is a step function, the mass on each step as one more.
 std::vector<Measure::Atom> Posterior::point_masses() const {
   std::vector<Measure::Atom> atoms = distribution_.atoms();

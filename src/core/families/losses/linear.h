@@ -20,6 +20,8 @@ class LinearLoss final : public Loss {
     return each(errors.error, [&](const double error) { return error < 0 ? -under_ : over_; });
   }
   std::optional<Action> best_action(const Posterior& posterior) const override {
+    if (!posterior.of_theta() && !posterior.distribution().continuous())
+      return posterior.quantile_of_atoms(under_ / (under_ + over_), over_ / (under_ + over_));
     if (!posterior.of_theta() || !std::isfinite(posterior.distribution().mean())) return std::nullopt;
     return posterior.quantile(under_ / (under_ + over_), over_ / (under_ + over_));
   }
