@@ -21,7 +21,7 @@ engine_maxima.minimaxr_engine_scalar <- function(engine, problem, rules) {
 #' @export
 engine_averages.minimaxr_engine_scalar <- function(engine, problem, rules, prior) {
   prior <- core_prior(prior, problem$call)
-  cores <- lapply(core_rules(rules), function(core) c(core, if (is_own_bayes(core, prior, problem)) list(least = TRUE)))
+  cores <- lapply(rules, function(rule) c(rule$core, if (is_own_bayes(rule, prior, problem)) list(least = TRUE)))
   found <- solve_problem(problem, core_bayes_risk, cores, prior)
   found$method <- method_of(found$exact)
   check_accuracy(found$value, found$error, names(rules), problem, rule_tolerances(rules))

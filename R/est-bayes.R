@@ -57,10 +57,11 @@ as_rule.minimaxr_estimator_bayes <- function(estimator, problem, name) {
   c(rule, shape = bayes_shape(prior, loss, model, own %||% problem$spec, problem$call))
 }
 
-# Whether a rule of the core is the Bayes rule of this very prior and problem, and so has the least Bayes risk.
-is_own_bayes <- function(core, prior, problem) {
-  core$kind == "bayes" && is.null(core[["excluded"]]) && identical(core[["prior"]], prior) &&
-    identical(core[["problem"]] %||% problem$spec, problem$spec)
+# Whether a rule is the Bayes rule of this very prior and problem, and so has the least Bayes risk.
+is_own_bayes <- function(rule, prior, problem) {
+  inherits(rule[["estimator"]], "minimaxr_estimator_bayes") && rule$core$kind == "bayes" &&
+    is.null(rule$core[["excluded"]]) && identical(rule$core[["prior"]], prior) &&
+    identical(rule$estimator[["loss"]] %||% problem$loss, problem$loss)
 }
 
 # Whether conjugate_rule() may be asked.
