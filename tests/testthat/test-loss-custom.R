@@ -41,3 +41,15 @@ test_that("a Bayes action keeps its digits under a posterior far narrower than t
     expect_close(bayes_action(model_exponential(8), prior_gamma(3, rate = 2), total, loss), 11 / (2 + total), 1e-6)
   }
 })
+
+test_that("a valley just before a corner of the posterior risk is found", {
+  withr::local_seed(3)
+  capped <- loss_custom(~ pmin((estimate - theta)^2, 1))
+  atoms <- runif(30, -2, 2)
+  weights <- runif(30)
+  x <- seq(-3, 3, 0.02)
+  found <- estimates(model_normal(), est_bayes(prior_discrete(atoms, weights), capped), statistic = x)$estimate
+  joint <- outer(atoms, x, dnorm) * weights
+  least <- apply(pmin(outer(seq(-2, 2, 2e-3), atoms, "-")^2, 1) %*% joint, 2, min)
+  expect_lt(max(colSums(pmin(outer(atoms, found, "-")^2, 1) * joint) / least), 1 + 1e-9)
+})

@@ -126,6 +126,26 @@ Minimum descend(const Objective& f, const Evaluated& start, const Interval& brac
   return root ? *root : compare_values(f.value, start, bracket, bounds);
 }
 
+// Values that fall all the way to a corner can still pass over a valley just before it. The parabola through
+// each three neighbours shows where one could be lower than the `best`.
+void try_hidden_valleys(const Objective& f, const std::vector<Evaluated>& points, const Interval& bounds,
+                        Minimum& best) {
+  for (std::size_t i = 1; i + 1 < points.size(); ++i) {
+    const Evaluated& left = points[i - 1];
+    const Evaluated& middle = points[i];
+    const Evaluated& right = points[i + 1];
+    if (!(std::min(left.y, right.y) < middle.y) || Interval{left.x, right.x}.contains(best.range.middle()))
+      continue;
+    const double before = (middle.y - left.y) / (middle.x - left.x);
+    const double bend = ((right.y - middle.y) / (right.x - middle.x) - before) / (right.x - left.x);
+    const double x = (left.x + middle.x - before / bend) / 2;
+    const Interval bracket = x < middle.x ? Interval{left.x, middle.x} : Interval{middle.x, right.x};
+    if (!(bend > 0 && bracket.surrounds(x) && middle.y - bend * square(x - middle.x) < best.value)) continue;
+    if (const Evaluated vertex{x, f.value(x)}; clearly_less(vertex.y, best.value))
+      best = descend(f, vertex, bracket, bounds);
+  }
+}
+
 }  // namespace
 
 // The secant method, while it stays inside the bracket and halves the value. The second divided difference
@@ -208,6 +228,7 @@ Minimum minimise(const Objective& objective, std::vector<double> candidates, con
                  descend(objective, clearly_less(middle.y, level) ? middle : points[first], bracket, bounds));
     }
   }
+  try_hidden_valleys(objective, points, bounds, best);
   return best;
 }
 
