@@ -2,7 +2,7 @@
 
 # The posterior of the `estimand`, as functions that give expressions: its `mean()`, `quantile(p)`, `chance(a, b)` of
 # an interval, and the Bayes `action(loss)` or the `shortest(level)` interval. Each gives NULL where it knows none, and
-# so does this. The prior is first multiplied by the `weight`.
+# so does this. A t or normal posterior has its parameters as `student`. The prior is first multiplied by the `weight`.
 estimand_posterior <- function(model, prior, estimand, weight, call) UseMethod("estimand_posterior")
 
 # A posterior that is `centre + scale * T`, for a t distribution. It is normal if the `freedom` is infinite.
@@ -11,6 +11,7 @@ student_posterior <- function(centre, scale, freedom) {
   below <- function(value) bquote(pt((.(value) - .(centre)) / .(scale), .(freedom)))
   list(
     mean = function() if (freedom > 1) centre, quantile = quantile,
+    student = list(centre = centre, scale = scale, freedom = freedom),
     chance = function(a, b) call("-", if (b == Inf) 1 else below(b), if (a == -Inf) 0 else below(a)),
     action = function(loss) {
       if (loss$symmetric && freedom > (loss[["p"]] %||% 0)) {
@@ -135,17 +136,50 @@ bayes_action_call <- function(posterior, loss) {
     squared = ask_posterior(posterior, "mean"),
     linear = ask_posterior(posterior, "quantile", loss$under / (loss$under + loss$over)),
     regret = if (!is.null(mean <- ask_posterior(posterior, "mean"))) call("+", 1, call(">", mean, 0)),
-    test = if (!is.null(chance <- ask_posterior(posterior, "chance", loss$null[1], loss$null[2]))) {
-      call("<", chance, loss$type2 / (loss$type1 + loss$type2))
-    },
+    test = bayes_test_call(posterior, loss$null, loss$type2 / (loss$type1 + loss$type2)),
     ask_posterior(posterior, "action", loss)
   )
+}
+
+# Rejects where the chance of the `null` is below `least`. A half-line need only be compared with a quantile.
+bayes_test_call <- function(posterior, null, least) {
+  if (is.null(posterior[["chance"]])) {
+    NULL
+  } else if (null[1] == -Inf && is.finite(null[2])) {
+    call(">", posterior$quantile(least), null[2])
+  } else if (null[2] == Inf && is.finite(null[1])) {
+    call("<", posterior$quantile(1 - least), null[1])
+  } else {
+    call("<", posterior$chance(null[1], null[2]), least)
+  }
+}
+
+# Normal posteriors of one scale are shifts of each other, and so are their actions under a user's loss of the error.
+# The `solver` gives that shift at one sample. At given data it is asked for each, as it also states an error.
+shifted_action_call <- function(student, loss, problem, solver) {
+  shifts <- use_shortcuts() && !isTRUE(problem$applies_only) && is.numeric(student$scale) && loss$kind == "custom"
+  if (shifts && core_loss(loss, problem$model, problem$call)$of_error) {
+    sample <- cbind(0, 0)
+    found <- solver$solve(sample)
+    if (found$unique) call("+", student$centre, found$estimate - nested_actions(list(action = student$centre), sample))
+  }
+}
+
+# No quadrature reaches far enough to see an exponential outgrow the tail of a t distribution.
+check_linex_exists <- function(students, name, call) {
+  if (any(unlist(lapply(students, `[[`, "freedom")) < Inf)) {
+    refuse(c(
+      "{rule_name(name)} does not exist: under a t posterior, the LINEX risk of every action is infinite.",
+      i = "Use a loss that grows no faster than a power, or a model whose variance is known."
+    ), "problem", call)
+  }
 }
 
 #' @export
 as_nested_rule.minimaxr_estimator_bayes <- function(estimator, problem, name) {
   loss <- loss_to_build_for(estimator, problem, name)
-  solved <- function() without_closed_form(estimator, joint_bayes(estimator, problem, name), problem, name)
+  delayedAssign("solver", joint_bayes(estimator, problem, name))
+  solved <- function(by = solver) without_closed_form(estimator, by, problem, name)
   if (identical(loss[["scores"]], "interval")) {
     rule <- bayes_interval(estimator$prior, loss, problem, name)
     return(if (is.null(rule$ends[[1]][["action"]])) solved() else replace(rule, "engine", list(new_engine("nested"))))
@@ -154,23 +188,35 @@ as_nested_rule.minimaxr_estimator_bayes <- function(estimator, problem, name) {
   if (base$kind == "regret") need_two_arms(problem$model, "loss_regret", problem$call)
   estimand <- if (base$kind == "regret") quote(theta2 - theta1) else estimand_call(problem, name)
   weight <- product_call(weight_calls(loss, problem))
-  action <- bayes_action_call(estimand_posterior(problem$model, estimator$prior, estimand, weight, problem$call), base)
+  posterior <- estimand_posterior(problem$model, estimator$prior, estimand, weight, problem$call)
+  action <- bayes_action_call(posterior, base) %||% shifted_action_call(posterior[["student"]], base, problem, solver)
   if (is.null(action)) {
-    return(solved())
+    if (loss$kind == "linex") check_linex_exists(student_parts(estimator$prior, problem, estimand), name, problem$call)
+    if (!base$kind %in% c("squared", "linear")) {
+      return(solved())
+    }
+    share <- if (base$kind == "linear") base$under / (base$under + base$over)
+    return(solved(with_student_mixture(solver, estimator$prior, problem, estimand, share)))
   }
   c(nested_rule(paste0(loss$summary, ", ", estimator$prior$label), without_brackets(action)), gives = loss[["scores"]])
 }
 
 #' @export
 as_nested_rule.minimaxr_estimator_credible <- function(estimator, problem, name) {
-  posterior <- estimand_posterior(problem$model, estimator$prior, estimand_call(problem, name), 1, problem$call)
+  estimand <- estimand_call(problem, name)
+  posterior <- estimand_posterior(problem$model, estimator$prior, estimand, 1, problem$call)
+  tails <- 0.5 + c(-0.5, 0.5) * estimator$level
   ends <- if (estimator$hpd) {
     ask_posterior(posterior, "shortest", estimator$level)
   } else {
-    lapply(0.5 + c(-0.5, 0.5) * estimator$level, ask_posterior, posterior = posterior, question = "quantile")
+    lapply(tails, ask_posterior, posterior = posterior, question = "quantile")
   }
   if (length(Filter(length, ends)) < 2) {
-    return(without_closed_form(estimator, joint_credible(estimator, problem), problem, name))
+    solver <- function() {
+      general <- joint_credible(estimator, problem)
+      if (estimator$hpd) general else with_student_mixture(general, estimator$prior, problem, estimand, tails)
+    }
+    return(without_closed_form(estimator, solver(), problem, name))
   }
   nested_interval(estimator$label, lapply(ends, without_brackets), estimator$level)
 }

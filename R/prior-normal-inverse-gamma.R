@@ -69,6 +69,12 @@ normal_inverse_gamma_update <- function(prior, model, call) {
   )
 }
 
+# Their values at each row of `statistic`.
+normal_inverse_gamma_at <- function(prior, model, statistic, call) {
+  statistic <- matrix(statistic, ncol = 2)
+  lapply(normal_inverse_gamma_update(prior, model, call), eval, list(x1 = statistic[, 1], x2 = statistic[, 2]))
+}
+
 #' @export
 update_belief.minimaxr_model_normal_mean_variance <- function(model, prior, statistic, problem) {
   if (is_joint_prior(prior)) {
@@ -79,7 +85,7 @@ update_belief.minimaxr_model_normal_mean_variance <- function(model, prior, stat
 
 #' @export
 update_joint.minimaxr_prior_normal_inverse_gamma <- function(prior, model, statistic, call) {
-  found <- lapply(normal_inverse_gamma_update(prior, model, call), eval, list(x1 = statistic[1], x2 = statistic[2]))
+  found <- normal_inverse_gamma_at(prior, model, statistic, call)
   if (found$scale == 0) {
     refuse("The posterior of the {prior$label} prior is improper when all the values are equal.", "problem", call)
   }
@@ -140,7 +146,8 @@ prior_in.minimaxr_prior_normal_inverse_gamma <- function(prior, model) {
 #' @export
 log_evidence.minimaxr_prior_normal_inverse_gamma <- function(prior, model, statistic, call) {
   log_constant <- function(of) lgamma(of$shape) - of$shape * log(of$scale) - log(of$n) / 2
-  log_constant(update_joint(prior, model, statistic, call)) - log_constant(prior) - model$n / 2 * log(2 * pi)
+  log_constant(normal_inverse_gamma_at(prior, model, statistic, call)) - log_constant(prior) -
+    model$n / 2 * log(2 * pi)
 }
 
 #' @export

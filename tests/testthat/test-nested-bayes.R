@@ -62,3 +62,21 @@ test_that("other Bayes risks follow one parameter where they can", {
   # The mean of the better arm, less that of the one that looks better.
   expect_close(bayes_risk(arms, est_best_arm(), pair, loss_regret())$bayes_risk, (1 - sqrt(2 / 3)) / sqrt(pi), 1e-7)
 })
+
+test_that("a mixture of conjugate priors gives the mean and the quantiles of its posterior", {
+  mixture <- prior_mixture(list(prior, prior_normal_inverse_gamma(-2, 1, 2, 9)))
+  model <- model_normal_mean_variance(5)
+  summary <- glance(posterior_dist(model, mixture, x = values))
+  found <- estimates(model, list(est_bayes(mixture), est_bayes(mixture, loss_absolute())), x = values)
+  expect_close(found$estimate, c(summary$mean[1], summary$median[1]))
+})
+
+test_that("a t posterior has no LINEX rule", {
+  expect_error(estimates(model_normal_mean_variance(5), est_bayes(prior, loss_linex(0.5)), x = values), "infinite")
+})
+
+test_that("a user's loss of the error shifts the posterior mean of normal arms", {
+  arms <- model_two_arms(model_normal(4), model_normal(4))
+  rule <- est_bayes(prior_flat(), loss_custom(~ pmax(3 * (theta - estimate), estimate - theta)))
+  expect_equal(risk_curve(arms, rule, theta = c(1, 2))$bias, qnorm(0.75) * sqrt(0.5), tolerance = 1e-6)
+})

@@ -60,6 +60,15 @@ std::vector<double> node_values(const Nodes& theta, const Observable::Pass pass,
   return values;
 }
 
+// The errors that a built-in loss spares, if it jumps to 1 on both sides of them.
+std::optional<Interval> spared_errors(const Loss& loss) {
+  const Loss::Traits& traits = loss.traits();
+  if (traits.black_box || !traits.of_error || traits.kinks.size() != 2 || !loss.jumps()) return std::nullopt;
+  const Interval errors{traits.kinks[0].offset, traits.kinks[1].offset};
+  const std::vector<double> values = loss.values_at(0, {2 * errors.lower, 0, 2 * errors.upper});
+  return values == std::vector{1.0, 0.0, 1.0} ? std::optional(errors) : std::nullopt;
+}
+
 auto cuts_at(const std::vector<Cut>& places) {
   return [&places](const Point&, const Point&, std::vector<Cut>& cuts) {
     cuts.insert(cuts.end(), places.begin(), places.end());
@@ -341,6 +350,9 @@ Approximation JointLaw::risk(const Loss& loss, const double action) const {
     return {factor * (variance + square(miss)), factor * 2 * (miss + std::sqrt(variance)) * mean.error};
   }
   if (const auto known = convolved_risk(loss, action)) return known->mean;
+  // A chance takes one quadrature where a mean takes two.
+  if (const auto spared = spared_errors(loss); spared && convolves() && std::isfinite(action))
+    return chance({action - spared->upper, action - spared->lower}, Region::outside);
   std::vector<Level> levels;
   for (const Kink& kink : loss.traits().kinks) {
     const double level = action - kink.error_for(action);
