@@ -62,8 +62,9 @@
 #'   a density of your own, those widths are 2 and 6.
 #' * With both such a loss and a density that jumps, as the uniform does, it is usually 1e-4 or 1e-3.
 #' * Custom losses and powers are slower to work with, and may stop earlier.
-#' * Under a loss with a kink, over 400 close [space_points()] are solved as an interval is. The gap is then about a
-#'   tenth of their squared spacing in standard errors, or less.
+#' * Under a loss with a kink, over 400 close [space_points()] are solved as an interval is, and so are over 60 under
+#'   a custom loss or a power below 2. The gap is then about a tenth of their squared spacing in standard errors, or
+#'   less.
 #'
 #' @inheritParams risk_curve
 #' @param method `"auto"` uses a closed form where one is known. `"numeric"` always runs the solver.
@@ -129,6 +130,12 @@ fit_minimax <- function(model, loss, method = "auto", tol = NULL, relative_to = 
     solve_game(model, unit, tol %||% NA_real_, rival_rules(relative_to, unit))
   } else {
     closed_form_game(known, unit)
+  }
+  if (is.null(known) && found$lower == Inf) {
+    refuse(c(
+      "Under {loss$label} loss every rule has an infinite risk somewhere, so all are minimax.",
+      i = "Keep {.arg space} away from where the loss is infinite."
+    ), "problem", call)
   }
   found <- in_loss_units(found, loss, c("lower", "upper", "scale"))
   found$estimator$label <- if (is.null(relative_to)) "minimax" else paste("improved", names(relative_to))

@@ -37,7 +37,7 @@ sized_losses <- alist(
   actions = loss_actions(loss_absolute(), seq(truths[1], truths[2], length.out = 7))
 )
 
-# NULL if the problem is refused, as Stein's loss is where the truth can be 0.
+# NULL if the problem is refused, as it is under Stein's loss where the truth can be 0.
 timed_fit <- function(model, loss, size) {
   model <- eval(sized_models[[model]][[1]], list(s = size), globalenv())
   scales <- list(truths = model$space$range, error = max_risk(model, est_mle(), loss_absolute())$max_risk)

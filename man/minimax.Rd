@@ -131,8 +131,9 @@ error. So the default is 1e-6 for a space up to about 8 standard errors wide, 1e
 a density of your own, those widths are 2 and 6.
 \item With both such a loss and a density that jumps, as the uniform does, it is usually 1e-4 or 1e-3.
 \item Custom losses and powers are slower to work with, and may stop earlier.
-\item Under a loss with a kink, over 400 close \code{\link[=space_points]{space_points()}} are solved as an interval is. The gap is then about a
-tenth of their squared spacing in standard errors, or less.
+\item Under a loss with a kink, over 400 close \code{\link[=space_points]{space_points()}} are solved as an interval is, and so are over 60 under
+a custom loss or a power below 2. The gap is then about a tenth of their squared spacing in standard errors, or
+less.
 }
 }
 

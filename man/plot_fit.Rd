@@ -23,7 +23,7 @@ favourable prior and exceeds it nowhere. The rule is drawn against the data, bes
 likelihood estimate. For a mean vector both run along the first axis.
 }
 \details{
-A prior that is only a grid's is drawn as a histogram, with circles for its atoms at the ends of the space.
+A prior that is approximated on a grid is drawn as a histogram, with circles for its atoms at the ends of the space.
 
 A fit with \code{relative_to} shows the risks of both rules, and their difference, which is what touches the bound. If
 no better rule was found, it shows the given one.

@@ -210,3 +210,7 @@ test_that("a prior has no surplus atoms, and takes few steps, at any width", {
   expect_lt(max(summary$atoms / widths), 0.85)
   expect_lt(max(summary$iterations), 60)
 })
+
+test_that("a game of infinite value is refused", {
+  expect_error(minimax(model_binomial(5), loss_stein()), "every rule has an infinite risk")
+})

@@ -26,8 +26,9 @@ struct RouteSettings {
   // A step of the interior-point method costs the counts times their variance.
   std::size_t most_descent_counts = 3000;
   // Under a kink on continuous data, the prior ascent costs the cube of the points within reach of each
-  // other.
+  // other. Under a low power or a user's loss, its bounds must also follow a sharp turn of the rule at each.
   std::size_t most_kinked_points = 400;
+  std::size_t most_turning_points = 60;
 };
 constexpr RouteSettings kRouting;
 
@@ -73,6 +74,15 @@ bool may_tie(const Game& game) {
   return game.problem.loss->traits().linear && !game.line->breaks(game.domain().theta(0)).empty();
 }
 
+// Whether a finite space has so many points that it is solved as an interval is.
+bool is_crowded(const Game& game) {
+  const Loss::Traits& loss = game.problem.loss->traits();
+  const bool turns = !loss.linear && (loss.black_box || game.kink_power < kRouting.least_ascent_power);
+  return game.kinked() && !game.problem.model->black_box() &&
+         game.problem.space.points.size() >
+             (turns ? kRouting.most_turning_points : kRouting.most_kinked_points);
+}
+
 // From the quickest to the surest. Where a loss is straight between two atoms, a prior does not
 // settle the rule, so the interior-point method works on the rule itself.
 std::vector<Route> routes(const Game& game) {
@@ -87,8 +97,7 @@ std::vector<Route> routes(const Game& game) {
                                         has_rounded_corner(game) || game.line->breaks_move()));
   const bool ending = game.line != nullptr && !game.line->regular();
   const bool many_points = problem.space.points.size() > kRouting.most_whole_points;
-  const bool crowded = problem.space.points.size() > kRouting.most_kinked_points && game.kinked() &&
-                       !problem.model->black_box();
+  const bool crowded = is_crowded(game);
   return {
       {"bisection on monotone rules", names_one_of_many(game), [&] { return solve_zero_one_game(game); }},
       {"double oracle on intervals", !convex && ending && (interval || many_points),
