@@ -42,7 +42,7 @@ timed_fit <- function(model, loss, size) {
   model <- eval(sized_models[[model]][[1]], list(s = size), globalenv())
   scales <- list(truths = model$space$range, error = max_risk(model, est_mle(), loss_absolute())$max_risk)
   loss <- eval(sized_losses[[loss]], scales, globalenv())
-  setTimeLimit(cpu = 30)
+  setTimeLimit(cpu = 10)
   on.exit(setTimeLimit())
   solve <- function() suppressWarnings(minimax(model, loss, "numeric"))
   times <- system.time(fit <- tryCatch(solve(), minimaxr_error = function(e) NULL, error = identity), gcFirst = FALSE)

@@ -139,3 +139,11 @@ test_that("finitely many actions close on an interval where a user's likelihood 
   expect_equal(sum(do.call(pmin, asplit(costs, 2))) * diff(x[1:2]), fit$lower, tolerance = 1e-3)
   expect_lte(max(risk_curve(model, fit$estimator, fit$loss, theta = 0:30 / 10)$risk), fit$upper * (1 + 1e-9))
 })
+
+test_that("a game closes quickly where the prior leaves the rule free on most counts", {
+  # The truth can lie halfway between two actions, and then costs half their distance whatever the data.
+  fit <- minimax(model_binomial(777), loss_actions(loss_absolute(), 0:6 / 6))
+  expect_identical(fit$status, "solved")
+  expect_equal(fit$upper, 1 / 12, tolerance = 1e-7)
+  expect_lt(fit$iterations, 40)
+})

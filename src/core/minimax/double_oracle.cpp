@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "core/minimax/linear_game.h"
+#include "core/numerics/banded_vector.h"
 #include "core/numerics/interrupt.h"
 
 namespace minimaxr {
@@ -13,6 +14,7 @@ struct DoubleOracleSettings {
   int idle_rounds = 3;          // in a row that add nothing. Their rescaling can still gain digits.
   double gap_share = 0.25;      // of the tolerance. The rest is left for the caller's own search.
   double least_excess = 1e-12;  // of a new state's risk over the others', as a share: above rounding
+  double tie_share = 0.1;       // of the tolerance, which is spent on breaking ties
   double largest_cost = 1e9;    // in units of the risk. A larger one's rounding would swamp the program.
   double token_weight = 1e-12;  // of a state that only rules actions out: too small to move the Bayes risk
   std::size_t small_game = 1000000;  // up to this many costs, one whole program is quicker than many parts
@@ -42,7 +44,7 @@ class DoubleOracle {
         safest = rule_;
       }
       if (best_.gap() <= kDoubleOracle.gap_share * tolerance) break;
-      improve();
+      improve(oracle_ ? kDoubleOracle.tie_share * tolerance : 0);
       idle = size() == before ? idle + 1 : 0;
     }
     return {best_, safest};
@@ -122,7 +124,9 @@ class DoubleOracle {
     return unit > 0 ? unit : 1;
   }
 
-  void improve() {
+  // The program leaves the rule free where the prior has next to no mass, and a vertex uses that freedom to
+  // be bad between the states. So each state's costs gain a share `tie` of their mean over all the states.
+  void improve(const double tie) {
     const double unit = risk_unit();
     const double most = kDoubleOracle.largest_cost * unit;
     LinearGame game;
@@ -132,13 +136,19 @@ class DoubleOracle {
       game.add_outcome(options.size());
       for (const std::size_t action : options) columns.emplace_back(j, action);
     }
+    std::vector<std::vector<double>> states;
+    std::vector<double> mean(columns.size());
     for (const GameRow& row : rows_) {
       allow_interrupt(columns.size());
-      std::vector<double> costs;
+      std::vector<double>& costs = states.emplace_back();
       costs.reserve(columns.size());
       for (const auto& [outcome, action] : columns) costs.push_back(row.cost(outcome, action) / unit);
       if (*std::max_element(costs.begin(), costs.end()) == kInf)
         return add_bayes_actions(std::vector<double>(rows_.size(), 1), most);
+      add_multiple(1 / static_cast<double>(rows_.size()), costs, mean.data());
+    }
+    for (std::vector<double>& costs : states) {
+      add_multiple(tie, mean, costs.data());
       game.add_state(0, std::move(costs));
     }
     Equilibrium found = solve_linear_game(game);
