@@ -26,8 +26,3 @@ checked_derivatives <- function(loss, truths) {
 
 # D() adds brackets, which a translation does not have. It adds them to its argument too, and so is given a copy.
 derivative_in_estimate <- function(expr) without_brackets(stats::D(without_brackets(expr), "estimate"))
-
-without_brackets <- function(expr) {
-  parts <- if (is.call(expr)) lapply(as.list(expr)[-1], without_brackets)
-  if (!is.call(expr)) expr else if (rlang::is_call(expr, "(")) parts[[1]] else as.call(c(expr[[1]], parts))
-}
