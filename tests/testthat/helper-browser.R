@@ -88,3 +88,36 @@ page_click <- function(page, selector) {
   page_wait(page, js_element(selector))
   invisible(page_run(page, paste0(js_element(selector), ".click()")))
 }
+
+page_resize <- function(page, width, height) {
+  page$Emulation$setDeviceMetricsOverride(width = width, height = height, deviceScaleFactor = 1, mobile = FALSE)
+  page_wait(page, sprintf("innerWidth === %d && innerHeight === %d", width, height))
+}
+
+# Presses and releases a key as a keyboard does. `key` is named as in JavaScript's KeyboardEvent, such as "ArrowLeft",
+# " " or "a", and `modifiers` are among "Alt", "Control", "Meta" and "Shift".
+page_press <- function(page, key, modifiers = character()) {
+  named <- c(
+    Backspace = 8, Tab = 9, Enter = 13, Escape = 27, PageUp = 33, PageDown = 34, End = 35, Home = 36,
+    ArrowLeft = 37, ArrowUp = 38, ArrowRight = 39, ArrowDown = 40
+  )
+  stopifnot(key %in% c(names(named), " ", letters, LETTERS, 0:9))
+  code <- if (key %in% names(named)) named[[key]] else utf8ToInt(toupper(key))
+  bits <- sum(c(Alt = 1, Control = 2, Meta = 4, Shift = 8)[modifiers])
+  typed <- if (key == "Enter") "\r" else if (nchar(key) == 1) key
+  if (!all(modifiers == "Shift")) typed <- NULL
+  send <- function(type, ...) {
+    page$Input$dispatchKeyEvent(type, modifiers = bits, key = key, windowsVirtualKeyCode = code, ...)
+  }
+  if (is.null(typed)) send("rawKeyDown") else send("keyDown", text = typed)
+  invisible(send("keyUp"))
+}
+
+# Returns once the new page has connected.
+page_reload <- function(page) {
+  page_run(page, "void (window.isOldPage = true)")
+  page$Page$reload()
+  # A script fails if it meets the moment between the two pages.
+  connected <- function() try(page_run(page, "!window.isOldPage && window.Shiny?.shinyapp?.isConnected()"), TRUE)
+  poll(connected, "the page to reload")
+}
