@@ -2,6 +2,7 @@
 // This is partial evaluation: constants are worked out, and the user's own functions are inlined. A value is
 // an R constant, an expression in the variables, or a short vector of those as a list. R/code-translate.R
 // lists the functions that are known. Anything else ends the attempt, and the code is then called.
+#include <cstdint>
 #include <string_view>
 
 #include "glue.h"

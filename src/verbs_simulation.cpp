@@ -1,4 +1,6 @@
 // Entry points for simulations. Each works on one batch of replicates.
+#include <cstdint>
+
 #include "core/simulation/draws.h"
 #include "core/simulation/estimates.h"
 #include "core/simulation/statistics.h"

@@ -2,6 +2,7 @@
 
 #include <boost/random/mersenne_twister.hpp>
 #include <boost/random/normal_distribution.hpp>
+#include <cstdint>
 #include <map>
 
 #include "core/measure/summary.h"
