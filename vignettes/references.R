@@ -107,10 +107,17 @@ bibliography <- list(
     "*Annals of Statistics* 29, 1078--1093.",
     doi = "10.1214/aos/1013699994"
   ),
+  mee1984 = c(
+    "Mee, R. W. (1984). Confidence bounds for the difference between two probabilities. *Biometrics* 40, 1175--1176."
+  ),
   morris2019 = c(
     "Morris, T. P., White, I. R. and Crowther, M. J. (2019). Using simulation studies to evaluate statistical methods.",
     "*Statistics in Medicine* 38, 2074--2102.",
     doi = "10.1002/sim.8086"
+  ),
+  newcombe1998 = c(
+    "Newcombe, R. G. (1998). Interval estimation for the difference between independent proportions: comparison of",
+    "eleven methods. *Statistics in Medicine* 17, 873--890."
   ),
   neyman1933 = c(
     "Neyman, J. and Pearson, E. S. (1933). On the problem of the most efficient tests of statistical hypotheses.",
