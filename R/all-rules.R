@@ -6,8 +6,8 @@
 #' [est_bayes()] solve far larger problems without a list.
 #'
 #' @param model [model_finite()], [model_discrete()] with `n = 1`, or coin tosses, whose outcome is the total.
-#' @param loss A loss with finitely many actions: [loss_table()], [loss_actions()], or [loss_zero_one()] on a finite
-#'   space or in [loss_predictive()].
+#' @param loss A loss with finitely many actions: [loss_table()], [loss_actions()], [loss_test()], or [loss_zero_one()]
+#'   on a finite space or in [loss_predictive()].
 #' @return A list of estimators. Each is named by its actions at the outcomes, in order: by their
 #'   [names][naming] if they have any.
 #' @seealso [risk_set()]

@@ -21,12 +21,12 @@
 #' Two arms of counts have `ci_wald()` for any estimand. It is the whole line where the estimate or its standard error
 #' is not finite, and is cut to the range only for the default estimand. For that difference they also have
 #' `ci_score()`, which is Mee's interval, and the profile `ci_likelihood()`. Both are found on the whole space,
-#' and then cut.
+#' and then cut. [model_normal_mean_variance()] has the t interval.
 #'
 #' @param level The nominal coverage, between 0 and 1.
 #' @return An estimator that gives an interval.
 #' @seealso [ci_credible()], and [intervals] for typing your own.
-#' @templateVar sources brown2001 wilson1927 clopper1934
+#' @templateVar sources brown2001 wilson1927 clopper1934 mee1984
 #' @template references
 #' @export
 #' @examples

@@ -20,6 +20,7 @@
 #'
 #' A model of several parameters has regions in place of stretches. There is then a row for each rule that is the best
 #' somewhere, with one such `theta` in place of `from` and `to`. [autoplot()] draws the regions.
+#' @seealso `relative_to` in [minimax()], to search for a rule that dominates yours.
 #' @references Chapter 12 of Wasserman (2004) compares risk curves that cross. Chapter 5 of Lehmann and Casella (1998)
 #' treats admissibility.
 #' @template references

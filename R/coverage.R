@@ -8,7 +8,7 @@
 #' FALSE`.
 #'
 #' On two arms of counts the jumps lie along curves, and each is followed on both sides. That needs a bounded space, a
-#' continuous estimand, and at most 1.1 million outcomes: arms of 1,000 each.
+#' continuous estimand, and arms of up to about 1,000 each.
 #'
 #' The two are views of [risk_curve()] and [max_risk()] under [loss_miss()] and [loss_length()]. For averages under a
 #' prior, use [bayes_risk()] with those.

@@ -3,8 +3,7 @@
 #' For each data set, the estimate with the least posterior risk. No rule has a lower Bayes risk under that prior.
 #'
 #' It is the posterior mean of the estimand under squared and Kullback-Leibler loss, the median under absolute loss, a
-#' quantile under linear loss and the mode under zero-one loss. Under any other loss the posterior risk is minimised
-#' globally.
+#' quantile under linear loss and the mode under zero-one loss. Otherwise the posterior risk is minimised globally.
 #'
 #' * A prior that reaches outside the model's space is conditioned on that space.
 #' * Where a whole interval of estimates is best, the rule takes its midpoint. Among separate ones it takes the

@@ -6,6 +6,7 @@
 #' [estimates()] shows it as two rules of chance 0.5, which differ only at ties.
 #'
 #' @return An estimator for [model_two_arms()], whose action is 1 or 2.
+#' @family estimators
 #' @examples
 #' max_risk(model_two_arms(model_binomial(20), model_binomial(20)), est_best_arm(), loss_regret())
 #' @export

@@ -10,8 +10,7 @@
 #' the centre. With a covariance that is not spherical, the gain is certain under [loss_kl()] and not under squared
 #' loss.
 #'
-#' The risk depends on the distance of theta from the centre, so [compare_risk()] takes rules with one centre, and
-#' reports that distance. The sample mean goes with any centre.
+#' [compare_risk()] takes rules with one centre. The sample mean goes with any.
 #'
 #' @param positive Whether to replace a negative factor by 0, which lowers the risk further.
 #' @param center A point: one number, or one for each coordinate. Or `"mean"`, for the grand mean of `m` in every

@@ -1,7 +1,7 @@
 #' The minimax rule
 #'
-#' The rule whose maximum risk is the least of all rules'. It is the estimator that [minimax()] finds, in closed form
-#' where one is known, and it is solved for once in each call. To use it in several calls, keep the fit's `$estimator`.
+#' The rule with the least maximum risk, as [minimax()] finds it. It is solved for once in each call; to use it in
+#' several, keep the fit's `$estimator`.
 #'
 #' @inheritParams est_bayes
 #' @inherit est_mle return

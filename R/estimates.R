@@ -6,7 +6,7 @@
 #' @param x The data, as the model describes them. Logical values count as 0 and 1.
 #' @param loss The loss that [est_bayes()] and [est_minimax()] are built for, unless they name their own.
 #' @param statistic In place of `x`, any number of values of the sufficient statistic: the total for counts, the mean
-#'   for normal data. With neither, the rules are tabulated.
+#'   for normal data, and the rows of a matrix if it is a vector. With neither, the rules are tabulated.
 #' @return A tibble with a row for each estimator and statistic:
 #'
 #'   * `estimator`, `statistic`, `estimate`. A mean vector has a row for each `coordinate`, and its `name` if the
@@ -14,8 +14,8 @@
 #'   * For [intervals], `lower` and `upper` in place of `estimate`.
 #'   * `unique`: `FALSE` where a Bayes rule had several best estimates. See [est_bayes()].
 #'   * `method`, `error`, `rule`, `model`, `n` and `loss`, as in [risk_curve()], but `loss` is that which the rules were
-#'     built for. A rule that draws random numbers gives
-#'     one draw: its `method` is `"simulation"` and its `error` is `NA`.
+#'     built for. A rule that draws random numbers gives one draw:
+#'     its `method` is `"simulation"` and its `error` is `NA`.
 #' @examples
 #' rules <- list(mle = est_mle(), sceptic = est_bayes(prior_beta(50, 50)))
 #' estimates(model_binomial(10), rules, x = 4)

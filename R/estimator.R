@@ -6,6 +6,7 @@
 #'   [est_james_stein()], [est_bayes()], [est_minimax()], [est_rao_blackwell()] or [est_random()].
 #' * A one-sided formula in `x`, or a function of it. `x` is the data as the model describes them. Code for one sample
 #'   at a time, with `if` and `max()`, is fine.
+#' * An [interval or a test][intervals], or a choice between two arms such as [est_best_arm()].
 #'
 #' @section Your code:
 #' These rules hold for losses, weights, estimands, densities and samplers too.
@@ -49,7 +50,7 @@
 #'
 #' @section What is refused:
 #' * `mean()`, `median()`, `var()`, `sd()` or `length()` of a binomial count. Write `x / n`.
-#' * A result that is not one number (or one for each of several means), such as `~ x / n` on Bernoulli data.
+#' * A result of the wrong length, such as `~ x / n` on Bernoulli data.
 #' * A rule that reads `theta`, which no estimator can know.
 #' * A formula that reads a variable of yours but never `x`, such as `~ X / n`. For a constant use [est_constant()].
 #' * A rule that has no estimate for a single count, or for data whose chance is 1e-10 or more.

@@ -15,15 +15,12 @@
 #'   `function(x) binom.test(x, 20)$p.value <= 0.05`. A p-value alone is not a test.
 #' * A one-sided interval has an infinite end. [est_random()] makes a randomised test.
 #' * Given a `null`, an interval serves as the test that rejects where it misses every value of the null.
-#' * Results are exact for a rule that reads only the sufficient statistic. Others are simulated (see [simulation]).
+#' * An interval that reads more than the sufficient statistic is [simulated][simulation]. A test is exact wherever an
+#'   estimator is.
 #'
 #' @name intervals
 #' @examples
-#' plus_four <- function(x, n) {
-#'   p <- (x + 2) / (n + 4)
-#'   p + c(-1.96, 1.96) * sqrt(p * (1 - p) / (n + 4))
-#' }
-#' min_coverage(model_binomial(20), list(plus_four, ci_score()))
+#' min_coverage(model_binomial(20), list(~ x / n + c(-0.2, 0.2), ci_score()))
 #' test_size(model_binomial(20), ~ x >= 15, null = c(0, 0.5))
 NULL
 

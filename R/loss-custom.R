@@ -3,8 +3,7 @@
 #' Any loss that you can write as a function of the truth and the estimate. It may be written for one pair at a time,
 #' with `if` and `max()`.
 #'
-#' The function is sampled to find its kinks and jumps, so maxima and crossings are marked `searched`. Its Bayes
-#' action is the global minimiser of the posterior risk, to about 1e-6.
+#' The function is sampled to find its kinks and jumps, so maxima and crossings are marked `searched`.
 #'
 #' A loss that is plain arithmetic and quadratic in the estimate, such as `~ (estimate / theta - 1)^2`, is recognised as
 #' a weighted squared error. Its Bayes and minimax rules are then as quick and as accurate as that loss's.

@@ -16,6 +16,7 @@
 #' @templateVar sources gneiting2007
 #' @template references
 #' @export
+#' @family losses
 #' @examples
 #' coin <- model_binomial(15)
 #' bayes_risk(coin, list(ci_wald(), ci_score(), ci_exact()), prior_uniform(0, 1), loss_miss())

@@ -7,7 +7,7 @@
 #' The Bayes action is the posterior mean under squared loss and the posterior median under absolute loss.
 #'
 #' @param p The power, above 0. The loss is convex from 1 up.
-#' @return A loss, for the `loss` argument of a verb.
+#' @return A loss, for any verb.
 #' @family losses
 #' @examples
 #' max_risk(model_binomial(10), est_mle(), loss_absolute())

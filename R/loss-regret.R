@@ -9,6 +9,7 @@
 #'
 #' @return A loss for [model_two_arms()].
 #' @seealso [est_best_arm()]
+#' @family losses
 #' @examples
 #' trial <- model_two_arms(model_binomial(20), model_binomial(20))
 #' risk_curve(trial, ~ if (x[2] > x[1] + 3) 2 else 1, loss_regret(), theta = c(0.4, 0.5))

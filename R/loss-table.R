@@ -4,7 +4,7 @@
 #'
 #' An estimate is an action's column number. The rows follow the points of the model's finite space, in ascending
 #' order, unless they are named after its states or points. Without a model, [loss_value()] takes `theta` as a row
-#' number. It needs the default estimand. The [names][naming] of the columns can stand for their numbers.
+#' number. It needs the default estimand. Columns can go by [name][naming].
 #'
 #' @param table A matrix of finite numbers, with a row for each state and a column for each action.
 #' @inheritParams model_finite

@@ -12,6 +12,7 @@
 #' @return A loss.
 #' @seealso [power_curve()], [sample_size()]
 #' @export
+#' @family losses
 #' @examples
 #' strict <- loss_test(c(0, 0.5), type1 = 19)
 #' estimates(model_binomial(20), est_bayes(prior_beta(1, 1), strict), statistic = 12:15)

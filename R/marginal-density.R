@@ -5,7 +5,7 @@
 #' \deqn{m(t) = \int p(t \mid \theta) \, \pi(d\theta)}{m(t) = the prior mean of p(t | theta)}
 #'
 #' Here \eqn{t} is the sufficient statistic, so for coin tosses this is the probability of a total, not of one
-#' sequence of trials.
+#' sequence of trials. The model must have one parameter.
 #'
 #' @inheritParams bayes_risk
 #' @param statistic Values of the sufficient statistic. The default covers those that are likely.

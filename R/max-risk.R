@@ -17,6 +17,7 @@
 #'   * `searched`: `TRUE` if the answer rests on samples of your own code, or if the risk has too many kinks to visit
 #'     them all.
 #'   * `method`, `error`, `rule`, `model`, `n` and `loss`, as in [risk_curve()].
+#' @seealso [tune_estimator()] and [sample_size()] to bring it down, and [minimax()] for the least of all.
 #' @references Chapter 12 of Wasserman (2004) sets the maximum risk beside the Bayes risk as a summary of a risk curve.
 #' @template references
 #' @templateVar sources wasserman2004

@@ -12,26 +12,28 @@
 #'
 #' @section What can be solved:
 #' * Any convex loss, with any estimand, on a bounded interval or on [space_points()].
-#' * Any loss with finitely many actions, on the same spaces: [loss_table()], [loss_actions()], and [loss_zero_one()] if
-#'   the truth, or the value to be predicted, has finitely many values. On discrete data, of up to 20,000 outcomes, the
-#'   rule may be randomised: [estimates()] shows how.
+#' * Any loss with finitely many actions, on the same spaces: [loss_table()], [loss_actions()], [loss_test()], and
+#'   [loss_zero_one()] if the truth, or the value to be predicted, has finitely many values. On discrete data the rule
+#'   may be randomised.
 #' * A normal mean in a [space_ball()], with a multiple of the identity as covariance, under squared or
 #'   Kullback-Leibler loss.
-#' * [model_two_arms()] of counts on a bounded space, with up to 4,000 outcomes (62 in each arm, or 200 in one), and
-#'   [model_multinomial()] with `n` up to 20 on three cells or 10 on four. The loss is [loss_regret()], [loss_test()],
-#'   [loss_actions()], or a smooth built-in such as squared or Kullback-Leibler loss, with any weight. The rule is a
-#'   table over the outcomes. For regret and binomial arms of one size it is [est_best_arm()], at any size.
-#' * In closed form: coin tosses under squared loss, where the rule is
-#'   \eqn{(T + \sqrt{n} / 2) / (n + \sqrt{n})}{(T + sqrt(n) / 2) / (n + sqrt(n))} for the total \eqn{T}; and an
-#'   unbounded normal mean or mean vector under a symmetric or Kullback-Leibler loss, where it is the MLE. For a vector
-#'   the MLE's risk must be exact: see [model_mvnormal()]. For one mean on the whole line, any built-in loss of the
-#'   error will do, and the rule is the sample mean plus a constant.
-#' * In closed form too: Poisson counts under a multiple of `(estimate - theta)^2 / theta`, written with
-#'   [loss_weighted()], where the rule is the MLE. The space must have no upper end.
+#' * [model_two_arms()] of counts on a bounded space, and [model_multinomial()]. The loss is [loss_regret()],
+#'   [loss_test()], [loss_actions()], or a smooth built-in such as squared or Kullback-Leibler loss, with any weight.
+#'   The rule is a table over the outcomes.
+#'
+#' Each has [limits][minimaxr-package] on its size. These need no solver:
+#'
+#' * Coin tosses under squared loss: \eqn{(T + \sqrt{n} / 2) / (n + \sqrt{n})}{(T + sqrt(n) / 2) / (n + sqrt(n))} for
+#'   the total \eqn{T}, and the like for a multinomial.
+#' * Binomial arms of one size under regret: [est_best_arm()].
+#' * An unbounded normal mean under any built-in loss of the error: the sample mean plus a constant.
+#' * An unbounded normal mean or mean vector under a symmetric or Kullback-Leibler loss: the MLE, if its risk is exact.
+#' * Poisson counts under a multiple of `(estimate - theta)^2 / theta`, written with [loss_weighted()]: the MLE. The
+#'   space must have no upper end.
 #' * An exponential rate, a normal variance or the end of a uniform distribution, or a power of one, under a loss that
-#'   rescaling leaves alone. The rule is the best multiple of the MLE. Such losses are [loss_stein()], [loss_kl()] but
-#'   for the uniform, a relative error such as `loss_weighted(loss_squared(), ~ 1 / theta^2)`, and a [loss_custom()]
-#'   that falls and then rises in `estimate / theta`. The space must reach to 0 or to infinity.
+#'   rescaling leaves alone: the best multiple of the MLE. Such losses are [loss_stein()], [loss_kl()] but for the
+#'   uniform, a relative error such as `loss_weighted(loss_squared(), ~ 1 / theta^2)`, and a [loss_custom()] that falls
+#'   and then rises in `estimate / theta`. The space must reach to 0 or to infinity.
 #'
 #' @section Improving on a rule:
 #' Can your estimator \eqn{\delta_0}{delta0} be beaten everywhere? With `relative_to`, the bounds are on
@@ -45,9 +47,6 @@
 #'
 #' Bounds of 0 do not prove a rule admissible. Another may tie with it at the prior's atoms and be better elsewhere.
 #' Your rule's risk must be exact and finite, and the space bounded.
-#'
-#' @section Limits:
-#' The size of the space and the number of possible counts have [limits][minimaxr-package].
 #'
 #' @section A prior with a density:
 #' On continuous data, no prior with few atoms seems to be least favourable under absolute and linear loss and low

@@ -1,4 +1,5 @@
 #' @keywords internal
+#' @details Start with `vignette("minimaxr")`, the first of eight lessons.
 #' @section What a number promises:
 #' * Exact and quadrature results are right to a relative 1e-9, tiny ones too, and integrals in several dimensions to
 #'   1e-7. Where that cannot be had, a warning says so. The `error` column estimates the absolute error.
@@ -58,7 +59,7 @@
 #' | possible counts | 1e6 |
 #' | possible counts under a loss with a corner, such as absolute loss | 3,000 |
 #' | instead, for finitely many actions on counts | 20,000 counts, and 5e7 for thetas times (counts + actions) |
-#' | pairs of counts on two arms, times one less than the number of any listed actions | 4,000 |
+#' | pairs of counts on two arms, times one less than the number of any listed actions | 4,000, or 62 in each arm |
 #' | a count in one arm | 200 |
 #' | `n` of a multinomial | 20 on three cells, and 10 on four; more cells need a closed form |
 #'

@@ -6,8 +6,8 @@
 #' \deqn{P(T = t) = \binom{n}{t} \theta^t (1 - \theta)^{n - t}, \qquad 0 \le \theta \le 1.}{
 #'   P(T = t) = choose(n, t) theta^t (1 - theta)^(n - t), 0 <= theta <= 1.}
 #'
-#' The sufficient statistic is the total \eqn{T}. Risks are exact sums for every rule of a binomial count, for every
-#' rule on up to 20 tosses, and for rules that read `sum(x)`, `mean(x)` and a few single tosses. See [estimators].
+#' The sufficient statistic is the total \eqn{T}. [estimators] says which rules have exact risks. The conjugate prior is
+#' [prior_beta()].
 #'
 #' @param n The number of trials, within the [limits][minimaxr-package].
 #' @inheritParams model

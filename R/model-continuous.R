@@ -5,17 +5,11 @@
 #' The density must integrate to 1 over `support`, to within 1e-9. That is checked at a few thetas at once, and again at
 #' each theta where a risk is computed. It may have kinks, jumps, poles and heavy tails, and they may move with theta.
 #'
-#' With `n = 1`, risks are computed by quadrature and the `statistic` is the observation itself. With `n > 1` no
-#' sufficient statistic is known: posteriors and estimates are exact for a sample `x`, risks are simulated, and
-#' [minimax()] and [marginal_density()] are refused. If you know a sufficient statistic, give its density instead,
-#' with `n = 1`.
+#' With `n = 1`, risks are computed by quadrature. What [model_discrete()] says of `n > 1`, of searches and of speed
+#' holds here too.
 #'
-#' Your code can only be sampled, so maxima and crossings on an interval are marked `searched`. Where a kink, a jump or
-#' an end of the density moves with theta, [minimax()] aims at a gap of 1e-3 by default and [prior_jeffreys()] is
-#' refused. Under a loss with a kink, [minimax()] can take minutes, and its bounds are true but may not meet.
-#'
-#' Code made of arithmetic, comparisons, `if` and R's common density functions is worked out in C++, which is many times
-#' quicker. Anything else is called in R.
+#' [prior_jeffreys()] and [cramer_rao()] refuse a density with a jump or an end that moves with theta. There, and at a
+#' moving kink, [minimax()] has a wider default `tol`.
 #'
 #' @param density A function `density(x, theta)`, or a formula in those two names. It may be written for one pair at a
 #'   time, with `if`.
@@ -24,7 +18,6 @@
 #'   its finite ends, so leave out an end at which there is no density.
 #' @inheritParams model_discrete
 #' @inherit model return
-#' @seealso [model_discrete()] for finitely many values.
 #' @examples
 #' cauchy <- model_continuous(function(x, theta) dcauchy(x, theta), c(-Inf, Inf), space = c(-10, 10))
 #' risk_curve(cauchy, list(~x, est_constant(0)), theta = 1)

@@ -6,13 +6,13 @@
 #' The chances must sum to 1, to within 1e-9. That is checked across the space at once, and again at each theta where
 #' a risk is computed. For unbounded counts, list the values as far as they matter.
 #'
-#' With `n = 1` every verb works and risks are exact sums. The `statistic` is the observation itself. With `n > 1` no
+#' With `n = 1`, risks are exact sums, and the `statistic` is the observation itself. With `n > 1` no
 #' sufficient statistic is known: posteriors and estimates are exact for a sample `x`, risks are simulated, and
 #' [minimax()] and [marginal_density()] are refused. A simulated Bayes rule takes a few milliseconds for each
 #' distinct sample. If you know a sufficient statistic, give its distribution instead, with `n = 1`.
 #'
 #' Your code can only be sampled in theta, so maxima and crossings on an interval are marked `searched`. The chances may
-#' jump as theta moves, and such places are located. [prior_jeffreys()] needs a bounded interval without them.
+#' jump as theta moves, and such places are located.
 #'
 #' Code made of arithmetic, comparisons, `if` and R's common density functions is worked out in C++, which is many times
 #' quicker. Anything else is called in R.
@@ -27,7 +27,7 @@
 #' @inheritParams model
 #' @inheritParams loss_custom
 #' @inherit model return
-#' @seealso [model_finite()] for a table of chances.
+#' @seealso [model_finite()] for a table of chances, and [model_continuous()] for a density.
 #' @examples
 #' genotype <- function(x, theta) choose(2, x) * theta^x * (1 - theta)^(2 - x)
 #' max_risk(model_discrete(genotype, 0:2, space = c(0, 1)), list(est_mle(), est_minimax()))

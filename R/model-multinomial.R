@@ -4,9 +4,8 @@
 #'
 #' \deqn{X \sim \mathrm{Multinomial}(n, \theta)}{X ~ Multinomial(n, theta)}
 #'
-#' The data `x` are the `k` counts. Give `theta` or `statistic` as a matrix with a row for each point; a plain vector is
-#' one point. Each theta sums to 1. By default [risk_curve()] covers the triangle of three cells. With any other
-#' number, the first chance runs from 0 to 1 and the others share the rest equally.
+#' The data `x` are the `k` counts, and each theta sums to 1. By default [risk_curve()] covers the triangle of three
+#' cells. With any other number, the first chance runs from 0 to 1 and the others share the rest equally.
 #'
 #' Where an estimand is NaN at a chance of 0 but has a limit, as `-sum(theta * log(theta))` has, it takes that. A rule
 #' must itself say what an empty cell adds, as in `sum(x[x > 0] * log(x[x > 0]))`.
@@ -23,9 +22,8 @@
 #' says so, as are [loss_norm()] and [loss_custom()] of all the chances.
 #'
 #' [max_risk()] and [compare_risk()] serve the first kind for any `k`, and the others for a few cells, or very few
-#' draws: 6 cells with 30 draws, say, or 12 with 6.
-#' Only the answers for straight rules under squared loss are proved; the rest are marked `searched`. Under absolute
-#' loss a search visits a corner for each count, and so takes `n` up to about 10,000.
+#' draws: 6 cells with 30 draws, say, or 12 with 6. See the [limits][minimaxr-package]. Only the answers for straight
+#' rules under squared loss are proved; the rest are marked `searched`.
 #'
 #' Under squared loss the minimax rule is \eqn{(x + \sqrt{n} / k) / (n + \sqrt{n})}{(x + sqrt(n) / k) / (n + sqrt(n))}
 #' for any `k`.

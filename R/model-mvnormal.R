@@ -9,11 +9,10 @@
 #' named data, thetas and constants are put in that order.
 #'
 #' @section Points and results:
-#' Give `theta` or `statistic` as a matrix with a row for each point; a plain vector is one point. The default runs
-#' along the first axis. If a rule shrinks to a point other than 0, it runs through that point; and if to the grand
-#' mean, at right angles to the line of equal means. A result holds `theta` as a list column, beside its `norm`. `bias`
-#' is the norm of the bias and `variance` the trace of the covariance. [estimates()] has a row for each `coordinate`,
-#' and the stretches of [compare_risk()] are distances from the rules' centre.
+#' The default `theta` runs along the first axis. If a rule shrinks to a point other than 0, it runs through that point;
+#' and if to the grand mean, at right angles to the line of equal means. A result holds `theta` as a list column, beside
+#' its `norm`. `bias` is the norm of the bias and `variance` the trace of the covariance. The stretches of
+#' [compare_risk()] are distances from the rules' centre.
 #'
 #' @section Exact or simulated:
 #' | Rule | Exact under | Covariance |
@@ -30,8 +29,7 @@
 #'
 #' [max_risk()] and [compare_risk()] search along one ray only if the rule, the loss and the covariance are the same in
 #' every direction from one centre. Exact maxima are found without that for linear rules and thresholds on the whole
-#' space, and on a ball for linear rules under a loss of the error's length. Other searches are refused, as are
-#' [posterior_risk()] and [marginal_density()].
+#' space, and on a ball for linear rules under a loss of the error's length. Other searches are refused.
 #'
 #' @param d The number of means, within the [limits][minimaxr-package].
 #' @param n The number of vectors observed.

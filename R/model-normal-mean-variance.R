@@ -5,8 +5,7 @@
 #' \deqn{X_1, \ldots, X_n \sim N(\theta_1, \theta_2)}{X1, ..., Xn ~ N(theta[1], theta[2])}
 #'
 #' The data `x` are the `n` values, and `theta` is `c(mean, variance)`. The sufficient statistic is the sample mean and
-#' the sum of squares about it. Give `theta` or `statistic` as a matrix with a row for each point; a plain vector is one
-#' point.
+#' the sum of squares about it.
 #'
 #' A rule that is arithmetic in `mean(x)`, `sum(x)`, `var(x)`, `sd(x)`, `sum(x^2)` and `sum((x - a)^2)` has its risk
 #' integrated, to a relative 1e-7. It may branch, and call `pnorm()`, `pt()`, `qt()` or `pchisq()`. Any other, such as

@@ -9,11 +9,9 @@
 #' to one new count of the same exposure. Counts with unequal exposures tell no more than their total: take that as one
 #' count, with the total exposure.
 #'
-#' The sufficient statistic is the total. Risks are exact sums for every rule when `n = 1`, and otherwise for rules that
-#' read `x` only through `sum(x)`, `mean(x)` and `length(x)`, or also read a few single counts: see
-#' [estimators]. A sum takes time in proportion to the square root of the expected total. With `n` above about 1,000, a
-#' maximum that is only approached at infinity has fewer digits, and a warning says so. The conjugate prior is
-#' [prior_gamma()].
+#' The sufficient statistic is the total. [estimators] says which rules have exact risks. A sum takes time in
+#' proportion to the square root of the expected total. With `n` above about 1,000, a maximum that is only approached at
+#' infinity has fewer digits, and a warning says so. The conjugate prior is [prior_gamma()].
 #'
 #' @param n The sample size, within the [limits][minimaxr-package].
 #' @param exposure The time, area or population over which each count is taken. `n` times it is at most 1e10.
@@ -24,10 +22,6 @@
 #'
 #' # Four deaths in 1,767.5 person-years.
 #' estimates(model_poisson(exposure = 1767.5), est_bayes(prior_gamma(16, rate = 15174)), x = 4)
-#'
-#' # The chance of a zero: the unbiased rule against the MLE.
-#' zero <- model_poisson(5, estimand = ~ exp(-theta))
-#' risk_curve(zero, list(unbiased = ~ (1 - 1 / n)^sum(x), est_mle()), theta = 1.2)
 #' @export
 model_poisson <- function(n = 1, ..., exposure = 1, space = NULL, estimand = ~theta) {
   check_named(...)

@@ -2,7 +2,7 @@
 #'
 #' How do estimators fare on data of any kind, given code that generates them?
 #'
-#' Every risk is simulated: see [simulation]. There is no likelihood, so the estimators are your own formulas and
+#' Every risk is [simulated][simulation]. There is no likelihood, so the estimators are your own formulas and
 #' functions, [est_constant()], or [est_random()] among those. The other built-in estimators, posteriors, [loss_kl()]
 #' and [loss_predictive()] are refused.
 #'

@@ -6,12 +6,13 @@
 #' of a normal one. In a rule, `n` has two values too, so `x / n` gives both shares. The column `n` of a result is their
 #' sum.
 #'
-#' Give `theta` or `statistic` as a matrix with a row for each point; a plain vector is one point. What the estimand
-#' does not read is a nuisance parameter, and maxima and verdicts cover every value of it.
+#' What the estimand does not read is a nuisance parameter, and maxima and verdicts cover every value of it.
+#'
+#' With a normal arm, a rule that is plain arithmetic has its risk integrated, to a relative 1e-7.
 #'
 #' @section Two arms of counts:
-#' Risks are exact sums over up to 51 million pairs of counts. A rule that is arithmetic in `x[1]`, `x[2]`, `sum(x)`,
-#' `diff(x)` and the like, with any `if`, is worked out for all of them at once. Any other is called for each pair.
+#' Risks are exact sums, within the [limits][minimaxr-package]. A rule that is arithmetic in the counts, with any `if`,
+#' is worked out for all pairs at once. Any other is called for each pair.
 #'
 #' A maximum is proved for [loss_regret()], and for a test's size, [loss_test()] and squared loss if the estimand is
 #' linear in theta. Other maxima, those below about 1e-5, and comparisons come from a search, and are marked `searched`.
@@ -23,11 +24,11 @@
 #' @param estimand One number, as a formula in the vector `theta`.
 #' @inheritParams model
 #' @inherit model return
+#' @seealso [loss_regret()], [prior_independent()], [plot_surface]
 #' @examples
 #' trial <- model_two_arms(model_binomial(10), model_binomial(25))
 #' risk_curve(trial, est_mle(), theta = rbind(c(0.2, 0.5), c(0.5, 0.5)))
 #' test_size(trial, ~ x[2] / n[2] - x[1] / n[1] > 0.3, null = c(-1, 0))
-#' max_risk(trial, est_best_arm(), loss_regret())
 #' @export
 model_two_arms <- function(first, second, ..., space = NULL, estimand = ~ theta[2] - theta[1]) {
   check_named(...)

@@ -1,11 +1,11 @@
 #' Arguments that all models share
 #'
 #' @param ... Must be empty, so that the arguments after it are named in full.
-#' @param space The values that theta can take: `c(lower, upper)` or [space_points()]. The default is all that the
-#'   model allows.
+#' @param space The values that theta can take: `c(lower, upper)` or [space_points()]. The default is all that
+#'   the model allows.
 #' @param estimand What is to be estimated, as a formula in `theta`. Losses, the bias, the MLE and Bayes rules all
 #'   refer to it.
-#' @return A model: a plain list with a class, for the first argument of [risk_curve()] and the other verbs.
+#' @return A model, for [risk_curve()] and the other verbs.
 #' @name model
 #' @keywords internal
 NULL

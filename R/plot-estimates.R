@@ -8,8 +8,7 @@
 #' * [posterior_risk()]: a curve for each value of the statistic, with a diamond at the Bayes action.
 #' * [marginal_density()]: a density, or a spike for each count.
 #'
-#' Stacked results get a panel for each model, `n`, loss and prior. A curve is broken where it leaps between two rows,
-#' and infinite values lie in a grey band beyond the axis.
+#' Panels, jumps and infinite values are drawn as in [plot_risk].
 #'
 #' @inheritParams plot_risk
 #' @inherit plot_risk return

@@ -17,9 +17,9 @@
 #' lies in another direction is marked above them. Points in several directions are not joined.
 #'
 #' @section Stacked results:
-#' Results stacked with [rbind()] or `dplyr::bind_rows()` get a panel for each model, `n`, loss and prior. Panels
-#' share their vertical axis unless they differ in the loss, or in the model alone. A stacked summary no longer knows
-#' its risk curves, so its numbers are drawn alone.
+#' [Stacked results][stacking] get a panel for each model, `n`, loss and prior. Panels share their vertical axis unless
+#' they differ in the loss, or in the model alone. A stacked summary no longer knows its risk curves, so its numbers are
+#' drawn alone.
 #'
 #' @section Customising:
 #' Colour, line type and shape share one legend. A title, labels, breaks or guide given to the colour apply to all
@@ -43,7 +43,7 @@
 #' @param line For several parameters, the two ends of a line to draw the curves along, as `rbind(from, to)`. See
 #'   [plot_surface].
 #' @return A ggplot, to which layers, scales and themes can be added.
-#' @seealso [plot_data] and [plot_prior] for the other plots.
+#' @seealso [plot_data], [plot_prior], [plot_fit] and [plot_coverage] for the other plots.
 #' @examples
 #' coin <- model_binomial(10)
 #' rules <- list(mle = est_mle(), minimax = est_minimax())
@@ -51,12 +51,9 @@
 #' autoplot(risk_curve(coin, rules), relative_to = "minimax")
 #' autoplot(compare_risk(coin, rules)) + ggplot2::scale_colour_brewer("Rule", palette = "Dark2")
 #'
-#' hodges <- list(hodges = ~ mean(x) * (abs(mean(x)) > n^(-1 / 4)))
-#' spikes <- risk_curve(lapply(c(5, 50, 500), model_normal), hodges, theta = seq(-2, 2, 0.01))
-#' autoplot(spikes, overlay = "n", times_n = TRUE)
-#'
-#' worst <- lapply(c(10, 100, 1000), function(n) max_risk(model_binomial(n), rules))
-#' autoplot(do.call(rbind, worst), along = "n")
+#' coins <- lapply(c(10, 100, 1000), model_binomial)
+#' autoplot(risk_curve(coins, rules), overlay = "n", times_n = TRUE)
+#' autoplot(max_risk(coins, rules), along = "n")
 #' @name plot_risk
 NULL
 

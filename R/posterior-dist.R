@@ -12,7 +12,8 @@
 #' @inheritParams estimates
 #' @param prior A prior, which may be improper, or a list of them. It is conditioned on the model's space.
 #' @param statistic In place of `x`, the sufficient statistic.
-#' @return A prior. See [prior_summaries] for its mean, quantiles and probabilities.
+#' @return A prior. See [prior_summaries] for its mean, quantiles and probabilities, and [ci_credible()] for
+#'   its interval as a rule.
 #' @examples
 #' first <- posterior_dist(model_binomial(10), prior_beta(2, 3), x = 4)
 #' posterior_dist(model_binomial(5), first, x = 5)

@@ -5,7 +5,7 @@
 #' \deqn{r(a \mid x) = \int L(\theta, a) \, \pi(d\theta \mid x)}{r(a | x) = the posterior mean of L(theta, a)}
 #'
 #' The Bayes rule reports the estimate that minimises this. Averaged over [marginal_density()], a rule's posterior
-#' risk is its [bayes_risk()].
+#' risk is its [bayes_risk()]. The model must have one parameter.
 #'
 #' @inheritParams posterior_dist
 #' @inheritParams risk_curve

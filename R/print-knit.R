@@ -1,8 +1,7 @@
 #' Results in reports
 #'
 #' In R Markdown, a result or a [minimax()] fit that stands alone on a line of a chunk becomes a table, with the
-#' problem above it and the notes below it, as at the console. For a report to start from, choose File > New File >
-#' R Markdown > From Template > Comparing estimators in RStudio, or see the example.
+#' problem above it and the notes below it, as at the console. The example makes a report to start from.
 #'
 #' * A result of more than 40 rows is thinned to evenly spaced rows for each estimator, and says so. The chunk option
 #'   `rows.print` sets another limit, such as `rows.print = Inf`.

@@ -6,8 +6,8 @@
 #' \deqn{\pi(\theta) \propto \prod_j \theta_j^{\alpha_j - 1}}{prior(theta) = constant * prod(theta^(alpha - 1))}
 #'
 #' If `alpha` sums to \eqn{A}, one chance is \eqn{Beta(\alpha_j, A - \alpha_j)}{Beta(alpha[j], A - alpha[j])}.
-#' [glance()], `mean()`, `median()` and `confint()` describe these, `coordinate` by `coordinate`. `density()` is that of
-#' all the chances but the last. For a multinomial, [prior_flat()] has every `alpha` 1, and [prior_jeffreys()] 1/2.
+#' `density()` is that of all the chances but the last. For a multinomial, [prior_flat()] has every `alpha` 1, and
+#' [prior_jeffreys()] 1/2.
 #'
 #' The Bayes rule is \eqn{(x + \alpha) / (n + A)}{(x + alpha) / (n + A)} under squared and Kullback-Leibler loss. Under
 #' absolute loss it is each cell's posterior median, and these need not sum to 1.

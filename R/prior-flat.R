@@ -6,8 +6,8 @@
 #' * `prior_flat()` is constant on the model's space: uniform if that is bounded or finite, and improper otherwise.
 #' * `prior_jeffreys()` is proportional to the square root of the model's Fisher information: Beta(1/2, 1/2) for coin
 #'   tosses, flat for a normal mean, `1 / sqrt(theta)` for Poisson counts, and `1 / theta` for a rate, a variance or the
-#'   end of a uniform distribution. For [model_discrete()] and [model_continuous()] it is computed from your code, which
-#'   must be smooth in theta on a bounded interval.
+#'   end of a uniform distribution. For [model_discrete()] and [model_continuous()] it is computed from your code, on a
+#'   bounded interval. That code must not jump as theta moves.
 #'
 #' An improper prior can have a posterior and a Bayes rule, but has no Bayes risk and no marginal density.
 #'

@@ -6,7 +6,7 @@
 #' An arm's prior is any prior on one number. A [prior_mixture()] of an informative and a vague part borrows from
 #' earlier trials, and lets go where the new data disagree. For arms that are not independent, mix several of these
 #' priors, or add a [prior_discrete()] on pairs. The posterior is again of the same form, and `of =` in
-#' [prior_summaries] asks about a function of both arms, such as the chance that the second is better.
+#' [prior_summaries] asks about a function of both arms.
 #'
 #' @section Bayes rules:
 #' [est_bayes()] serves any estimand, under [loss_test()], [loss_regret()], [loss_interval()] and the losses for

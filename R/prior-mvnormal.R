@@ -7,9 +7,8 @@
 #'
 #' \deqn{N(\mu + A (m - \mu), \; A S).}{N(mean + A (m - mean), A S).}
 #'
-#' Its mean is the Bayes rule under squared, absolute, power, norm and Kullback-Leibler loss. [glance()] has a row for
-#' each `coordinate`, and [autoplot()] draws the first 30 with two standard deviations on either side. The prior cannot
-#' be used on a ball.
+#' Its mean is the Bayes rule under squared, absolute, power, norm and Kullback-Leibler loss. [autoplot()] draws the
+#' first 30 coordinates, with two standard deviations on either side. The prior cannot be used on a ball.
 #'
 #' @param mean The mean vector, or one number for every coordinate.
 #' @param cov A symmetric positive definite matrix, or one number for that multiple of the identity. It holds

@@ -7,7 +7,7 @@
 #' theta[2] ~ InvGamma(a, b), and given that, theta[1] ~ N(m, theta[2] / k)}
 #'
 #' The mean alone has a t distribution with \eqn{2a} degrees of freedom, centre \eqn{m} and scale
-#' \eqn{\sqrt{b / (a k)}}{sqrt(b / (a k))}. [glance()] and [summary()] describe each coordinate.
+#' \eqn{\sqrt{b / (a k)}}{sqrt(b / (a k))}.
 #'
 #' [est_bayes()] and [ci_credible()] have closed forms, and so integrated risks, for an estimand that is linear in the
 #' mean or a power of the variance. Under squared loss that extends to sums of such terms and of their products. The
@@ -20,6 +20,7 @@
 #' @param n The number \eqn{k} of observations that this centre is worth. It need not be whole.
 #' @param shape,scale \eqn{a} and \eqn{b}, as in [prior_inverse_gamma()].
 #' @inherit prior_beta return
+#' @family priors
 #' @examples
 #' prior <- prior_normal_inverse_gamma(mean = 0, n = 2, shape = 3, scale = 4)
 #' summary(posterior_dist(model_normal_mean_variance(5), prior, x = 1:5))

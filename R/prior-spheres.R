@@ -4,8 +4,8 @@
 #' uniform on the sphere around 0. Least favourable priors on a ball are of this kind.
 #'
 #' Under squared or Kullback-Leibler loss and a spherical covariance, the Bayes rule keeps the direction of the sample
-#' mean and changes only its length. Other cases are refused. On a ball, the spheres outside it are dropped. [glance()]
-#' and [autoplot()] describe the norm of theta.
+#' mean and changes only its length. Other cases are refused. On a ball, the spheres outside it are dropped.
+#' [autoplot()] draws the norm of theta.
 #'
 #' @param radius The radii, at least 0. The weights of repeated ones are added.
 #' @inheritParams prior_discrete

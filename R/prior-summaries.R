@@ -3,15 +3,12 @@
 #' Where does a belief about theta lie, and how sure is it? These work on any proper prior, and so on the result of
 #' [posterior_dist()].
 #'
-#' @section Priors on a vector:
-#' A [prior_mvnormal()] has a mean, median, interval and row of a table for each coordinate, and a joint density. Of
-#' [prior_spheres()], `glance()`, `summary()` and `tidy()` describe the norm of theta. Neither has `quantile()` or
-#' `prior_probability()`.
-#'
 #' @section Priors on several parameters:
-#' A prior for two arms, a multinomial, or a normal mean and variance has a mean, median, interval and row of a table
-#' for each coordinate, and a joint density. With `of`, every summary is that of one function of theta instead: the
-#' chance that the second arm is better is `prior_probability(posterior, lower = 0, of = ~ theta[2] - theta[1])`.
+#' These have a mean, median, interval and row of a table for each coordinate, and a joint density. Of
+#' [prior_spheres()], `glance()`, `summary()` and `tidy()` describe the norm of theta. Neither it nor [prior_mvnormal()]
+#' has `quantile()` or `prior_probability()`.
+#'
+#' For two arms, a multinomial, or a normal mean and variance, `of` makes every summary that of one function of theta.
 #' `quantile()` and `prior_probability()` need `of`. The answers come from nested quadrature, to a relative 1e-7 or
 #' better, and a mode to about 1e-5 standard deviations. For a [prior_dirichlet()], the function may read up to three
 #' groups of cells, such as `theta[1]`, `theta[2] + theta[3]` and the rest.

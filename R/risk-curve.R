@@ -6,17 +6,16 @@
 #'
 #' Under squared loss this is the mean squared error, `bias^2 + variance`.
 #'
-#' @param model A model, such as [model_binomial()] or [model_normal()], or a list of them: see [stacking].
+#' @param model A model, such as [model_binomial()], or a [list of them][stacking].
 #' @param estimators An estimator or a list of them. See [estimators].
 #' @param loss A loss, such as [loss_squared()].
 #' @param theta The parameter values. The default covers a bounded space, or the part of an unbounded one where
 #'   something happens, and adds points at corners, on both sides of jumps and across narrow spikes. A list of models
-#'   of several sizes gets one range. For a mean vector, a matrix with a row for each point: see
-#'   [model_mvnormal()].
+#'   of several sizes gets one range. For several parameters or a mean vector, a matrix with a row for each point; a
+#'   plain vector is one point.
 #' @param ... Must be empty.
-#' @param reps The number of samples for a rule that has to be simulated. Results follow [set.seed()]. See
-#'   [simulation].
-#' @param simulate Whether to simulate the risks even where they could be computed exactly, so as to compare the two.
+#' @param reps The number of samples in a [simulation], which follows [set.seed()].
+#' @param simulate Whether to simulate even where a risk could be exact.
 #' @return A tibble with a row for each estimator and theta:
 #'
 #'   * `estimator`, `theta`, `risk`.

@@ -8,6 +8,9 @@
 #' n is ruled out, up to 10,000 of them. A larger sample may then miss the target again, as the plot shows. For
 #' continuous data and simulated risks, all n up to 16 are tried and the rest is a bisection, which `searched` marks.
 #'
+#' A tiny sample can meet a target by accident: Wald's interval has length 0 after one toss. A warning says so if twice
+#' that n misses the target. To start the search later, give a `family` such as `function(n) model_binomial(max(n, 2))`.
+#'
 #' @inheritParams risk_curve
 #' @param family A function from n to a model, such as `model_binomial` or `function(n) model_normal(n, sd = 3)`. The
 #'   first few n may be ones that it refuses.
@@ -85,6 +88,7 @@ least_size <- function(design, estimator) {
     middle <- at(floor((low + best$n) / 2))
     if (middle$meets) best <- middle else low <- middle$n
   }
+  if (best$n <= size_search$every_up_to) warn_if_accidental(best$n, peek(at(2 * best$n)), names(estimator), design)
   passed_over <- best$n > size_search$every_up_to + 2
   if (!passed_over || !best$discrete) {
     return(replace(best, "searched", best$searched || passed_over))
@@ -92,6 +96,15 @@ least_size <- function(design, estimator) {
   first <- max(size_search$every_up_to + 1, best$n - size_search$most_ruled_out)
   best <- first_meeting(at, first:(best$n - 1), design$call) %||% best
   replace(best, "searched", best$searched || first > size_search$every_up_to + 1)
+}
+
+# A saw-tooth can miss the target again just above the least n. A miss at twice that n is more than a tooth.
+warn_if_accidental <- function(n, doubled, label, design) {
+  if (is.null(doubled) || doubled$meets) return()
+  cli::cli_warn(c(
+    "{.code {label}} meets the target at n = {n}, but its risk is {short_number(doubled$risk)} at n = {doubled$n}.",
+    i = "To pass over such small samples, let {.arg family} use `max(n, {doubled$n})` in place of `n`."
+  ), class = "minimaxr_small_sample", call = design$call)
 }
 
 # The first n that `meets` the target on the way up, and the one before, which `fails`.

@@ -22,12 +22,8 @@
 #'
 #' @section Searches:
 #' A pilot with few samples scans some hundreds of thetas, on every scale from a fraction of a standard error to a
-#' thousand times the largest number that the rules, estimand, loss, weight or sampler name. It closes in on each peak
-#' and valley, and on each theta at which the data meet a number in a rule. A sampler's standard error is measured from
-#' pilot draws. The few dozen thetas that matter then get `reps` samples each.
-#'
-#' With several parameters the pilot scans a lattice of some hundreds of points instead, and the edge of a test's null.
-#' That needs a bounded space: see [space_box()].
+#' thousand times the largest number in your code. The few dozen that matter then get `reps` samples each. With several
+#' parameters it scans a lattice instead, which needs a bounded space: see [space_box()].
 #'
 #' @section What each verb does:
 #' * [risk_curve()] has 21 default thetas if R code runs for each sample, and more around peaks that those would miss.
@@ -39,11 +35,7 @@
 #'   1 in 1,000 that noise wins anywhere. A win must also outweigh the dozen or so rare events that could have been
 #'   missed. A stretch lists every rule that is not beaten there. One rule dominates another if it wins somewhere and
 #'   the other leads nowhere, not even by a lead that rare events could undo. Otherwise the simulation cannot tell.
-#' * [tune_estimator()] gives the range of values that it cannot rule out.
-#' * [minimax_bounds()] never takes a simulated maximum as a proof.
-#' * [estimates()] applies the rule to your data. A random rule gives one draw.
-#'
-#' In [model_normal_variance()], a rule whose risk would depend on the unknown mean is refused.
+#' * [tune_estimator()], [risk_set()] and [minimax_bounds()] say on their own pages what noise leaves open.
 #'
 #' @section What a simulation cannot see:
 #' * A loss far larger than any that was seen, with a chance well below `1 / reps`, where the rule otherwise varies as
@@ -55,7 +47,7 @@
 #' @section Speed:
 #' A rule is fastest if it reads `x` only through `median()`, `mean()` (with `trim`), `sum()`, `min()`, `max()`,
 #' `var()`, `sd()`, `length()` and `quantile()` (of the default type), with fixed arguments. These are computed in C++
-#' for a whole batch of samples. So does arithmetic on up to 200 observations that ends in such summaries, as in
+#' for a whole batch of samples. So is arithmetic on up to 200 observations that ends in such summaries, as in
 #' `mean(x == 0)` or `sum(w * x)`. Any other rule is called once for each sample.
 #'
 #' Such rules, and very large studies, run on the plan of the future package if you have set one, as with

@@ -9,8 +9,8 @@ all_rules(model, loss)
 \arguments{
 \item{model}{\code{\link[=model_finite]{model_finite()}}, \code{\link[=model_discrete]{model_discrete()}} with \code{n = 1}, or coin tosses, whose outcome is the total.}
 
-\item{loss}{A loss with finitely many actions: \code{\link[=loss_table]{loss_table()}}, \code{\link[=loss_actions]{loss_actions()}}, or \code{\link[=loss_zero_one]{loss_zero_one()}} on a finite
-space or in \code{\link[=loss_predictive]{loss_predictive()}}.}
+\item{loss}{A loss with finitely many actions: \code{\link[=loss_table]{loss_table()}}, \code{\link[=loss_actions]{loss_actions()}}, \code{\link[=loss_test]{loss_test()}}, or \code{\link[=loss_zero_one]{loss_zero_one()}}
+on a finite space or in \code{\link[=loss_predictive]{loss_predictive()}}.}
 }
 \value{
 A list of estimators. Each is named by its actions at the outcomes, in order: by their

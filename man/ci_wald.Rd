@@ -45,7 +45,7 @@ that rise or fall with theta, and the score interval is the stretch around the M
 Two arms of counts have \code{ci_wald()} for any estimand. It is the whole line where the estimate or its standard error
 is not finite, and is cut to the range only for the default estimand. For that difference they also have
 \code{ci_score()}, which is Mee's interval, and the profile \code{ci_likelihood()}. Both are found on the whole space,
-and then cut.
+and then cut. \code{\link[=model_normal_mean_variance]{model_normal_mean_variance()}} has the t interval.
 }
 \examples{
 intervals <- list(ci_wald(), ci_score(), ci_likelihood(), ci_exact())
@@ -56,6 +56,8 @@ estimates(model_poisson(3, estimand = ~ exp(-theta)), ci_exact(0.9), x = c(2, 0,
 Brown, L. D., Cai, T. T. and DasGupta, A. (2001). Interval estimation for a binomial proportion. \emph{Statistical Science} 16, 101--133. \doi{10.1214/ss/1009213286}
 
 Clopper, C. J. and Pearson, E. S. (1934). The use of confidence or fiducial limits illustrated in the case of the binomial. \emph{Biometrika} 26, 404--413.
+
+Mee, R. W. (1984). Confidence bounds for the difference between two probabilities. \emph{Biometrics} 40, 1175--1176.
 
 Wilson, E. B. (1927). Probable inference, the law of succession, and statistical inference. \emph{Journal of the American Statistical Association} 22, 209--212.
 }

@@ -62,3 +62,6 @@ Lehmann, E. L. and Casella, G. (1998). \emph{Theory of Point Estimation}, 2nd ed
 
 Wasserman, L. (2004). \emph{All of Statistics: A Concise Course in Statistical Inference}. Springer. \doi{10.1007/978-0-387-21736-9}
 }
+\seealso{
+\code{relative_to} in \code{\link[=minimax]{minimax()}}, to search for a rule that dominates yours.
+}

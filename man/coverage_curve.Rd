@@ -49,7 +49,7 @@ On counts the coverage jumps at each end of each possible interval, and is least
 those places, so \code{min_coverage()} visits them all. The infimum is then a limit from one side, with \code{attained = FALSE}.
 
 On two arms of counts the jumps lie along curves, and each is followed on both sides. That needs a bounded space, a
-continuous estimand, and at most 1.1 million outcomes: arms of 1,000 each.
+continuous estimand, and arms of up to about 1,000 each.
 
 The two are views of \code{\link[=risk_curve]{risk_curve()}} and \code{\link[=max_risk]{max_risk()}} under \code{\link[=loss_miss]{loss_miss()}} and \code{\link[=loss_length]{loss_length()}}. For averages under a
 prior, use \code{\link[=bayes_risk]{bayes_risk()}} with those.

@@ -19,8 +19,7 @@ For each data set, the estimate with the least posterior risk. No rule has a low
 }
 \details{
 It is the posterior mean of the estimand under squared and Kullback-Leibler loss, the median under absolute loss, a
-quantile under linear loss and the mode under zero-one loss. Under any other loss the posterior risk is minimised
-globally.
+quantile under linear loss and the mode under zero-one loss. Otherwise the posterior risk is minimised globally.
 \itemize{
 \item A prior that reaches outside the model's space is conditioned on that space.
 \item Where a whole interval of estimates is best, the rule takes its midpoint. Among separate ones it takes the
@@ -46,6 +45,7 @@ Wasserman, L. (2004). \emph{All of Statistics: A Concise Course in Statistical I
 }
 \seealso{
 Other estimators: 
+\code{\link{est_best_arm}()},
 \code{\link{est_james_stein}()},
 \code{\link{est_linear}()},
 \code{\link{est_minimax}()},

@@ -19,3 +19,15 @@ rule. Judge it by \code{\link[=loss_regret]{loss_regret()}}.
 \examples{
 max_risk(model_two_arms(model_binomial(20), model_binomial(20)), est_best_arm(), loss_regret())
 }
+\seealso{
+Other estimators: 
+\code{\link{est_bayes}()},
+\code{\link{est_james_stein}()},
+\code{\link{est_linear}()},
+\code{\link{est_minimax}()},
+\code{\link{est_mle}()},
+\code{\link{est_random}()},
+\code{\link{est_rao_blackwell}()},
+\code{\link{est_soft_threshold}()}
+}
+\concept{estimators}

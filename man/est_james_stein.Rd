@@ -30,8 +30,7 @@ The rule dominates \code{m} for any constant \eqn{c} above 0 and below twice the
 the centre. With a covariance that is not spherical, the gain is certain under \code{\link[=loss_kl]{loss_kl()}} and not under squared
 loss.
 
-The risk depends on the distance of theta from the centre, so \code{\link[=compare_risk]{compare_risk()}} takes rules with one centre, and
-reports that distance. The sample mean goes with any centre.
+\code{\link[=compare_risk]{compare_risk()}} takes rules with one centre. The sample mean goes with any.
 }
 \examples{
 rivals <- list(est_mle(), est_james_stein(), est_james_stein(positive = TRUE))
@@ -55,6 +54,7 @@ Stein, C. (1956). Inadmissibility of the usual estimator for the mean of a multi
 \seealso{
 Other estimators: 
 \code{\link{est_bayes}()},
+\code{\link{est_best_arm}()},
 \code{\link{est_linear}()},
 \code{\link{est_minimax}()},
 \code{\link{est_mle}()},

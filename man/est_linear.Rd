@@ -28,6 +28,7 @@ compare_risk(model_normal(), list(est_linear(1), est_linear(0.5), est_constant(3
 \seealso{
 Other estimators: 
 \code{\link{est_bayes}()},
+\code{\link{est_best_arm}()},
 \code{\link{est_james_stein}()},
 \code{\link{est_minimax}()},
 \code{\link{est_mle}()},

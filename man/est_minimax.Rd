@@ -30,6 +30,7 @@ Lehmann, E. L. and Casella, G. (1998). \emph{Theory of Point Estimation}, 2nd ed
 \seealso{
 Other estimators: 
 \code{\link{est_bayes}()},
+\code{\link{est_best_arm}()},
 \code{\link{est_james_stein}()},
 \code{\link{est_linear}()},
 \code{\link{est_mle}()},

@@ -19,6 +19,7 @@ estimates(model_binomial(10, space = c(0.2, 0.6)), est_mle(), statistic = c(0, 4
 \seealso{
 Other estimators: 
 \code{\link{est_bayes}()},
+\code{\link{est_best_arm}()},
 \code{\link{est_james_stein}()},
 \code{\link{est_linear}()},
 \code{\link{est_minimax}()},

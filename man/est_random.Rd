@@ -31,6 +31,7 @@ risk_curve(model_binomial(6), lottery, theta = c(0, 0.2, 0.5))
 \seealso{
 Other estimators: 
 \code{\link{est_bayes}()},
+\code{\link{est_best_arm}()},
 \code{\link{est_james_stein}()},
 \code{\link{est_linear}()},
 \code{\link{est_minimax}()},

@@ -32,6 +32,7 @@ Donoho, D. L. and Johnstone, I. M. (1994). Ideal spatial adaptation by wavelet s
 \seealso{
 Other estimators: 
 \code{\link{est_bayes}()},
+\code{\link{est_best_arm}()},
 \code{\link{est_james_stein}()},
 \code{\link{est_linear}()},
 \code{\link{est_minimax}()},

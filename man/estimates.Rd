@@ -25,7 +25,7 @@ estimates(
 \item{...}{Must be empty.}
 
 \item{statistic}{In place of \code{x}, any number of values of the sufficient statistic: the total for counts, the mean
-for normal data. With neither, the rules are tabulated.}
+for normal data, and the rows of a matrix if it is a vector. With neither, the rules are tabulated.}
 }
 \value{
 A tibble with a row for each estimator and statistic:
@@ -35,8 +35,8 @@ model, a rule or the data give one.
 \item For \link{intervals}, \code{lower} and \code{upper} in place of \code{estimate}.
 \item \code{unique}: \code{FALSE} where a Bayes rule had several best estimates. See \code{\link[=est_bayes]{est_bayes()}}.
 \item \code{method}, \code{error}, \code{rule}, \code{model}, \code{n} and \code{loss}, as in \code{\link[=risk_curve]{risk_curve()}}, but \code{loss} is that which the rules were
-built for. A rule that draws random numbers gives
-one draw: its \code{method} is \code{"simulation"} and its \code{error} is \code{NA}.
+built for. A rule that draws random numbers gives one draw:
+its \code{method} is \code{"simulation"} and its \code{error} is \code{NA}.
 }
 }
 \description{

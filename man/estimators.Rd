@@ -12,6 +12,7 @@ Wherever a verb takes \code{estimators}, give one of these or a list of them. Na
 \code{\link[=est_james_stein]{est_james_stein()}}, \code{\link[=est_bayes]{est_bayes()}}, \code{\link[=est_minimax]{est_minimax()}}, \code{\link[=est_rao_blackwell]{est_rao_blackwell()}} or \code{\link[=est_random]{est_random()}}.
 \item A one-sided formula in \code{x}, or a function of it. \code{x} is the data as the model describes them. Code for one sample
 at a time, with \code{if} and \code{max()}, is fine.
+\item An \link[=intervals]{interval or a test}, or a choice between two arms such as \code{\link[=est_best_arm]{est_best_arm()}}.
 }
 }
 \section{Your code}{
@@ -63,7 +64,7 @@ them, call the function yourself.
 
 \itemize{
 \item \code{mean()}, \code{median()}, \code{var()}, \code{sd()} or \code{length()} of a binomial count. Write \code{x / n}.
-\item A result that is not one number (or one for each of several means), such as \code{~ x / n} on Bernoulli data.
+\item A result of the wrong length, such as \code{~ x / n} on Bernoulli data.
 \item A rule that reads \code{theta}, which no estimator can know.
 \item A formula that reads a variable of yours but never \code{x}, such as \code{~ X / n}. For a constant use \code{\link[=est_constant]{est_constant()}}.
 \item A rule that has no estimate for a single count, or for data whose chance is 1e-10 or more.

@@ -29,12 +29,15 @@ Other losses:
 \code{\link{loss_kl}()},
 \code{\link{loss_linear}()},
 \code{\link{loss_linex}()},
+\code{\link{loss_miss}()},
 \code{\link{loss_multiple}()},
 \code{\link{loss_norm}()},
 \code{\link{loss_predictive}()},
+\code{\link{loss_regret}()},
 \code{\link{loss_squared}()},
 \code{\link{loss_stein}()},
 \code{\link{loss_table}()},
+\code{\link{loss_test}()},
 \code{\link{loss_weighted}()},
 \code{\link{loss_zero_one}()}
 }

@@ -25,8 +25,7 @@ Any loss that you can write as a function of the truth and the estimate. It may 
 with \code{if} and \code{max()}.
 }
 \details{
-The function is sampled to find its kinks and jumps, so maxima and crossings are marked \code{searched}. Its Bayes
-action is the global minimiser of the posterior risk, to about 1e-6.
+The function is sampled to find its kinks and jumps, so maxima and crossings are marked \code{searched}.
 
 A loss that is plain arithmetic and quadratic in the estimate, such as \code{~ (estimate / theta - 1)^2}, is recognised as
 a weighted squared error. Its Bayes and minimax rules are then as quick and as accurate as that loss's.
@@ -45,12 +44,15 @@ Other losses:
 \code{\link{loss_kl}()},
 \code{\link{loss_linear}()},
 \code{\link{loss_linex}()},
+\code{\link{loss_miss}()},
 \code{\link{loss_multiple}()},
 \code{\link{loss_norm}()},
 \code{\link{loss_predictive}()},
+\code{\link{loss_regret}()},
 \code{\link{loss_squared}()},
 \code{\link{loss_stein}()},
 \code{\link{loss_table}()},
+\code{\link{loss_test}()},
 \code{\link{loss_weighted}()},
 \code{\link{loss_zero_one}()}
 }

@@ -43,4 +43,23 @@ Gneiting, T. and Raftery, A. E. (2007). Strictly proper scoring rules, predictio
 }
 \seealso{
 \code{\link[=coverage_curve]{coverage_curve()}}, \link{intervals}
+
+Other losses: 
+\code{\link{loss_actions}()},
+\code{\link{loss_custom}()},
+\code{\link{loss_deviation}()},
+\code{\link{loss_kl}()},
+\code{\link{loss_linear}()},
+\code{\link{loss_linex}()},
+\code{\link{loss_multiple}()},
+\code{\link{loss_norm}()},
+\code{\link{loss_predictive}()},
+\code{\link{loss_regret}()},
+\code{\link{loss_squared}()},
+\code{\link{loss_stein}()},
+\code{\link{loss_table}()},
+\code{\link{loss_test}()},
+\code{\link{loss_weighted}()},
+\code{\link{loss_zero_one}()}
 }
+\concept{losses}

@@ -24,4 +24,23 @@ risk_curve(trial, ~ if (x[2] > x[1] + 3) 2 else 1, loss_regret(), theta = c(0.4,
 }
 \seealso{
 \code{\link[=est_best_arm]{est_best_arm()}}
+
+Other losses: 
+\code{\link{loss_actions}()},
+\code{\link{loss_custom}()},
+\code{\link{loss_deviation}()},
+\code{\link{loss_kl}()},
+\code{\link{loss_linear}()},
+\code{\link{loss_linex}()},
+\code{\link{loss_miss}()},
+\code{\link{loss_multiple}()},
+\code{\link{loss_norm}()},
+\code{\link{loss_predictive}()},
+\code{\link{loss_squared}()},
+\code{\link{loss_stein}()},
+\code{\link{loss_table}()},
+\code{\link{loss_test}()},
+\code{\link{loss_weighted}()},
+\code{\link{loss_zero_one}()}
 }
+\concept{losses}

@@ -20,7 +20,7 @@ What does each action cost in each state of nature?
 \details{
 An estimate is an action's column number. The rows follow the points of the model's finite space, in ascending
 order, unless they are named after its states or points. Without a model, \code{\link[=loss_value]{loss_value()}} takes \code{theta} as a row
-number. It needs the default estimand. The \link[=naming]{names} of the columns can stand for their numbers.
+number. It needs the default estimand. Columns can go by \link[=naming]{name}.
 }
 \examples{
 # A false alarm costs 1 and a miss 5.
@@ -35,11 +35,14 @@ Other losses:
 \code{\link{loss_kl}()},
 \code{\link{loss_linear}()},
 \code{\link{loss_linex}()},
+\code{\link{loss_miss}()},
 \code{\link{loss_multiple}()},
 \code{\link{loss_norm}()},
 \code{\link{loss_predictive}()},
+\code{\link{loss_regret}()},
 \code{\link{loss_squared}()},
 \code{\link{loss_stein}()},
+\code{\link{loss_test}()},
 \code{\link{loss_weighted}()},
 \code{\link{loss_zero_one}()}
 }

@@ -30,4 +30,23 @@ minimax(model_normal(4, space = space_points(0:1)), loss_test(0, type2 = 5))
 }
 \seealso{
 \code{\link[=power_curve]{power_curve()}}, \code{\link[=sample_size]{sample_size()}}
+
+Other losses: 
+\code{\link{loss_actions}()},
+\code{\link{loss_custom}()},
+\code{\link{loss_deviation}()},
+\code{\link{loss_kl}()},
+\code{\link{loss_linear}()},
+\code{\link{loss_linex}()},
+\code{\link{loss_miss}()},
+\code{\link{loss_multiple}()},
+\code{\link{loss_norm}()},
+\code{\link{loss_predictive}()},
+\code{\link{loss_regret}()},
+\code{\link{loss_squared}()},
+\code{\link{loss_stein}()},
+\code{\link{loss_table}()},
+\code{\link{loss_weighted}()},
+\code{\link{loss_zero_one}()}
 }
+\concept{losses}

@@ -25,7 +25,7 @@ Which data does a prior lead one to expect?
 \deqn{m(t) = \int p(t \mid \theta) \, \pi(d\theta)}{m(t) = the prior mean of p(t | theta)}
 
 Here \eqn{t} is the sufficient statistic, so for coin tosses this is the probability of a total, not of one
-sequence of trials.
+sequence of trials. The model must have one parameter.
 }
 \examples{
 marginal_density(model_binomial(4), prior_beta(2, 3))

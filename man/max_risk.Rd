@@ -57,3 +57,6 @@ Chapter 12 of Wasserman (2004) sets the maximum risk beside the Bayes risk as a 
 
 Wasserman, L. (2004). \emph{All of Statistics: A Concise Course in Statistical Inference}. Springer. \doi{10.1007/978-0-387-21736-9}
 }
+\seealso{
+\code{\link[=tune_estimator]{tune_estimator()}} and \code{\link[=sample_size]{sample_size()}} to bring it down, and \code{\link[=minimax]{minimax()}} for the least of all.
+}

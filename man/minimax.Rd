@@ -72,26 +72,29 @@ still true.
 
 \itemize{
 \item Any convex loss, with any estimand, on a bounded interval or on \code{\link[=space_points]{space_points()}}.
-\item Any loss with finitely many actions, on the same spaces: \code{\link[=loss_table]{loss_table()}}, \code{\link[=loss_actions]{loss_actions()}}, and \code{\link[=loss_zero_one]{loss_zero_one()}} if
-the truth, or the value to be predicted, has finitely many values. On discrete data, of up to 20,000 outcomes, the
-rule may be randomised: \code{\link[=estimates]{estimates()}} shows how.
+\item Any loss with finitely many actions, on the same spaces: \code{\link[=loss_table]{loss_table()}}, \code{\link[=loss_actions]{loss_actions()}}, \code{\link[=loss_test]{loss_test()}}, and
+\code{\link[=loss_zero_one]{loss_zero_one()}} if the truth, or the value to be predicted, has finitely many values. On discrete data the rule
+may be randomised.
 \item A normal mean in a \code{\link[=space_ball]{space_ball()}}, with a multiple of the identity as covariance, under squared or
 Kullback-Leibler loss.
-\item \code{\link[=model_two_arms]{model_two_arms()}} of counts on a bounded space, with up to 4,000 outcomes (62 in each arm, or 200 in one), and
-\code{\link[=model_multinomial]{model_multinomial()}} with \code{n} up to 20 on three cells or 10 on four. The loss is \code{\link[=loss_regret]{loss_regret()}}, \code{\link[=loss_test]{loss_test()}},
-\code{\link[=loss_actions]{loss_actions()}}, or a smooth built-in such as squared or Kullback-Leibler loss, with any weight. The rule is a
-table over the outcomes. For regret and binomial arms of one size it is \code{\link[=est_best_arm]{est_best_arm()}}, at any size.
-\item In closed form: coin tosses under squared loss, where the rule is
-\eqn{(T + \sqrt{n} / 2) / (n + \sqrt{n})}{(T + sqrt(n) / 2) / (n + sqrt(n))} for the total \eqn{T}; and an
-unbounded normal mean or mean vector under a symmetric or Kullback-Leibler loss, where it is the MLE. For a vector
-the MLE's risk must be exact: see \code{\link[=model_mvnormal]{model_mvnormal()}}. For one mean on the whole line, any built-in loss of the
-error will do, and the rule is the sample mean plus a constant.
-\item In closed form too: Poisson counts under a multiple of \code{(estimate - theta)^2 / theta}, written with
-\code{\link[=loss_weighted]{loss_weighted()}}, where the rule is the MLE. The space must have no upper end.
+\item \code{\link[=model_two_arms]{model_two_arms()}} of counts on a bounded space, and \code{\link[=model_multinomial]{model_multinomial()}}. The loss is \code{\link[=loss_regret]{loss_regret()}},
+\code{\link[=loss_test]{loss_test()}}, \code{\link[=loss_actions]{loss_actions()}}, or a smooth built-in such as squared or Kullback-Leibler loss, with any weight.
+The rule is a table over the outcomes.
+}
+
+Each has \link[=minimaxr-package]{limits} on its size. These need no solver:
+\itemize{
+\item Coin tosses under squared loss: \eqn{(T + \sqrt{n} / 2) / (n + \sqrt{n})}{(T + sqrt(n) / 2) / (n + sqrt(n))} for
+the total \eqn{T}, and the like for a multinomial.
+\item Binomial arms of one size under regret: \code{\link[=est_best_arm]{est_best_arm()}}.
+\item An unbounded normal mean under any built-in loss of the error: the sample mean plus a constant.
+\item An unbounded normal mean or mean vector under a symmetric or Kullback-Leibler loss: the MLE, if its risk is exact.
+\item Poisson counts under a multiple of \code{(estimate - theta)^2 / theta}, written with \code{\link[=loss_weighted]{loss_weighted()}}: the MLE. The
+space must have no upper end.
 \item An exponential rate, a normal variance or the end of a uniform distribution, or a power of one, under a loss that
-rescaling leaves alone. The rule is the best multiple of the MLE. Such losses are \code{\link[=loss_stein]{loss_stein()}}, \code{\link[=loss_kl]{loss_kl()}} but
-for the uniform, a relative error such as \code{loss_weighted(loss_squared(), ~ 1 / theta^2)}, and a \code{\link[=loss_custom]{loss_custom()}}
-that falls and then rises in \code{estimate / theta}. The space must reach to 0 or to infinity.
+rescaling leaves alone: the best multiple of the MLE. Such losses are \code{\link[=loss_stein]{loss_stein()}}, \code{\link[=loss_kl]{loss_kl()}} but for the
+uniform, a relative error such as \code{loss_weighted(loss_squared(), ~ 1 / theta^2)}, and a \code{\link[=loss_custom]{loss_custom()}} that falls
+and then rises in \code{estimate / theta}. The space must reach to 0 or to infinity.
 }
 }
 
@@ -109,11 +112,6 @@ Can your estimator \eqn{\delta_0}{delta0} be beaten everywhere? With \code{relat
 
 Bounds of 0 do not prove a rule admissible. Another may tie with it at the prior's atoms and be better elsewhere.
 Your rule's risk must be exact and finite, and the space bounded.
-}
-
-\section{Limits}{
-
-The size of the space and the number of possible counts have \link[=minimaxr-package]{limits}.
 }
 
 \section{A prior with a density}{

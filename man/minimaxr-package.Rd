@@ -6,7 +6,10 @@
 \alias{minimaxr-package}
 \title{minimaxr: Exact Risk, Bayes Rules and Minimax Rules}
 \description{
-Statistical decision theory by computation. Given a model, a loss and some estimators, computes risk functions, maximum risks and Bayes risks by exact sums and adaptive quadrature, and finds where each estimator is best. Finds Bayes rules for any prior and loss, and minimax rules with their least favourable priors. Results are tidy data frames that say how each number was obtained, and each has a 'ggplot2' plot.
+Statistical decision theory by computation. Given a model, a loss and some estimators, computes risk functions, maximum risks and Bayes risks by exact sums and adaptive quadrature, and finds where each estimator is best. Finds Bayes rules for any prior and loss, and minimax rules with their least favourable priors. Gives the true coverage of intervals, the true size of tests, the regret of a choice between two treatments, and sample sizes. Results are tidy data frames that say how each number was obtained, and each has a 'ggplot2' plot.
+}
+\details{
+Start with \code{vignette("minimaxr")}, the first of eight lessons.
 }
 \section{What a number promises}{
 
@@ -70,7 +73,7 @@ The numerical solver of \code{\link[=minimax]{minimax()}} has limits of its own.
    possible counts \tab 1e6 \cr
    possible counts under a loss with a corner, such as absolute loss \tab 3,000 \cr
    instead, for finitely many actions on counts \tab 20,000 counts, and 5e7 for thetas times (counts + actions) \cr
-   pairs of counts on two arms, times one less than the number of any listed actions \tab 4,000 \cr
+   pairs of counts on two arms, times one less than the number of any listed actions \tab 4,000, or 62 in each arm \cr
    a count in one arm \tab 200 \cr
    \code{n} of a multinomial \tab 20 on three cells, and 10 on four; more cells need a closed form \cr
 }

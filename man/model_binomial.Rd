@@ -31,8 +31,8 @@ problem and differ in what \code{x} is: the \code{n} outcomes, each 0 or 1, or t
 \deqn{P(T = t) = \binom{n}{t} \theta^t (1 - \theta)^{n - t}, \qquad 0 \le \theta \le 1.}{
   P(T = t) = choose(n, t) theta^t (1 - theta)^(n - t), 0 <= theta <= 1.}
 
-The sufficient statistic is the total \eqn{T}. Risks are exact sums for every rule of a binomial count, for every
-rule on up to 20 tosses, and for rules that read \code{sum(x)}, \code{mean(x)} and a few single tosses. See \link{estimators}.
+The sufficient statistic is the total \eqn{T}. \link{estimators} says which rules have exact risks. The conjugate prior is
+\code{\link[=prior_beta]{prior_beta()}}.
 }
 \examples{
 risk_curve(model_binomial(10), ~ x / n, theta = 0.5)

@@ -42,17 +42,11 @@ How do estimators fare when each observation has a density that you can write do
 The density must integrate to 1 over \code{support}, to within 1e-9. That is checked at a few thetas at once, and again at
 each theta where a risk is computed. It may have kinks, jumps, poles and heavy tails, and they may move with theta.
 
-With \code{n = 1}, risks are computed by quadrature and the \code{statistic} is the observation itself. With \code{n > 1} no
-sufficient statistic is known: posteriors and estimates are exact for a sample \code{x}, risks are simulated, and
-\code{\link[=minimax]{minimax()}} and \code{\link[=marginal_density]{marginal_density()}} are refused. If you know a sufficient statistic, give its density instead,
-with \code{n = 1}.
+With \code{n = 1}, risks are computed by quadrature. What \code{\link[=model_discrete]{model_discrete()}} says of \code{n > 1}, of searches and of speed
+holds here too.
 
-Your code can only be sampled, so maxima and crossings on an interval are marked \code{searched}. Where a kink, a jump or
-an end of the density moves with theta, \code{\link[=minimax]{minimax()}} aims at a gap of 1e-3 by default and \code{\link[=prior_jeffreys]{prior_jeffreys()}} is
-refused. Under a loss with a kink, \code{\link[=minimax]{minimax()}} can take minutes, and its bounds are true but may not meet.
-
-Code made of arithmetic, comparisons, \code{if} and R's common density functions is worked out in C++, which is many times
-quicker. Anything else is called in R.
+\code{\link[=prior_jeffreys]{prior_jeffreys()}} and \code{\link[=cramer_rao]{cramer_rao()}} refuse a density with a jump or an end that moves with theta. There, and at a
+moving kink, \code{\link[=minimax]{minimax()}} has a wider default \code{tol}.
 }
 \examples{
 cauchy <- model_continuous(function(x, theta) dcauchy(x, theta), c(-Inf, Inf), space = c(-10, 10))
@@ -60,7 +54,4 @@ risk_curve(cauchy, list(~x, est_constant(0)), theta = 1)
 
 three <- model_continuous(~ theta * x^(theta - 1), c(0, 1), n = 3, space = c(0, Inf))
 estimates(three, est_bayes(prior_gamma(2, scale = 2)), x = c(0.5, 0.8, 0.25))
-}
-\seealso{
-\code{\link[=model_discrete]{model_discrete()}} for finitely many values.
 }

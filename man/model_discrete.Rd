@@ -44,13 +44,13 @@ down?
 The chances must sum to 1, to within 1e-9. That is checked across the space at once, and again at each theta where
 a risk is computed. For unbounded counts, list the values as far as they matter.
 
-With \code{n = 1} every verb works and risks are exact sums. The \code{statistic} is the observation itself. With \code{n > 1} no
+With \code{n = 1}, risks are exact sums, and the \code{statistic} is the observation itself. With \code{n > 1} no
 sufficient statistic is known: posteriors and estimates are exact for a sample \code{x}, risks are simulated, and
 \code{\link[=minimax]{minimax()}} and \code{\link[=marginal_density]{marginal_density()}} are refused. A simulated Bayes rule takes a few milliseconds for each
 distinct sample. If you know a sufficient statistic, give its distribution instead, with \code{n = 1}.
 
 Your code can only be sampled in theta, so maxima and crossings on an interval are marked \code{searched}. The chances may
-jump as theta moves, and such places are located. \code{\link[=prior_jeffreys]{prior_jeffreys()}} needs a bounded interval without them.
+jump as theta moves, and such places are located.
 
 Code made of arithmetic, comparisons, \code{if} and R's common density functions is worked out in C++, which is many times
 quicker. Anything else is called in R.
@@ -63,5 +63,5 @@ six <- model_discrete(genotype, 0:2, n = 6, space = c(0, 1))
 estimates(six, est_bayes(prior_beta(1, 1)), x = c(0, 1, 1, 2, 0, 1))
 }
 \seealso{
-\code{\link[=model_finite]{model_finite()}} for a table of chances.
+\code{\link[=model_finite]{model_finite()}} for a table of chances, and \code{\link[=model_continuous]{model_continuous()}} for a density.
 }

@@ -26,9 +26,8 @@ How well can the chances of \code{k} categories, or a number such as their entro
 \details{
 \deqn{X \sim \mathrm{Multinomial}(n, \theta)}{X ~ Multinomial(n, theta)}
 
-The data \code{x} are the \code{k} counts. Give \code{theta} or \code{statistic} as a matrix with a row for each point; a plain vector is
-one point. Each theta sums to 1. By default \code{\link[=risk_curve]{risk_curve()}} covers the triangle of three cells. With any other
-number, the first chance runs from 0 to 1 and the others share the rest equally.
+The data \code{x} are the \code{k} counts, and each theta sums to 1. By default \code{\link[=risk_curve]{risk_curve()}} covers the triangle of three
+cells. With any other number, the first chance runs from 0 to 1 and the others share the rest equally.
 
 Where an estimand is NaN at a chance of 0 but has a limit, as \code{-sum(theta * log(theta))} has, it takes that. A rule
 must itself say what an empty cell adds, as in \code{sum(x[x > 0] * log(x[x > 0]))}.
@@ -47,9 +46,8 @@ There are \code{choose(n + k - 1, n)} outcomes. The first kind includes \code{\l
 says so, as are \code{\link[=loss_norm]{loss_norm()}} and \code{\link[=loss_custom]{loss_custom()}} of all the chances.
 
 \code{\link[=max_risk]{max_risk()}} and \code{\link[=compare_risk]{compare_risk()}} serve the first kind for any \code{k}, and the others for a few cells, or very few
-draws: 6 cells with 30 draws, say, or 12 with 6.
-Only the answers for straight rules under squared loss are proved; the rest are marked \code{searched}. Under absolute
-loss a search visits a corner for each count, and so takes \code{n} up to about 10,000.
+draws: 6 cells with 30 draws, say, or 12 with 6. See the \link[=minimaxr-package]{limits}. Only the answers for straight
+rules under squared loss are proved; the rest are marked \code{searched}.
 
 Under squared loss the minimax rule is \eqn{(x + \sqrt{n} / k) / (n + \sqrt{n})}{(x + sqrt(n) / k) / (n + sqrt(n))}
 for any \code{k}.

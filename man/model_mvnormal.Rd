@@ -35,11 +35,10 @@ named data, thetas and constants are put in that order.
 }
 \section{Points and results}{
 
-Give \code{theta} or \code{statistic} as a matrix with a row for each point; a plain vector is one point. The default runs
-along the first axis. If a rule shrinks to a point other than 0, it runs through that point; and if to the grand
-mean, at right angles to the line of equal means. A result holds \code{theta} as a list column, beside its \code{norm}. \code{bias}
-is the norm of the bias and \code{variance} the trace of the covariance. \code{\link[=estimates]{estimates()}} has a row for each \code{coordinate},
-and the stretches of \code{\link[=compare_risk]{compare_risk()}} are distances from the rules' centre.
+The default \code{theta} runs along the first axis. If a rule shrinks to a point other than 0, it runs through that point;
+and if to the grand mean, at right angles to the line of equal means. A result holds \code{theta} as a list column, beside
+its \code{norm}. \code{bias} is the norm of the bias and \code{variance} the trace of the covariance. The stretches of
+\code{\link[=compare_risk]{compare_risk()}} are distances from the rules' centre.
 }
 
 \section{Exact or simulated}{
@@ -59,8 +58,7 @@ point or \code{mean(x)}. All else is simulated and says so, as are custom and we
 
 \code{\link[=max_risk]{max_risk()}} and \code{\link[=compare_risk]{compare_risk()}} search along one ray only if the rule, the loss and the covariance are the same in
 every direction from one centre. Exact maxima are found without that for linear rules and thresholds on the whole
-space, and on a ball for linear rules under a loss of the error's length. Other searches are refused, as are
-\code{\link[=posterior_risk]{posterior_risk()}} and \code{\link[=marginal_density]{marginal_density()}}.
+space, and on a ball for linear rules under a loss of the error's length. Other searches are refused.
 }
 
 \examples{

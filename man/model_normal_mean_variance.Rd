@@ -25,8 +25,7 @@ What can \code{n} normal values tell, when neither their mean nor their variance
 \deqn{X_1, \ldots, X_n \sim N(\theta_1, \theta_2)}{X1, ..., Xn ~ N(theta[1], theta[2])}
 
 The data \code{x} are the \code{n} values, and \code{theta} is \code{c(mean, variance)}. The sufficient statistic is the sample mean and
-the sum of squares about it. Give \code{theta} or \code{statistic} as a matrix with a row for each point; a plain vector is one
-point.
+the sum of squares about it.
 
 A rule that is arithmetic in \code{mean(x)}, \code{sum(x)}, \code{var(x)}, \code{sd(x)}, \code{sum(x^2)} and \code{sum((x - a)^2)} has its risk
 integrated, to a relative 1e-7. It may branch, and call \code{pnorm()}, \code{pt()}, \code{qt()} or \code{pchisq()}. Any other, such as

@@ -33,19 +33,13 @@ With an \code{exposure}, theta is a rate, and its MLE is \code{mean(x) / exposur
 to one new count of the same exposure. Counts with unequal exposures tell no more than their total: take that as one
 count, with the total exposure.
 
-The sufficient statistic is the total. Risks are exact sums for every rule when \code{n = 1}, and otherwise for rules that
-read \code{x} only through \code{sum(x)}, \code{mean(x)} and \code{length(x)}, or also read a few single counts: see
-\link{estimators}. A sum takes time in proportion to the square root of the expected total. With \code{n} above about 1,000, a
-maximum that is only approached at infinity has fewer digits, and a warning says so. The conjugate prior is
-\code{\link[=prior_gamma]{prior_gamma()}}.
+The sufficient statistic is the total. \link{estimators} says which rules have exact risks. A sum takes time in
+proportion to the square root of the expected total. With \code{n} above about 1,000, a maximum that is only approached at
+infinity has fewer digits, and a warning says so. The conjugate prior is \code{\link[=prior_gamma]{prior_gamma()}}.
 }
 \examples{
 estimates(model_poisson(4), est_bayes(prior_gamma(3, rate = 2)), x = c(2, 0, 3, 1))
 
 # Four deaths in 1,767.5 person-years.
 estimates(model_poisson(exposure = 1767.5), est_bayes(prior_gamma(16, rate = 15174)), x = 4)
-
-# The chance of a zero: the unbiased rule against the MLE.
-zero <- model_poisson(5, estimand = ~ exp(-theta))
-risk_curve(zero, list(unbiased = ~ (1 - 1 / n)^sum(x), est_mle()), theta = 1.2)
 }

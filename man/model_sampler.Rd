@@ -29,7 +29,7 @@ A model: a plain list with a class, for the first argument of \code{\link[=risk_
 How do estimators fare on data of any kind, given code that generates them?
 }
 \details{
-Every risk is simulated: see \link{simulation}. There is no likelihood, so the estimators are your own formulas and
+Every risk is \link[=simulation]{simulated}. There is no likelihood, so the estimators are your own formulas and
 functions, \code{\link[=est_constant]{est_constant()}}, or \code{\link[=est_random]{est_random()}} among those. The other built-in estimators, posteriors, \code{\link[=loss_kl]{loss_kl()}}
 and \code{\link[=loss_predictive]{loss_predictive()}} are refused.
 

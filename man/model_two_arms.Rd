@@ -33,13 +33,14 @@ The data \code{x} are the two arms' sufficient statistics: the total of a binomi
 of a normal one. In a rule, \code{n} has two values too, so \code{x / n} gives both shares. The column \code{n} of a result is their
 sum.
 
-Give \code{theta} or \code{statistic} as a matrix with a row for each point; a plain vector is one point. What the estimand
-does not read is a nuisance parameter, and maxima and verdicts cover every value of it.
+What the estimand does not read is a nuisance parameter, and maxima and verdicts cover every value of it.
+
+With a normal arm, a rule that is plain arithmetic has its risk integrated, to a relative 1e-7.
 }
 \section{Two arms of counts}{
 
-Risks are exact sums over up to 51 million pairs of counts. A rule that is arithmetic in \code{x[1]}, \code{x[2]}, \code{sum(x)},
-\code{diff(x)} and the like, with any \code{if}, is worked out for all of them at once. Any other is called for each pair.
+Risks are exact sums, within the \link[=minimaxr-package]{limits}. A rule that is arithmetic in the counts, with any \code{if},
+is worked out for all pairs at once. Any other is called for each pair.
 
 A maximum is proved for \code{\link[=loss_regret]{loss_regret()}}, and for a test's size, \code{\link[=loss_test]{loss_test()}} and squared loss if the estimand is
 linear in theta. Other maxima, those below about 1e-5, and comparisons come from a search, and are marked \code{searched}.
@@ -51,4 +52,7 @@ trial <- model_two_arms(model_binomial(10), model_binomial(25))
 risk_curve(trial, est_mle(), theta = rbind(c(0.2, 0.5), c(0.5, 0.5)))
 test_size(trial, ~ x[2] / n[2] - x[1] / n[1] > 0.3, null = c(-1, 0))
 max_risk(trial, est_best_arm(), loss_regret())
+}
+\seealso{
+\code{\link[=loss_regret]{loss_regret()}}, \code{\link[=prior_independent]{prior_independent()}}, \link{plot_surface}
 }

@@ -34,8 +34,7 @@ or a band where the statistic has many values.
 \item \code{\link[=marginal_density]{marginal_density()}}: a density, or a spike for each count.
 }
 
-Stacked results get a panel for each model, \code{n}, loss and prior. A curve is broken where it leaps between two rows,
-and infinite values lie in a grey band beyond the axis.
+Panels, jumps and infinite values are drawn as in \link{plot_risk}.
 }
 \examples{
 autoplot(estimates(model_normal(), list(est_soft_threshold(1), est_hard_threshold(1))))

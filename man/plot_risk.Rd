@@ -85,9 +85,9 @@ lies in another direction is marked above them. Points in several directions are
 
 \section{Stacked results}{
 
-Results stacked with \code{\link[=rbind]{rbind()}} or \code{dplyr::bind_rows()} get a panel for each model, \code{n}, loss and prior. Panels
-share their vertical axis unless they differ in the loss, or in the model alone. A stacked summary no longer knows
-its risk curves, so its numbers are drawn alone.
+\link[=stacking]{Stacked results} get a panel for each model, \code{n}, loss and prior. Panels share their vertical axis unless
+they differ in the loss, or in the model alone. A stacked summary no longer knows its risk curves, so its numbers are
+drawn alone.
 }
 
 \section{Customising}{
@@ -104,13 +104,10 @@ autoplot(risk_curve(coin, rules), split = TRUE)
 autoplot(risk_curve(coin, rules), relative_to = "minimax")
 autoplot(compare_risk(coin, rules)) + ggplot2::scale_colour_brewer("Rule", palette = "Dark2")
 
-hodges <- list(hodges = ~ mean(x) * (abs(mean(x)) > n^(-1 / 4)))
-spikes <- risk_curve(lapply(c(5, 50, 500), model_normal), hodges, theta = seq(-2, 2, 0.01))
-autoplot(spikes, overlay = "n", times_n = TRUE)
-
-worst <- lapply(c(10, 100, 1000), function(n) max_risk(model_binomial(n), rules))
-autoplot(do.call(rbind, worst), along = "n")
+coins <- lapply(c(10, 100, 1000), model_binomial)
+autoplot(risk_curve(coins, rules), overlay = "n", times_n = TRUE)
+autoplot(max_risk(coins, rules), along = "n")
 }
 \seealso{
-\link{plot_data} and \link{plot_prior} for the other plots.
+\link{plot_data}, \link{plot_prior}, \link{plot_fit} and \link{plot_coverage} for the other plots.
 }

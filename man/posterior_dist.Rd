@@ -18,7 +18,8 @@ posterior_dist(model, prior, x = NULL, ..., statistic = NULL)
 \item{statistic}{In place of \code{x}, the sufficient statistic.}
 }
 \value{
-A prior. See \link{prior_summaries} for its mean, quantiles and probabilities.
+A prior. See \link{prior_summaries} for its mean, quantiles and probabilities, and \code{\link[=ci_credible]{ci_credible()}} for
+its interval as a rule.
 }
 \description{
 What should one believe about theta after seeing the data?

@@ -41,7 +41,7 @@ Given the data, how much does one expect to lose by reporting each estimate?
 \deqn{r(a \mid x) = \int L(\theta, a) \, \pi(d\theta \mid x)}{r(a | x) = the posterior mean of L(theta, a)}
 
 The Bayes rule reports the estimate that minimises this. Averaged over \code{\link[=marginal_density]{marginal_density()}}, a rule's posterior
-risk is its \code{\link[=bayes_risk]{bayes_risk()}}.
+risk is its \code{\link[=bayes_risk]{bayes_risk()}}. The model must have one parameter.
 }
 \examples{
 posterior_risk(model_binomial(10), prior_beta(1, 1), x = 4, estimate = c(0.4, 5 / 12))

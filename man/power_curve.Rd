@@ -24,8 +24,8 @@ test_size(model, estimators, null, ..., reps = 10000, simulate = FALSE)
 
 \item{theta}{The parameter values. The default covers a bounded space, or the part of an unbounded one where
 something happens, and adds points at corners, on both sides of jumps and across narrow spikes. A list of models
-of several sizes gets one range. For a mean vector, a matrix with a row for each point: see
-\code{\link[=model_mvnormal]{model_mvnormal()}}.}
+of several sizes gets one range. For several parameters or a mean vector, a matrix with a row for each point; a
+plain vector is one point.}
 
 \item{null}{The values of the estimand under the null, as \code{c(lower, upper)} or one number. Its ends belong to it. An
 interval is taken as the test that rejects where it misses them all.}

@@ -20,8 +20,8 @@ A belief about the chances of several cells, worth \code{alpha[j]} imaginary dra
 \deqn{\pi(\theta) \propto \prod_j \theta_j^{\alpha_j - 1}}{prior(theta) = constant * prod(theta^(alpha - 1))}
 
 If \code{alpha} sums to \eqn{A}, one chance is \eqn{Beta(\alpha_j, A - \alpha_j)}{Beta(alpha[j], A - alpha[j])}.
-\code{\link[=glance]{glance()}}, \code{mean()}, \code{median()} and \code{confint()} describe these, \code{coordinate} by \code{coordinate}. \code{density()} is that of
-all the chances but the last. For a multinomial, \code{\link[=prior_flat]{prior_flat()}} has every \code{alpha} 1, and \code{\link[=prior_jeffreys]{prior_jeffreys()}} 1/2.
+\code{density()} is that of all the chances but the last. For a multinomial, \code{\link[=prior_flat]{prior_flat()}} has every \code{alpha} 1, and
+\code{\link[=prior_jeffreys]{prior_jeffreys()}} 1/2.
 
 The Bayes rule is \eqn{(x + \alpha) / (n + A)}{(x + alpha) / (n + A)} under squared and Kullback-Leibler loss. Under
 absolute loss it is each cell's posterior median, and these need not sum to 1.
@@ -41,6 +41,7 @@ Other priors:
 \code{\link{prior_independent}()},
 \code{\link{prior_mixture}()},
 \code{\link{prior_mvnormal}()},
+\code{\link{prior_normal_inverse_gamma}()},
 \code{\link{prior_normal}()},
 \code{\link{prior_spheres}()},
 \code{\link{prior_uniform}()}

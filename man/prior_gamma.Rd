@@ -51,6 +51,7 @@ Other priors:
 \code{\link{prior_independent}()},
 \code{\link{prior_mixture}()},
 \code{\link{prior_mvnormal}()},
+\code{\link{prior_normal_inverse_gamma}()},
 \code{\link{prior_normal}()},
 \code{\link{prior_spheres}()},
 \code{\link{prior_uniform}()}

@@ -20,7 +20,7 @@ other.
 An arm's prior is any prior on one number. A \code{\link[=prior_mixture]{prior_mixture()}} of an informative and a vague part borrows from
 earlier trials, and lets go where the new data disagree. For arms that are not independent, mix several of these
 priors, or add a \code{\link[=prior_discrete]{prior_discrete()}} on pairs. The posterior is again of the same form, and \verb{of =} in
-\link{prior_summaries} asks about a function of both arms, such as the chance that the second is better.
+\link{prior_summaries} asks about a function of both arms.
 }
 \section{Bayes rules}{
 
@@ -55,6 +55,7 @@ Other priors:
 \code{\link{prior_gamma}()},
 \code{\link{prior_mixture}()},
 \code{\link{prior_mvnormal}()},
+\code{\link{prior_normal_inverse_gamma}()},
 \code{\link{prior_normal}()},
 \code{\link{prior_spheres}()},
 \code{\link{prior_uniform}()}

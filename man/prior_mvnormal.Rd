@@ -24,9 +24,8 @@ S)^-1}, the posterior is
 
 \deqn{N(\mu + A (m - \mu), \; A S).}{N(mean + A (m - mean), A S).}
 
-Its mean is the Bayes rule under squared, absolute, power, norm and Kullback-Leibler loss. \code{\link[=glance]{glance()}} has a row for
-each \code{coordinate}, and \code{\link[=autoplot]{autoplot()}} draws the first 30 with two standard deviations on either side. The prior cannot
-be used on a ball.
+Its mean is the Bayes rule under squared, absolute, power, norm and Kullback-Leibler loss. \code{\link[=autoplot]{autoplot()}} draws the
+first 30 coordinates, with two standard deviations on either side. The prior cannot be used on a ball.
 }
 \examples{
 belief <- prior_mvnormal(c(1, -1), rbind(c(1, -0.5), c(-0.5, 3)))
@@ -43,6 +42,7 @@ Other priors:
 \code{\link{prior_gamma}()},
 \code{\link{prior_independent}()},
 \code{\link{prior_mixture}()},
+\code{\link{prior_normal_inverse_gamma}()},
 \code{\link{prior_normal}()},
 \code{\link{prior_spheres}()},
 \code{\link{prior_uniform}()}

@@ -25,7 +25,7 @@ What is believed about a normal mean and its variance together? This is the conj
 theta[2] ~ InvGamma(a, b), and given that, theta[1] ~ N(m, theta[2] / k)}
 
 The mean alone has a t distribution with \eqn{2a} degrees of freedom, centre \eqn{m} and scale
-\eqn{\sqrt{b / (a k)}}{sqrt(b / (a k))}. \code{\link[=glance]{glance()}} and \code{\link[=summary]{summary()}} describe each coordinate.
+\eqn{\sqrt{b / (a k)}}{sqrt(b / (a k))}.
 
 \code{\link[=est_bayes]{est_bayes()}} and \code{\link[=ci_credible]{ci_credible()}} have closed forms, and so integrated risks, for an estimand that is linear in the
 mean or a power of the variance. Under squared loss that extends to sums of such terms and of their products. The
@@ -38,3 +38,18 @@ In this model \code{\link[=prior_jeffreys]{prior_jeffreys()}} is the density \co
 prior <- prior_normal_inverse_gamma(mean = 0, n = 2, shape = 3, scale = 4)
 summary(posterior_dist(model_normal_mean_variance(5), prior, x = 1:5))
 }
+\seealso{
+Other priors: 
+\code{\link{prior_beta}()},
+\code{\link{prior_density}()},
+\code{\link{prior_dirichlet}()},
+\code{\link{prior_discrete}()},
+\code{\link{prior_gamma}()},
+\code{\link{prior_independent}()},
+\code{\link{prior_mixture}()},
+\code{\link{prior_mvnormal}()},
+\code{\link{prior_normal}()},
+\code{\link{prior_spheres}()},
+\code{\link{prior_uniform}()}
+}
+\concept{priors}

@@ -21,8 +21,8 @@ uniform on the sphere around 0. Least favourable priors on a ball are of this ki
 }
 \details{
 Under squared or Kullback-Leibler loss and a spherical covariance, the Bayes rule keeps the direction of the sample
-mean and changes only its length. Other cases are refused. On a ball, the spheres outside it are dropped. \code{\link[=glance]{glance()}}
-and \code{\link[=autoplot]{autoplot()}} describe the norm of theta.
+mean and changes only its length. Other cases are refused. On a ball, the spheres outside it are dropped.
+\code{\link[=autoplot]{autoplot()}} draws the norm of theta.
 }
 \examples{
 shell <- prior_spheres(1.5)
@@ -44,6 +44,7 @@ Other priors:
 \code{\link{prior_independent}()},
 \code{\link{prior_mixture}()},
 \code{\link{prior_mvnormal}()},
+\code{\link{prior_normal_inverse_gamma}()},
 \code{\link{prior_normal}()},
 \code{\link{prior_uniform}()}
 }

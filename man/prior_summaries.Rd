@@ -68,18 +68,13 @@ atom, the density is the atom's probability.
 Where does a belief about theta lie, and how sure is it? These work on any proper prior, and so on the result of
 \code{\link[=posterior_dist]{posterior_dist()}}.
 }
-\section{Priors on a vector}{
-
-A \code{\link[=prior_mvnormal]{prior_mvnormal()}} has a mean, median, interval and row of a table for each coordinate, and a joint density. Of
-\code{\link[=prior_spheres]{prior_spheres()}}, \code{glance()}, \code{summary()} and \code{tidy()} describe the norm of theta. Neither has \code{quantile()} or
-\code{prior_probability()}.
-}
-
 \section{Priors on several parameters}{
 
-A prior for two arms, a multinomial, or a normal mean and variance has a mean, median, interval and row of a table
-for each coordinate, and a joint density. With \code{of}, every summary is that of one function of theta instead: the
-chance that the second arm is better is \code{prior_probability(posterior, lower = 0, of = ~ theta[2] - theta[1])}.
+These have a mean, median, interval and row of a table for each coordinate, and a joint density. Of
+\code{\link[=prior_spheres]{prior_spheres()}}, \code{glance()}, \code{summary()} and \code{tidy()} describe the norm of theta. Neither it nor \code{\link[=prior_mvnormal]{prior_mvnormal()}}
+has \code{quantile()} or \code{prior_probability()}.
+
+For two arms, a multinomial, or a normal mean and variance, \code{of} makes every summary that of one function of theta.
 \code{quantile()} and \code{prior_probability()} need \code{of}. The answers come from nested quadrature, to a relative 1e-7 or
 better, and a mode to about 1e-5 standard deviations. For a \code{\link[=prior_dirichlet]{prior_dirichlet()}}, the function may read up to three
 groups of cells, such as \code{theta[1]}, \code{theta[2] + theta[3]} and the rest.

@@ -27,8 +27,8 @@ Priors that favour no value.
 \item \code{prior_flat()} is constant on the model's space: uniform if that is bounded or finite, and improper otherwise.
 \item \code{prior_jeffreys()} is proportional to the square root of the model's Fisher information: Beta(1/2, 1/2) for coin
 tosses, flat for a normal mean, \code{1 / sqrt(theta)} for Poisson counts, and \code{1 / theta} for a rate, a variance or the
-end of a uniform distribution. For \code{\link[=model_discrete]{model_discrete()}} and \code{\link[=model_continuous]{model_continuous()}} it is computed from your code, which
-must be smooth in theta on a bounded interval.
+end of a uniform distribution. For \code{\link[=model_discrete]{model_discrete()}} and \code{\link[=model_continuous]{model_continuous()}} it is computed from your code, on a
+bounded interval. That code must not jump as theta moves.
 }
 
 An improper prior can have a posterior and a Bayes rule, but has no Bayes risk and no marginal density.
@@ -52,6 +52,7 @@ Other priors:
 \code{\link{prior_independent}()},
 \code{\link{prior_mixture}()},
 \code{\link{prior_mvnormal}()},
+\code{\link{prior_normal_inverse_gamma}()},
 \code{\link{prior_normal}()},
 \code{\link{prior_spheres}()}
 }

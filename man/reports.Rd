@@ -5,8 +5,7 @@
 \title{Results in reports}
 \description{
 In R Markdown, a result or a \code{\link[=minimax]{minimax()}} fit that stands alone on a line of a chunk becomes a table, with the
-problem above it and the notes below it, as at the console. For a report to start from, choose File > New File >
-R Markdown > From Template > Comparing estimators in RStudio, or see the example.
+problem above it and the notes below it, as at the console. The example makes a report to start from.
 }
 \details{
 \itemize{

@@ -23,8 +23,8 @@ risk_curve(
 
 \item{theta}{The parameter values. The default covers a bounded space, or the part of an unbounded one where
 something happens, and adds points at corners, on both sides of jumps and across narrow spikes. A list of models
-of several sizes gets one range. For a mean vector, a matrix with a row for each point: see
-\code{\link[=model_mvnormal]{model_mvnormal()}}.}
+of several sizes gets one range. For several parameters or a mean vector, a matrix with a row for each point; a
+plain vector is one point.}
 
 \item{...}{Must be empty.}
 

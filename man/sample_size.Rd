@@ -47,6 +47,9 @@ errors.
 On discrete data the risk does not fall steadily with n, so a bisection would stop at the wrong n. Here every smaller
 n is ruled out, up to 10,000 of them. A larger sample may then miss the target again, as the plot shows. For
 continuous data and simulated risks, all n up to 16 are tried and the rest is a bisection, which \code{searched} marks.
+
+A tiny sample can meet a target by accident: Wald's interval has length 0 after one toss. A warning says so if twice
+that n misses the target. To start the search later, give a \code{family} such as \code{function(n) model_binomial(max(n, 2))}.
 }
 \examples{
 # A poll that is within 5 points, 19 times in 20

@@ -30,12 +30,8 @@ it never reads \code{x} or the sampler draws none.
 \section{Searches}{
 
 A pilot with few samples scans some hundreds of thetas, on every scale from a fraction of a standard error to a
-thousand times the largest number that the rules, estimand, loss, weight or sampler name. It closes in on each peak
-and valley, and on each theta at which the data meet a number in a rule. A sampler's standard error is measured from
-pilot draws. The few dozen thetas that matter then get \code{reps} samples each.
-
-With several parameters the pilot scans a lattice of some hundreds of points instead, and the edge of a test's null.
-That needs a bounded space: see \code{\link[=space_box]{space_box()}}.
+thousand times the largest number in your code. The few dozen that matter then get \code{reps} samples each. With several
+parameters it scans a lattice instead, which needs a bounded space: see \code{\link[=space_box]{space_box()}}.
 }
 
 \section{What each verb does}{
@@ -50,12 +46,8 @@ risk that is still growing steadily at the last thetas is reported as \code{Inf}
 1 in 1,000 that noise wins anywhere. A win must also outweigh the dozen or so rare events that could have been
 missed. A stretch lists every rule that is not beaten there. One rule dominates another if it wins somewhere and
 the other leads nowhere, not even by a lead that rare events could undo. Otherwise the simulation cannot tell.
-\item \code{\link[=tune_estimator]{tune_estimator()}} gives the range of values that it cannot rule out.
-\item \code{\link[=minimax_bounds]{minimax_bounds()}} never takes a simulated maximum as a proof.
-\item \code{\link[=estimates]{estimates()}} applies the rule to your data. A random rule gives one draw.
+\item \code{\link[=tune_estimator]{tune_estimator()}}, \code{\link[=risk_set]{risk_set()}} and \code{\link[=minimax_bounds]{minimax_bounds()}} say on their own pages what noise leaves open.
 }
-
-In \code{\link[=model_normal_variance]{model_normal_variance()}}, a rule whose risk would depend on the unknown mean is refused.
 }
 
 \section{What a simulation cannot see}{
@@ -73,7 +65,7 @@ as it does under heavy tails.
 
 A rule is fastest if it reads \code{x} only through \code{median()}, \code{mean()} (with \code{trim}), \code{sum()}, \code{min()}, \code{max()},
 \code{var()}, \code{sd()}, \code{length()} and \code{quantile()} (of the default type), with fixed arguments. These are computed in C++
-for a whole batch of samples. So does arithmetic on up to 200 observations that ends in such summaries, as in
+for a whole batch of samples. So is arithmetic on up to 200 observations that ends in such summaries, as in
 \code{mean(x == 0)} or \code{sum(w * x)}. Any other rule is called once for each sample.
 
 Such rules, and very large studies, run on the plan of the future package if you have set one, as with

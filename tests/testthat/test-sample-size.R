@@ -26,6 +26,18 @@ test_that("a model may refuse the smallest sizes, and each rule gets its own", {
   expect_identical(found$n, c(21, 20))
 })
 
+test_that("a target that a tiny sample meets by accident gets a warning, whose advice works", {
+  expect_warning(found <- sample_size(model_binomial, ci_wald(), 0.3, loss_length()), "risk is 0.5 at n = 2")
+  expect_identical(found$n, 1)
+  length_at_half <- function(n) {
+    p <- 0:n / n
+    margin <- qnorm(0.975) * sqrt(p * (1 - p) / n)
+    sum(dbinom(0:n, n, 0.5) * (pmin(p + margin, 1) - pmax(p - margin, 0)))
+  }
+  later <- sample_size(function(n) model_binomial(max(n, 2)), ci_wald(), 0.3, loss_length())
+  expect_identical(later$n, 1 + which.max(vapply(2:60, length_at_half, 0) <= 0.3))
+})
+
 test_that("a target that cannot be met is refused", {
   expect_error(sample_size(model_binomial, ci_wald(), 0.05, loss_miss()), "least was 1")
   expect_error(sample_size(model_binomial(10), est_mle(), 0.01), "function from n")
