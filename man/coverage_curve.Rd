@@ -17,7 +17,7 @@ coverage_curve(
 min_coverage(model, estimators, ..., reps = 10000, simulate = FALSE)
 }
 \arguments{
-\item{model}{A model, such as \code{\link[=model_binomial]{model_binomial()}} or \code{\link[=model_normal]{model_normal()}}, or a list of them: see \link{stacking}.}
+\item{model}{A model, such as \code{\link[=model_binomial]{model_binomial()}}, or a \link[=stacking]{list of them}.}
 
 \item{estimators}{An interval or a list of them: see \link{intervals}.}
 
@@ -25,10 +25,9 @@ min_coverage(model, estimators, ..., reps = 10000, simulate = FALSE)
 
 \item{...}{Must be empty.}
 
-\item{reps}{The number of samples for a rule that has to be simulated. Results follow \code{\link[=set.seed]{set.seed()}}. See
-\link{simulation}.}
+\item{reps}{The number of samples in a \link{simulation}, which follows \code{\link[=set.seed]{set.seed()}}.}
 
-\item{simulate}{Whether to simulate the risks even where they could be computed exactly, so as to compare the two.}
+\item{simulate}{Whether to simulate even where a risk could be exact.}
 }
 \value{
 A tibble with a row for each interval, and for \code{coverage_curve()} each theta:

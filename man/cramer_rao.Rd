@@ -13,7 +13,7 @@ cramer_rao(model, theta = NULL)
 \method{autolayer}{minimaxr_cramer_rao}(object, ...)
 }
 \arguments{
-\item{model}{A model, such as \code{\link[=model_binomial]{model_binomial()}} or \code{\link[=model_normal]{model_normal()}}, or a list of them: see \link{stacking}.}
+\item{model}{A model, such as \code{\link[=model_binomial]{model_binomial()}}, or a \link[=stacking]{list of them}.}
 
 \item{theta}{The parameter values. The default covers a bounded space, or a part of an unbounded one.}
 

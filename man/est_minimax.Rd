@@ -13,8 +13,8 @@ est_minimax(loss = NULL)
 An estimator. See \link{estimators}.
 }
 \description{
-The rule whose maximum risk is the least of all rules'. It is the estimator that \code{\link[=minimax]{minimax()}} finds, in closed form
-where one is known, and it is solved for once in each call. To use it in several calls, keep the fit's \verb{$estimator}.
+The rule with the least maximum risk, as \code{\link[=minimax]{minimax()}} finds it. It is solved for once in each call; to use it in
+several, keep the fit's \verb{$estimator}.
 }
 \examples{
 max_risk(model_binomial(10), list(est_mle(), est_minimax()))

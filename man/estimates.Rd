@@ -14,7 +14,7 @@ estimates(
 )
 }
 \arguments{
-\item{model}{A model, such as \code{\link[=model_binomial]{model_binomial()}} or \code{\link[=model_normal]{model_normal()}}, or a list of them: see \link{stacking}.}
+\item{model}{A model, such as \code{\link[=model_binomial]{model_binomial()}}, or a \link[=stacking]{list of them}.}
 
 \item{estimators}{An estimator or a list of them. See \link{estimators}.}
 

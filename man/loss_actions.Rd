@@ -12,7 +12,7 @@ loss_actions(loss, actions)
 \item{actions}{The estimates that are allowed. They may have \link[=naming]{names}.}
 }
 \value{
-A loss, for the \code{loss} argument of a verb.
+A loss, for any verb.
 }
 \description{
 What if only some answers can be given, such as the sizes that are in stock? Bayes and minimax rules then choose

@@ -18,7 +18,7 @@ good actions they prefer one that the estimand can take. For finitely many, see 
 \item{label}{What to call it in prints, tables and plots. The default is made from your code.}
 }
 \value{
-A loss, for the \code{loss} argument of a verb.
+A loss, for any verb.
 }
 \description{
 Any loss that you can write as a function of the truth and the estimate. It may be written for one pair at a time,

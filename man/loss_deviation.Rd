@@ -10,7 +10,7 @@ loss_deviation(c)
 \item{c}{The largest error that is tolerated, above 0.}
 }
 \value{
-A loss, for the \code{loss} argument of a verb.
+A loss, for any verb.
 }
 \description{
 Does the estimate miss by more than \code{c}? The loss is 1 if so and 0 if not. An error of exactly \code{c}, as on paper,

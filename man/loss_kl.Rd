@@ -7,7 +7,7 @@
 loss_kl()
 }
 \value{
-A loss, for the \code{loss} argument of a verb.
+A loss, for any verb.
 }
 \description{
 How far is the estimated distribution from the true one?

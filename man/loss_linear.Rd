@@ -10,7 +10,7 @@ loss_linear(under, over)
 \item{under, over}{The cost of one unit too low, and of one unit too high. Both are above 0.}
 }
 \value{
-A loss, for the \code{loss} argument of a verb.
+A loss, for any verb.
 }
 \description{
 What if each unit too low costs more, or less, than a unit too high? With \eqn{e} the estimate less the truth, the

@@ -10,7 +10,7 @@ loss_linex(a)
 \item{a}{Not 0. If it is positive, overestimates are the costly ones.}
 }
 \value{
-A loss, for the \code{loss} argument of a verb.
+A loss, for any verb.
 }
 \description{
 What if errors in one direction cost exponentially and those in the other only linearly? With \eqn{e} the estimate

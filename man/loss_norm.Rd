@@ -10,7 +10,7 @@ loss_norm(p = 2)
 \item{p}{At least 1. \code{Inf} gives the largest error of any coordinate.}
 }
 \value{
-A loss, for the \code{loss} argument of a verb.
+A loss, for any verb.
 }
 \description{
 How far is an estimated vector from the truth?

@@ -10,7 +10,7 @@ loss_predictive(loss)
 \item{loss}{The loss \eqn{\ell}{l}, whose truth is the new observation.}
 }
 \value{
-A loss, for the \code{loss} argument of a verb.
+A loss, for any verb.
 }
 \description{
 How well does the estimate predict the next observation \eqn{Y}, rather than the parameter?

@@ -16,7 +16,7 @@ loss_power(p)
 \item{p}{The power, above 0. The loss is convex from 1 up.}
 }
 \value{
-A loss, for the \code{loss} argument of a verb.
+A loss, for any verb.
 }
 \description{
 How far is the estimate from the truth? With \eqn{e} the estimate less the truth, these losses are \eqn{e^2},

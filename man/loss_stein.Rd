@@ -7,7 +7,7 @@
 loss_stein()
 }
 \value{
-A loss, for the \code{loss} argument of a verb.
+A loss, for any verb.
 }
 \description{
 What if only the ratio of the estimate to the truth matters, and an estimate of 0 is as bad as an infinite one? With

@@ -12,7 +12,7 @@ loss_table(table, label = NULL)
 \item{label}{What to call it in prints, tables and plots. The default gives its size.}
 }
 \value{
-A loss, for the \code{loss} argument of a verb.
+A loss, for any verb.
 }
 \description{
 What does each action cost in each state of nature?

@@ -15,7 +15,7 @@ not the estimand.}
 \item{label}{What to call it in prints, tables and plots. The default is made from your code.}
 }
 \value{
-A loss, for the \code{loss} argument of a verb.
+A loss, for any verb.
 }
 \description{
 What if errors matter more at some values of theta? The loss is \code{weight} times \code{loss}.

@@ -7,7 +7,7 @@
 loss_zero_one()
 }
 \value{
-A loss, for the \code{loss} argument of a verb.
+A loss, for any verb.
 }
 \description{
 Is the estimate exactly right? The loss is 0 if so and 1 if not, so the risk is the chance of a miss. Equality is

@@ -7,7 +7,7 @@
 marginal_density(model, prior, statistic = NULL)
 }
 \arguments{
-\item{model}{A model, such as \code{\link[=model_binomial]{model_binomial()}} or \code{\link[=model_normal]{model_normal()}}, or a list of them: see \link{stacking}.}
+\item{model}{A model, such as \code{\link[=model_binomial]{model_binomial()}}, or a \link[=stacking]{list of them}.}
 
 \item{prior}{A proper prior, or a list of them. If it reaches outside the model's space, it is conditioned on that
 space.}

@@ -14,7 +14,7 @@ max_risk(
 )
 }
 \arguments{
-\item{model}{A model, such as \code{\link[=model_binomial]{model_binomial()}} or \code{\link[=model_normal]{model_normal()}}, or a list of them: see \link{stacking}.}
+\item{model}{A model, such as \code{\link[=model_binomial]{model_binomial()}}, or a \link[=stacking]{list of them}.}
 
 \item{estimators}{An estimator or a list of them. See \link{estimators}.}
 
@@ -22,10 +22,9 @@ max_risk(
 
 \item{...}{Must be empty.}
 
-\item{reps}{The number of samples for a rule that has to be simulated. Results follow \code{\link[=set.seed]{set.seed()}}. See
-\link{simulation}.}
+\item{reps}{The number of samples in a \link{simulation}, which follows \code{\link[=set.seed]{set.seed()}}.}
 
-\item{simulate}{Whether to simulate the risks even where they could be computed exactly, so as to compare the two.}
+\item{simulate}{Whether to simulate even where a risk could be exact.}
 }
 \value{
 A tibble with a row for each estimator:

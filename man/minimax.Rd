@@ -19,7 +19,7 @@ minimax(
 \method{glance}{minimaxr_fit}(x, ...)
 }
 \arguments{
-\item{model}{A model, such as \code{\link[=model_binomial]{model_binomial()}} or \code{\link[=model_normal]{model_normal()}}, or a list of them: see \link{stacking}.}
+\item{model}{A model, such as \code{\link[=model_binomial]{model_binomial()}}, or a \link[=stacking]{list of them}.}
 
 \item{loss}{A loss, such as \code{\link[=loss_squared]{loss_squared()}}.}
 

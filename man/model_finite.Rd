@@ -19,7 +19,7 @@ refer to it.}
 \item{label}{What to call it in prints, tables and plots. The default gives its size.}
 }
 \value{
-A model: a plain list with a class, for the first argument of \code{\link[=risk_curve]{risk_curve()}} and the other verbs.
+A model, for \code{\link[=risk_curve]{risk_curve()}} and the other verbs.
 }
 \description{
 The smallest kind of decision problem: a few states of nature, and one observation with a few outcomes.

@@ -18,7 +18,7 @@ model_multinomial(n, k, ..., space = NULL, estimand = ~theta)
 \item{estimand}{All of \code{theta}, or one number as a formula in it.}
 }
 \value{
-A model: a plain list with a class, for the first argument of \code{\link[=risk_curve]{risk_curve()}} and the other verbs.
+A model, for \code{\link[=risk_curve]{risk_curve()}} and the other verbs.
 }
 \description{
 How well can the chances of \code{k} categories, or a number such as their entropy, be estimated from \code{n} draws?

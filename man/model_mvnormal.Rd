@@ -21,7 +21,7 @@ multiple of the identity. Neither a number nor the default is ever written out a
 \item{estimand}{Only the default, the whole vector.}
 }
 \value{
-A model: a plain list with a class, for the first argument of \code{\link[=risk_curve]{risk_curve()}} and the other verbs.
+A model, for \code{\link[=risk_curve]{risk_curve()}} and the other verbs.
 }
 \description{
 How well can \code{d} means be estimated together, from \code{n} normal vectors with a known covariance?

@@ -11,14 +11,14 @@ model_negative_binomial(size, ..., space = NULL, estimand = ~theta)
 
 \item{...}{Must be empty, so that the arguments after it are named in full.}
 
-\item{space}{The values that theta can take: \code{c(lower, upper)} or \code{\link[=space_points]{space_points()}}. The default is all that the
-model allows.}
+\item{space}{The values that theta can take: \code{c(lower, upper)} or \code{\link[=space_points]{space_points()}}. The default is all that
+the model allows.}
 
 \item{estimand}{What is to be estimated, as a formula in \code{theta}. Losses, the bias, the MLE and Bayes rules all
 refer to it.}
 }
 \value{
-A model: a plain list with a class, for the first argument of \code{\link[=risk_curve]{risk_curve()}} and the other verbs.
+A model, for \code{\link[=risk_curve]{risk_curve()}} and the other verbs.
 }
 \description{
 How well can a chance be estimated by waiting for \code{size} successes?

@@ -13,14 +13,14 @@ model_normal(n = 1, ..., sd = 1, space = NULL, estimand = ~theta)
 
 \item{sd}{The standard deviation of one value: not its variance, and not the standard error of the mean.}
 
-\item{space}{The values that theta can take: \code{c(lower, upper)} or \code{\link[=space_points]{space_points()}}. The default is all that the
-model allows.}
+\item{space}{The values that theta can take: \code{c(lower, upper)} or \code{\link[=space_points]{space_points()}}. The default is all that
+the model allows.}
 
 \item{estimand}{What is to be estimated, as a formula in \code{theta}. Losses, the bias, the MLE and Bayes rules all
 refer to it.}
 }
 \value{
-A model: a plain list with a class, for the first argument of \code{\link[=risk_curve]{risk_curve()}} and the other verbs.
+A model, for \code{\link[=risk_curve]{risk_curve()}} and the other verbs.
 }
 \description{
 How well can a mean be estimated from \code{n} normal values with a known standard deviation?

@@ -16,7 +16,7 @@ model_normal_mean_variance(n, ..., space = NULL, estimand = ~theta[1])
 \item{estimand}{One number, as a formula in the vector \code{theta}.}
 }
 \value{
-A model: a plain list with a class, for the first argument of \code{\link[=risk_curve]{risk_curve()}} and the other verbs.
+A model, for \code{\link[=risk_curve]{risk_curve()}} and the other verbs.
 }
 \description{
 What can \code{n} normal values tell, when neither their mean nor their variance is known?

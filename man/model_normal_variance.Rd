@@ -22,14 +22,14 @@ model_normal_variance(
 
 \item{mean_known}{Whether estimators may use \code{mean}.}
 
-\item{space}{The values that theta can take: \code{c(lower, upper)} or \code{\link[=space_points]{space_points()}}. The default is all that the
-model allows.}
+\item{space}{The values that theta can take: \code{c(lower, upper)} or \code{\link[=space_points]{space_points()}}. The default is all that
+the model allows.}
 
 \item{estimand}{What is to be estimated, as a formula in \code{theta}. Losses, the bias, the MLE and Bayes rules all
 refer to it.}
 }
 \value{
-A model: a plain list with a class, for the first argument of \code{\link[=risk_curve]{risk_curve()}} and the other verbs.
+A model, for \code{\link[=risk_curve]{risk_curve()}} and the other verbs.
 }
 \description{
 How well can a variance be estimated from \code{n} normal values, and what should their sum of squares be divided by?

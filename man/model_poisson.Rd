@@ -13,14 +13,14 @@ model_poisson(n = 1, ..., exposure = 1, space = NULL, estimand = ~theta)
 
 \item{exposure}{The time, area or population over which each count is taken. \code{n} times it is at most 1e10.}
 
-\item{space}{The values that theta can take: \code{c(lower, upper)} or \code{\link[=space_points]{space_points()}}. The default is all that the
-model allows.}
+\item{space}{The values that theta can take: \code{c(lower, upper)} or \code{\link[=space_points]{space_points()}}. The default is all that
+the model allows.}
 
 \item{estimand}{What is to be estimated, as a formula in \code{theta}. Losses, the bias, the MLE and Bayes rules all
 refer to it.}
 }
 \value{
-A model: a plain list with a class, for the first argument of \code{\link[=risk_curve]{risk_curve()}} and the other verbs.
+A model, for \code{\link[=risk_curve]{risk_curve()}} and the other verbs.
 }
 \description{
 How well can the mean of \code{n} counts be estimated?

@@ -23,7 +23,7 @@ refer to it.}
 \item{label}{What to call it in prints, tables and plots. The default is made from your code.}
 }
 \value{
-A model: a plain list with a class, for the first argument of \code{\link[=risk_curve]{risk_curve()}} and the other verbs.
+A model, for \code{\link[=risk_curve]{risk_curve()}} and the other verbs.
 }
 \description{
 How do estimators fare on data of any kind, given code that generates them?

@@ -23,7 +23,7 @@ with a \code{space} of its own if need be.}
 \item{estimand}{One number, as a formula in the vector \code{theta}.}
 }
 \value{
-A model: a plain list with a class, for the first argument of \code{\link[=risk_curve]{risk_curve()}} and the other verbs.
+A model, for \code{\link[=risk_curve]{risk_curve()}} and the other verbs.
 }
 \description{
 How do two treatments differ, and which is better? Each arm is a model of one parameter, and \code{theta} holds both.
@@ -51,7 +51,6 @@ All of them need bounds on a Poisson arm.
 trial <- model_two_arms(model_binomial(10), model_binomial(25))
 risk_curve(trial, est_mle(), theta = rbind(c(0.2, 0.5), c(0.5, 0.5)))
 test_size(trial, ~ x[2] / n[2] - x[1] / n[1] > 0.3, null = c(-1, 0))
-max_risk(trial, est_best_arm(), loss_regret())
 }
 \seealso{
 \code{\link[=loss_regret]{loss_regret()}}, \code{\link[=prior_independent]{prior_independent()}}, \link{plot_surface}

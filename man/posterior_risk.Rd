@@ -15,7 +15,7 @@ posterior_risk(
 )
 }
 \arguments{
-\item{model}{A model, such as \code{\link[=model_binomial]{model_binomial()}} or \code{\link[=model_normal]{model_normal()}}, or a list of them: see \link{stacking}.}
+\item{model}{A model, such as \code{\link[=model_binomial]{model_binomial()}}, or a \link[=stacking]{list of them}.}
 
 \item{prior}{A prior, which may be improper, or a list of them. It is conditioned on the model's space.}
 

@@ -27,10 +27,9 @@ risk_set(
 
 \item{loss}{A loss, such as \code{\link[=loss_squared]{loss_squared()}}.}
 
-\item{reps}{The number of samples for a rule that has to be simulated. Results follow \code{\link[=set.seed]{set.seed()}}. See
-\link{simulation}.}
+\item{reps}{The number of samples in a \link{simulation}, which follows \code{\link[=set.seed]{set.seed()}}.}
 
-\item{simulate}{Whether to simulate the risks even where they could be computed exactly, so as to compare the two.}
+\item{simulate}{Whether to simulate even where a risk could be exact.}
 }
 \value{
 A tibble with a row for each estimator:
