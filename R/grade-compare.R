@@ -1,9 +1,13 @@
 # Compares an answer's values with the exact ones, and words the difference.
 
+# The relative error that is left once rounded constants have been fitted. It is looser than that of an exact answer,
+# so that the fit is quick.
+fitted_tolerance <- 1e-5
+
 # `values` holds the `given` and the `exact` ones, with a row for each point, and the points' places `at`, in order,
 # along the axis called `name`. Tolerances are relative to the distance from its `origin`, which is 0 unless given.
-# `slips` are the values of known mistakes, named by what to say about them.
-grade_values <- function(values, key, constants, slips) {
+# `values$of(answer)` gives the values of another answer. `slips` are those of known mistakes, named by what to say.
+grade_values <- function(values, key, answer, slips) {
   given <- values$given
   if (anyNA(given)) {
     i <- which.min(stats::complete.cases(given))
@@ -12,11 +16,14 @@ grade_values <- function(values, key, constants, slips) {
   if (all(values_agree(values))) {
     return(right_grade())
   }
-  rounded <- looks_rounded(constants, key$digits)
-  if (rounded && all(values_agree(values, 5 * 10^-key$digits, 0.1))) {
+  fractions <- fractions_in(answer)
+  errors <- rounding_errors(values, fractions, key$digits)
+  close <- length(fractions) > 0 && isTRUE(all(abs(errors(given)) <= 0.1))
+  # A constant of full length was not rounded by hand, but may be the work of uniroot().
+  digits <- key$digits + (digits_in(fractions) > 8)
+  if (close && is_rounded_right(answer, fractions, digits, function(x) errors(values$of(x)) / fitted_tolerance)) {
     return(right_grade("It agrees up to the rounding of your constants."))
   }
-  close <- !all(is_whole(constants)) && all(values_agree(values, 0.05, 0.1))
   wrong_grade(
     (if (is.null(values$origin)) slip_text(given, values$exact, slips, key$model$n)) %||% regions_text(values),
     example_text(values),
@@ -24,16 +31,28 @@ grade_values <- function(values, key, constants, slips) {
   )
 }
 
-values_agree <- function(values, ...) {
-  origin <- values$origin %||% 0
-  agrees(values$given - origin, values$exact - origin, ...)
+# A function for the relative errors of some values. It passes over the points that a jump may cross when its place is
+# rounded to one of the `fractions`.
+rounding_errors <- function(values, fractions, digits) {
+  places <- fractions[digits_in(fractions) >= digits]
+  crossed <- colSums(abs(outer(places, abs(values$at), "-")) <= written_slack(places, digits)) > 0
+  size <- size_of(values$exact - (values$origin %||% 0), 0.1)
+  function(given) ifelse(given == values$exact | crossed, 0, (given - values$exact) / size)
 }
 
-# Near a zero, the tolerance is relative to a share `floor` of the typical size.
-agrees <- function(given, exact, tolerance = 1e-6, floor = 1e-6) {
+values_agree <- function(values) {
+  origin <- values$origin %||% 0
+  agrees(values$given - origin, values$exact - origin)
+}
+
+# What an error is relative to. Near a zero, that is a share `floor` of the typical size.
+size_of <- function(exact, floor) {
   typical <- stats::median(abs(exact[is.finite(exact) & exact != 0]))
-  slack <- tolerance * pmax(abs(exact), if (is.na(typical)) 1e-6 else floor * typical)
-  near <- given == exact | (is.finite(exact) & abs(given - exact) <= slack)
+  pmax(abs(exact), if (is.na(typical)) 1e-6 else floor * typical)
+}
+
+agrees <- function(given, exact, tolerance = 1e-6, floor = 1e-6) {
+  near <- given == exact | (is.finite(exact) & abs(given - exact) <= tolerance * size_of(exact, floor))
   near & !is.na(near)
 }
 
@@ -131,8 +150,6 @@ interval_runs <- function(runs, at) {
   )
   ifelse(narrow, number(point), text)
 }
-
-digits_in <- function(x) pmax(1, nchar(gsub("^[0.]+|[.]|e.*", "", number(abs(x)))))
 
 # A round point at which the difference is plain to see.
 example_text <- function(values) {

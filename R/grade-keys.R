@@ -2,14 +2,14 @@
 
 #' @export
 grade_against.minimaxr_key_number <- function(key, answer) {
-  if (rlang::is_formula(answer, lhs = FALSE)) answer <- eval(answer[[2]], environment(answer))
-  if (!is.numeric(answer) || length(answer) != length(key$value)) {
+  given <- answer_numbers(answer)
+  if (length(given) != length(key$value)) {
     return(misfit_grade(answer, key$wanted))
   }
-  given <- as.double(answer)
   if (anyNA(given)) {
     return(wrong_grade("Your answer gives NA or NaN."))
   }
+  if (isFALSE(key$ordered)) given <- sort(given)
   if (all(same_digits(given, key$value, key$digits))) {
     rounded <- !all(agrees(given, key$value))
     return(right_grade(if (rounded) paste0("To more digits: ", toString(number(key$value)), ".")))
@@ -19,8 +19,8 @@ grade_against.minimaxr_key_number <- function(key, answer) {
 
 # Within half a unit of the last of `digits` significant digits.
 same_digits <- function(given, exact, digits) {
-  unit <- 10^(floor(log10(abs(exact))) - digits + 1)
-  given == exact | (is.finite(exact) & abs(given - exact) <= ifelse(exact == 0, 1e-12, unit / 2 * (1 + 1e-6)))
+  slack <- ifelse(exact == 0, 1e-12, half_unit(exact, digits) * (1 + 1e-6))
+  given == exact | (is.finite(exact) & abs(given - exact) <= slack)
 }
 
 number_slip <- function(given, key) {
@@ -42,11 +42,11 @@ number_slip <- function(given, key) {
   }
   i <- which.min(right)
   c(
-    paste(
-      if (length(exact) == 1) "Yours is" else sprintf("Number %d of yours is", i),
-      if (given[i] > exact[i]) "too large." else "too small."
-    ),
-    if (agrees(given[i], exact[i], 0.05)) paste("If you rounded, keep", key$digits, "significant digits.")
+    if (length(exact) == 1) "Yours is" else sprintf("Your %s is", rounded_text(given[i], 7)),
+    if (given[i] > exact[i]) "too large." else "too small.",
+    if (agrees(given[i], exact[i], 0.05) && digits_in(exact[i]) > min(key$digits, digits_in(given[i]))) {
+      paste("If you rounded, keep", key$digits, "significant digits.")
+    }
   )
 }
 
@@ -56,8 +56,7 @@ grade_against.minimaxr_key_risk <- function(key, answer) {
   if (is.null(fn)) {
     return(misfit_grade(answer, key$wanted))
   }
-  constants <- answer_constants(fn)
-  values <- theta_points(key, constants)
+  values <- theta_points(key, answer_constants(fn))
   curve <- risk_curve(key$model, key$estimator, key$loss, values$theta)
   values$exact <- curve$risk
   slips <- if (key$loss$kind == "squared") {
@@ -68,7 +67,7 @@ grade_against.minimaxr_key_risk <- function(key, answer) {
     )
   }
   # An unbiased rule's squared bias is 0, which is no sign of this slip.
-  grade_function(fn, values, key, constants, Filter(function(slip) !all(agrees(slip, 0)), slips))
+  grade_function(fn, values, key, Filter(function(slip) !all(agrees(slip, 0)), slips))
 }
 
 #' @export
@@ -77,21 +76,23 @@ grade_against.minimaxr_key_function <- function(key, answer) {
   if (is.null(fn)) {
     return(misfit_grade(answer, key$wanted))
   }
-  constants <- answer_constants(fn)
-  values <- c(points_in(key$space, key$space$range, constants), name = key$variable)
+  values <- c(points_in(key$space, key$space$range, answer_constants(fn)), name = key$variable)
   values$exact <- key$exact[match(values$at, key$points$at)]
   fresh <- is.na(values$exact)
   if (any(fresh)) values$exact[fresh] <- function_values(key$fn, values$at[fresh], key, "The key")
-  grade_function(fn, values, key, constants)
+  grade_function(fn, values, key)
 }
 
-grade_function <- function(fn, values, key, constants, slips = NULL) {
-  given <- function_values(fn, values$points %||% values$at, key, "The code")
+grade_function <- function(fn, values, key, slips = NULL) {
+  values_of <- function(fn) function_values(fn, values$points %||% values$at, key, "The code")
+  given <- values_of(fn)
   # Such as 0 / 0 at theta = 0, where the formula is meant as its limit.
   removable <- is.nan(given) & values$round & sum(is.nan(given)) == sum(is.nan(given[values$round]))
   far <- !clear_of_failures(replace(given, given == values$exact, 0), values$at, key$window %||% values$at)
-  values$given <- replace(given, removable | far, values$exact[removable | far])
-  grade_values(values, key, constants, slips)
+  judged <- function(given) ifelse(removable | far, values$exact, given)
+  values$given <- judged(given)
+  values$of <- function(fn) judged(values_of(fn))
+  grade_values(values, key, fn, slips)
 }
 
 # A right formula may underflow or overflow far beyond the `usual` points. It is not judged there, nor in the last
@@ -117,18 +118,19 @@ grade_against.minimaxr_key_rule <- function(key, answer) {
   if (is.null(rule)) {
     return(misfit_grade(answer, key$wanted))
   }
-  constants <- answer_constants(rule)
-  values <- rule_points(key, constants, rule)
+  values <- rule_points(key, answer_constants(rule), rule)
   raw <- resolve_rules(list(answer = rule), new_problem(key$model, key$loss, call = NULL))$answer$core$fn
   if (!is.null(raw) && !is.null(values$usual)) {
-    values$at <- values$statistic <- values$at[clear_of_failures(raw(values$at), values$at, values$usual)]
+    judged <- clear_of_failures(rowSums(as.matrix(raw(values$at))), values$at, values$usual)
+    values$at <- values$statistic <- values$at[judged]
   }
-  values$exact <- rule_values(key$estimator, key, values)
-  values$given <- rule_values(rule, key, values)
+  values$of <- function(rule) rule_values(rule, key, values)
+  values$exact <- values$of(key$estimator)
+  values$given <- values$of(rule)
   # Estimates that all lie near 1e7 must still be right to a share of their spread.
   ends <- range(values$exact)
   if (isTRUE(diff(ends) > 0 && min(abs(ends)) > 100 * diff(ends))) values$origin <- ends[1] - diff(ends)
-  grade_values(values, key, constants, if (is.matrix(values$statistic)) shrinkage_slip(values))
+  grade_values(values, key, rule, if (is.matrix(values$statistic)) shrinkage_slip(values))
 }
 
 # A rule for a vector that moves the data the right way, but by the wrong amount.
@@ -150,33 +152,43 @@ rule_points <- function(key, constants = numeric(), answer = key$estimator) {
   if (listable) statistic_points(key, constants) else sample_points(key)
 }
 
-# A row of estimates for each point.
+# A row for each point: the estimate, or the ends of the interval.
 rule_values <- function(estimator, key, points, call = NULL) {
   problem <- new_problem(key$model, key$loss, call = call)
   rules <- plain_rules(resolve_rules(list(answer = estimator), problem))
   if (length(rules) > 1) refuse("A rule that chooses at random has no single estimate to compare.", "problem", call)
-  if (is.null(points$statistic)) {
-    at_sample <- function(x) rule_estimates(problem, rules, given_statistic(key$model, x, NULL), x)$estimate
-    return(do.call(rbind, lapply(points$points, at_sample)))
+  actions <- function(statistic, x) {
+    found <- rule_actions(problem, rules, statistic, x)
+    cbind(if (!is.null(found$estimate)) matrix(found$estimate, NROW(statistic), byrow = TRUE), found$lower, found$upper)
   }
-  matrix(rule_estimates(problem, rules, points$statistic, NULL)$estimate, length(points$at), byrow = TRUE)
+  if (is.null(points$statistic)) {
+    return(do.call(rbind, lapply(points$points, function(x) actions(given_statistic(key$model, x, NULL), x))))
+  }
+  actions(points$statistic, NULL)
 }
+
+# The share of the minimax risk by which a least favourable prior's Bayes risk may fall short: the error of an integral.
+shortfall_tolerance <- 1e-7
 
 #' @export
 grade_against.minimaxr_key_least_favourable <- function(key, answer) {
   if (!inherits(answer, "minimaxr_prior")) {
     return(misfit_grade(answer, key$wanted))
   }
-  risk <- bayes_risk(key$model, est_bayes(answer), answer, key$loss)$bayes_risk
-  # The Bayes risk is flat at its maximum, so a prior's constants move it only to second order.
-  tolerance <- if (looks_rounded(answer_constants(answer), key$digits)) 10^-(key$digits + 2) else 1e-7
-  shortfall <- (key$risk - risk) / abs(key$risk)
-  if (risk >= key$risk || shortfall <= tolerance) {
-    return(right_grade(sprintf("Its Bayes risk, %s, is the minimax risk.", rounded_text(risk))))
+  risk_of <- function(prior) bayes_risk(key$model, est_bayes(prior), prior, key$loss)$bayes_risk
+  shortfall_of <- function(risk) if (risk >= key$risk) 0 else (key$risk - risk) / abs(key$risk)
+  risk <- risk_of(answer)
+  shortfall <- shortfall_of(risk)
+  fractions <- fractions_in(answer)
+  close <- length(fractions) > 0 && shortfall < 0.01
+  # The Bayes risk is flat at its maximum, so it is the root of the shortfall that grows with a constant's error.
+  error <- function(prior) sqrt(shortfall_of(risk_of(prior)) / shortfall_tolerance)
+  if (shortfall <= shortfall_tolerance || (close && is_rounded_right(answer, fractions, key$digits, error))) {
+    return(right_grade(sprintf("Its Bayes risk is the minimax risk, %s.", rounded_text(key$risk))))
   }
   wrong_grade(
     sprintf("Against your prior the best rule has a Bayes risk of %s.", rounded_text(risk)),
     sprintf("That is %s%% below what a least favourable prior forces.", rounded_text(100 * shortfall, 2)),
-    if (shortfall < 1e-3) "If you rounded a constant, keep more digits."
+    if (close) "If you rounded a constant, keep more digits."
   )
 }

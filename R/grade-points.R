@@ -4,13 +4,14 @@
 scattered <- function(count) (seq_len(count) * (sqrt(5) - 1) / 2) %% 1
 
 # Throughout the `window` of interest, close to its ends, far beyond it if the `range` goes on, and on both sides of
-# the answer's own constants, where it may jump.
+# the answer's own constants and of the limits of their rounding, where it may jump.
 scattered_points <- function(window, range, constants = numeric()) {
   near <- exp(-(4:8))
   far <- 4 * scattered(50)^2
+  beside <- c(constants, constants + outer(written_slack(constants, 1), c(-1, 1)))
   points <- c(
     window[1] + diff(window) * c(scattered(400), near, 1 - near, 1 + far, -far),
-    outer(c(constants, -constants), 1 + c(-1, 1) * exp(-9))
+    outer(c(beside, -beside), 1 + c(-1, 1) * exp(-9))
   )
   reach <- window + c(-20, 20) * diff(window)
   sort(unique(points[points > max(range[1], reach[1]) & points < min(range[2], reach[2]) & points != 0]))
@@ -26,6 +27,9 @@ points_in <- function(space, window, constants) {
   at <- sort(unique(c(round, scattered_points(window, space$range, constants))))
   list(at = at, round = at %in% round, discrete = FALSE)
 }
+
+# As plain vectors, which is how users' code sees them.
+matrix_rows <- function(x) unname(split(x, row(x)))
 
 # A row for each norm, each in its own direction.
 scattered_vectors <- function(norms, d) {
@@ -48,7 +52,7 @@ theta_points <- function(key, constants) {
   }
   found <- points_in(ray_space(model), key$window, constants)
   theta <- scattered_vectors(found$at, model$d)
-  c(found, list(theta = theta, points = theta_list(theta), variable = "theta", name = "the norm of theta"))
+  c(found, list(theta = theta, points = matrix_rows(theta), variable = "theta", name = "the norm of theta"))
 }
 
 # The points for a rule of the statistic. Round values of continuous data are left out, since it does not matter which
@@ -59,7 +63,7 @@ statistic_points <- function(key, constants) {
     at <- scattered_points(c(0, key$window[2]), c(0, Inf), sqrt(abs(constants)))
     statistic <- scattered_vectors(at, model$d)
     return(list(
-      at = at, statistic = statistic, points = theta_list(statistic), variable = "x", name = "the norm of x",
+      at = at, statistic = statistic, points = matrix_rows(statistic), variable = "x", name = "the norm of x",
       discrete = FALSE
     ))
   }

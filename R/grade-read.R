@@ -10,24 +10,18 @@ variable_in <- function(expr, key) {
   }
 }
 
-# The answer's value. An expression in the key's variable becomes a formula, even if a variable of that name is left
-# over from earlier work.
+# The answer's value. Working in the key's variable becomes a formula, even if a variable of that name is left over.
 read_answer <- function(expr, env, key) {
-  if (is_gap(expr)) {
+  steps <- steps_of(expr)
+  if (length(steps) == 0 || is_gap(expr)) {
     return(NULL)
   }
-  env <- with_sizes(env, key$model)
-  if (is.null(variable_in(expr, key))) {
-    return(eval(expr, env))
+  variable <- if (!is.null(key$variable)) variable_of_steps(steps, key)
+  if (is.null(variable)) {
+    return(eval(expr, with_sizes(env, key$model)))
   }
-  value <- peek(eval(expr, env))
-  if (is_estimator(value) || is.list(value)) value else rlang::new_formula(NULL, expr, env)
-}
-
-# Such as the `q` of p * q. R finds a function of that name, so its own error does not point there.
-unset_letters <- function(expr, env, key) {
-  free <- setdiff(intersect(free_variables(expr), c(letters, LETTERS)), variable_in(expr, key))
-  Filter(function(name) is.function(get0(name, with_sizes(env, key$model))), free)
+  value <- peek(eval(expr, with_sizes(env, key$model)))
+  if (is.function(value) || is.list(value)) value else steps_formula(steps, variable, with_sizes(env, key$model))
 }
 
 with_sizes <- function(env, model) list2env(as.list(model[intersect(c("n", "d"), names(model))]), parent = env)
@@ -37,6 +31,14 @@ is_gap <- function(expr) is.symbol(expr) && grepl("^([.]{3}|_+)$", as.character(
 is_blank <- function(answer) {
   if (rlang::is_formula(answer)) answer <- rlang::f_rhs(answer)
   is.null(answer) || identical(answer, NA) || identical(answer, "") || is_gap(answer)
+}
+
+# Numbers, however they are held: in a formula, a list or a row of a table, or as polyroot() gives real roots.
+answer_numbers <- function(answer) {
+  if (rlang::is_formula(answer, lhs = FALSE)) answer <- eval(answer[[2]], environment(answer))
+  if (is.list(answer)) answer <- unlist(answer)
+  if (is.complex(answer) && isTRUE(all(agrees(Mod(answer), abs(Re(answer)), 1e-12)))) answer <- Re(answer)
+  if (is.numeric(answer)) as.double(answer)
 }
 
 # A formula, a function or a constant, as a function whose first argument is the key's variable. NULL for anything else.
@@ -68,10 +70,4 @@ answer_constants <- function(answer) {
     rapply(unclass(answer), as.double, "numeric", how = "unlist")
   }
   as.double(found[is.finite(found)])
-}
-
-# Whether a constant looks like 1.58 for sqrt(10) / 2: a decimal of `digits` digits or more, but not of all sixteen.
-looks_rounded <- function(constants, digits) {
-  fits <- function(count) abs(signif(constants, count) - constants) <= 1e-14 * abs(constants)
-  any(!is_whole(constants) & fits(8) & (digits == 1 | !fits(digits - 1)))
 }

@@ -7,7 +7,8 @@
 #' A risk, a rule or another function may be a formula (`~ theta * (1 - theta) / n`), a function or the bare
 #' expression, and may be written for one value at a time, with `if` or `max()`. `n` is the model's n, and `d` the
 #' length of a mean vector. Code without `theta` may call the parameter `p`, `mu` or `lambda`, and code without `x` may
-#' call the data `X`, `k` or `y`. A rule may also be a built-in [estimator][estimators].
+#' call the data `X`, `k` or `y`. Named steps such as `bias <- 2 - 4 * theta` may stand above the last line, in braces.
+#' A rule may also be a built-in [estimator][estimators].
 #'
 #' An answer that fails, is missing (`NULL`, `NA`, `...`) or has the wrong length or type gets a grade that says so,
 #' and is never an error. The grade of a wrong function says where it is too large or too small, and recognises a
@@ -17,7 +18,7 @@
 #'
 #' @section In a learnr tutorial:
 #' Name the checker once, and end each exercise's `-code-check` chunk with a key. The checker runs the student's code
-#' and grades its last value. Feedback is shown as plain text.
+#' and grades its last value. Feedback is shown as plain text, and is still there when the page is loaded again.
 #'
 #' ````
 #' ```{r setup, include = FALSE}
@@ -62,12 +63,13 @@ grade_code <- function(expr, env, key) {
   if (rlang::is_missing(expr)) {
     return(blank_grade())
   }
+  answer <- NULL
   tryCatch(
     withr::with_preserve_seed(suppressWarnings({
       answer <- read_answer(expr, env, key)
       if (is_blank(answer)) blank_grade() else grade_against(key, answer)
     })),
-    error = function(error) failed_grade(error, unset_letters(expr, env, key))
+    error = function(error) failed_grade(error, fault_advice(error, expr, answer, env, key))
   )
 }
 
@@ -84,14 +86,16 @@ wrong_grade <- function(...) new_grade(correct = FALSE, "Not yet.", ...)
 blank_grade <- function() wrong_grade("There is no answer so far: fill in the blank.")
 
 # Only the first cause is told, since the errors around it speak of arguments that the student never gave.
-failed_grade <- function(error, unset = NULL) {
-  while (inherits(error$parent, "error")) error <- error$parent
+first_cause <- function(error) if (inherits(error$parent, "error")) first_cause(error$parent) else error
+
+failed_grade <- function(error, advice = NULL) {
+  error <- first_cause(error)
+  if (is_time_limit(error)) {
+    return(wrong_grade("Your code ran out of time. Look for a loop that never ends."))
+  }
   cause <- if (inherits(error, "rlang_error")) c(error$message, error$body) else conditionMessage(error)
   cause <- trimws(gsub("\\s+", " ", cli::ansi_strip(cause)))
-  wrong_grade(
-    "Your answer could not be worked out:", sub("([^.?!])$", "\\1.", cause),
-    sprintf("It uses %s, which has no value.", quoted(unset))
-  )
+  wrong_grade("Your answer could not be worked out:", sub("([^.?!])$", "\\1.", cause), advice)
 }
 
 misfit_grade <- function(answer, wanted) {

@@ -17,16 +17,20 @@
 #' samples, the same each time, or at every total of Bernoulli trials if it reads no more than that. A formula for a
 #' risk may be `NaN` at a round point such as 0, where it reads 0 / 0.
 #'
-#' An answer with a rounded constant of `digits` or more significant digits, such as 1.58, need only agree to a relative
-#' `5 * 10^-digits`. The Bayes risk of a prior with such a constant need only agree to `10^-(digits + 2)`.
+#' An answer with decimal constants is right if it is a right one with those constants rounded to `digits` or more
+#' significant digits. So `0.0760 * x + 0.120` passes for (x + 1.581...) / 13.162..., but `(x + 2) / 14.05` does not
+#' pass for (x + 2) / 14. Whole numbers are taken as exact. A prior's constants are read in the same way.
 #'
-#' @param value The right numbers, in order.
+#' @param value The right numbers.
+#' @param ordered Must they come in that order? Use `FALSE` for the roots of an equation.
 #' @param slips Wrong answers to expect, as a list or vector that is named by what to say about each.
 #' @param digits The significant digits that a rounded number must keep.
-#' @param model A [model]. For `key_rule()`, the size of its sample has a [limit][minimaxr-package].
+#' @param model A [model]. `key_risk()` and `key_rule()` take one parameter or a mean vector, and for `key_rule()` the size
+#'   of the sample has a [limit][minimaxr-package].
 #' @param estimator The right [estimator][estimators], or the one whose risk is asked for. The rule for `key_rule()`
 #'   must not be randomised, and the risk for `key_risk()` must not need simulation.
-#' @param loss A loss, such as [loss_squared()].
+#' @param loss A loss, such as [loss_squared()]. It also says what a rule gives: an interval under [loss_miss()], and a
+#'   test under [loss_test()].
 #' @param fn The right function, of one number. It may call verbs such as [bayes_risk()].
 #' @param space Where the functions must agree: a finite `c(lower, upper)`, or [space_points()].
 #' @param ... Must be empty: the arguments after it are named in full.
@@ -41,8 +45,9 @@
 #' worst <- function(n) max_risk(model_binomial(n), est_mle())$max_risk
 #' grade_answer(1 / (4 * n), key_function(worst, space_points(1:20)))
 #' @export
-key_number <- function(value, ..., slips = NULL, digits = 3) {
+key_number <- function(value, ..., slips = NULL, digits = 3, ordered = TRUE) {
   check_named(...)
+  ordered <- check_flag(ordered)
   value <- check_numbers(value, finite = FALSE)
   fits <- function(slip) is.numeric(slip) && length(slip) == length(value) && !anyNA(slip)
   if (length(slips) > 0 && !(rlang::is_named(slips) && all(vapply(slips, fits, NA)))) {
@@ -52,7 +57,8 @@ key_number <- function(value, ..., slips = NULL, digits = 3) {
     ))
   }
   wanted <- if (length(value) == 1) "one number" else paste(length(value), "numbers")
-  new_key("number", wanted, digits, value = value, slips = as.list(slips))
+  arranged <- if (ordered) identity else sort
+  new_key("number", wanted, digits, value = arranged(value), slips = lapply(slips, arranged), ordered = ordered)
 }
 
 #' @rdname key_number
@@ -122,6 +128,12 @@ new_key <- function(class, wanted, digits, ..., call = caller_env()) {
 estimator_key <- function(class, wanted, variable, model, estimator, loss, digits, call = caller_env()) {
   model <- check_model(model, call)
   loss <- check_loss(loss, call = call)
+  if (has_several_parameters(model)) {
+    refuse(c(
+      "{.arg model} must have one parameter or a mean vector, not be {format(model)}.",
+      i = "Ask for a value with {.fn key_number}, or for a function along one line with {.fn key_function}."
+    ), "problem", call)
+  }
   if (!is_estimator(estimator)) {
     refuse("{.arg estimator} must be one estimator, such as `est_mle()` or `~ x / n`, not {describe(estimator)}.",
       call = call

@@ -1,7 +1,7 @@
 #' Exercises in RStudio
 #'
-#' Opens twelve exercises with hints and solutions, from ten tosses of a coin to least favourable priors and Stein's
-#' paradox. Each answer is [graded by its mathematics][grade_answer]. The exercises are also listed in RStudio's
+#' Opens sixteen exercises with hints and solutions, from ten tosses of a coin to least favourable priors, Stein's
+#' paradox, intervals and tests. Each answer is [graded by its mathematics][grade_answer]. The exercises are also listed in RStudio's
 #' Tutorial pane, as "Decisions, risk and minimax rules". They need the package 'learnr', and no network.
 #'
 #' @param ... Passed to `learnr::run_tutorial()`, such as `shiny_args = list(port = 8000)`.
@@ -19,24 +19,41 @@ start_tutorial <- function(...) {
 #' @export
 grade_learnr <- function(...) utils::getFromNamespace("learnr_feedback", "minimaxr")(...)
 
-learnr_feedback <- function(user_code, check_code, envir_prep, ...) {
+learnr_feedback <- function(user_code, check_code, envir_prep, stage = "check", ...) {
   rlang::check_installed("htmltools", "to give feedback in a tutorial.")
   key <- eval(parse(text = check_code), new.env(parent = envir_prep))
   key <- check_noun(key, "key", "key_number(0.4)", "check_code", NULL)
   grade <- grade_text(user_code, new.env(parent = envir_prep), key)
-  list(
+  feedback <- list(
     # A tag escapes its text, and the class keeps MathJax from reading it.
     message = htmltools::span(class = "tex2jax_ignore", grade$message),
-    correct = grade$correct, type = if (grade$correct) "success" else "error", location = "append"
+    correct = grade$correct, type = if (grade$correct) "success" else "error",
+    # The grade of code that fails holds its error.
+    location = if (stage == "error_check") "replace" else "append"
   )
+  if (stage == "code_check") with_stored_output(feedback) else feedback
+}
+
+# When a page is loaded again, learnr shows each answer's stored output, and runs again all answers that have none. The
+# only output that it takes from a checker is that of a result with an `error_message`, which may be empty.
+with_stored_output <- function(feedback) {
+  style <- if (feedback$correct) "alert alert-success" else "alert alert-danger"
+  html <- htmltools::div(role = "alert", class = style, feedback$message)
+  result <- list(feedback = feedback, html_output = html, error_message = "", timeout_exceeded = FALSE)
+  structure(c(feedback, result), class = "learnr_exercise_result")
 }
 
 grade_text <- function(text, env, key) {
   steps <- tryCatch(parse(text = text, keep.source = FALSE), error = identity)
   if (inherits(steps, "error")) {
-    return(if (any(grepl("___", text, fixed = TRUE))) blank_grade() else failed_grade(steps))
+    return(if (any(grepl("___", text, fixed = TRUE))) blank_grade() else unreadable_grade(steps, text))
   }
   # A plot along the way must leave no file behind.
   withr::local_pdf(nullfile())
-  grade_code(if (length(steps) == 1) steps[[1]] else as.call(c(as.name("{"), as.list(steps))), env, key)
+  grade_code(block_of(as.list(steps)), env, key)
+}
+
+unreadable_grade <- function(error, text) {
+  cause <- sub("^<text>:([0-9]+):[0-9]+: ([^\n]*).*", "\\2 in line \\1", conditionMessage(error))
+  failed_grade(simpleError(cause), syntax_advice(error, text))
 }

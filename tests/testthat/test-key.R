@@ -12,7 +12,12 @@ test_that("a number is right to three significant digits", {
   expect_right(c(0, Inf), key_number(c(0, Inf)))
   expect_wrong(1e300, key_number(Inf), "too small")
   expect_wrong(c(5, 2), key_number(c(2, 5)), "another order")
-  expect_wrong(c(2, 6), key_number(c(2, 5)), "Number 2 of yours is too large")
+  expect_wrong(c(2, 6), key_number(c(2, 5)), "Your 6 is too large")
+  roots <- key_number(c(5, 2), slips = list("Those are the turning points." = c(4, 3)), ordered = FALSE)
+  expect_right(c(2, 5), roots)
+  expect_right(c(5, 2), roots)
+  expect_wrong(c(6, 2), roots, "Your 6 is too large")
+  expect_wrong(c(3, 4), roots, "turning points")
 })
 
 test_that("a rule of a sample is judged by its estimates, however it reads the data", {

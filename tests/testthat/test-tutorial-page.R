@@ -1,0 +1,81 @@
+test_that("the tutorial marks answers in a browser, and keeps the marks", {
+  page <- local_tutorial()
+  expect_identical(learnr::available_tutorials("minimaxr")$name, "decisions")
+  expect_match(exercise_submit(page, "mle", ""), "no answer so far")
+  expect_match(exercise_submit(page, "bayes-rule", "~ 2x"), "^Not yet.*product lack its")
+  expect_match(exercise_submit(page, "mle-risk", "theta(1 - theta)"), "theta * (1 - theta)", fixed = TRUE)
+  expect_match(exercise_submit(page, "bayes-risk", "stop('<b>bold</b>')"), "<b>bold</b>", fixed = TRUE)
+  expect_null(page_run(page, js_element(".alert b")))
+
+  chunks <- tutorial_chunks()
+  labels <- sub("-solution$", "", grep("-solution$", names(chunks), value = TRUE))
+  runs <- withr::local_tempfile()
+  for (label in labels) {
+    counted <- sprintf("cat('run\\n', file = %s, append = TRUE)\n%s", deparse(runs), chunks[[paste0(label, "-solution")]])
+    expect_match(exercise_submit(page, label, counted), "^Correct[^\n]*$", label = label)
+  }
+  before <- readLines(runs)
+  for (again in 1:3) page_reload(page)
+  for (label in labels) {
+    exercise_open(page, label)
+    expect_match(exercise_mark(page, label), "^Correct[^\n]*$", label = label)
+  }
+  expect_identical(page_run(page, "document.querySelectorAll('.alert-success').length"), length(labels))
+  expect_identical(readLines(runs), before)
+})
+
+test_that("an endless loop stops no other answer, though its page is closed", {
+  skip_on_os(c("windows", "mac"))
+  page <- local_tutorial()
+  started <- withr::local_tempdir()
+  for (i in 1:3) {
+    exercise_send(page, "mle", sprintf("file.create(%s)\nrepeat Sys.sleep(1)", deparse(file.path(started, i))))
+    poll(function() file.exists(file.path(started, i)), "the loop to start")
+    page_reload(page)
+    tutorial_wait(page)
+  }
+  expect_match(exercise_submit(page, "mle", "0.4"), "^Correct")
+})
+
+test_that("an endless loop is stopped where learnr cannot fork", {
+  page <- local_tutorial(forks = FALSE, seconds = 4)
+  expect_match(exercise_submit(page, "mle-risk", "while (TRUE) {}\n~ theta * (1 - theta) / n"), "ran out of time")
+  page_reload(page)
+  tutorial_wait(page)
+  expect_match(exercise_mark(page, "mle-risk"), "ran out of time")
+  expect_match(exercise_submit(page, "mle", "0.4"), "^Correct")
+})
+
+test_that("the tutorial fits a narrow pane, and works by keyboard alone", {
+  page <- local_tutorial()
+  page_resize(page, 450, 700)
+  tab_to <- function(selector, ...) {
+    there <- sprintf("document.activeElement.matches(%s)", js_string(selector))
+    for (i in 1:30) if (!page_run(page, there)) for (key in c("Escape", "Tab")) page_press(page, key, ...)
+    expect_true(page_run(page, there), label = selector)
+  }
+  tab_to(exercise_part("mle", ".btn-tutorial-hint"))
+  expect_identical(page_run(page, "getComputedStyle(document.activeElement).outlineStyle"), "solid")
+  page_press(page, "Enter")
+  page_wait_text(page, ".tutorial-solution-popover", "to 0.")
+  hint <- js_element(".tutorial-solution-popover .ace_editor")
+  right_edge <- sprintf("Math.max(...[...%s.querySelectorAll('.ace_comment')].map(e => e.getBoundingClientRect().right))", hint)
+  expect_lte(page_run(page, right_edge), page_run(page, paste0(hint, ".getBoundingClientRect().right")))
+
+  # The hint leaves the cursor in the editor.
+  page_press(page, "a", "Control")
+  page$Input$insertText("0.4")
+  page_press(page, "Escape")
+  for (i in 1:5) {
+    if (!page_run(page, "document.activeElement.matches('[data-check]')")) page_press(page, "Tab", "Shift")
+  }
+  page_press(page, "Enter")
+  expect_match(exercise_mark(page, "mle"), "^Correct")
+  tab_to(".current .topicActions .btn-primary")
+  page_press(page, "Enter")
+  page_wait_text(page, ".section.current h2", "Risk")
+  for (label in c("crossing", "bounded", "stein", "tosses")) {
+    exercise_open(page, label)
+    expect_lte(page_run(page, "document.documentElement.scrollWidth"), 450)
+  }
+})
