@@ -21,8 +21,8 @@ with_names_read <- function(code, model, loss) {
     known <- match(action, names(actions))
     if (all(is.character(action), !is.na(known))) actions[known] else as_actions(action, model, loss, what, call)
   }
-  scope <- list(rule = code$fn, data = data, number = number)
-  body <- if (is.null(data)) quote(number(rule(x))) else quote(number(rule(data(x))))
+  scope <- list(rule = code$fn, as_data = data, number = number)
+  body <- if (is.null(data)) quote(number(rule(x))) else quote(number(rule(as_data(x))))
   replace(code, "fn", list(as_function("x", body, list2env(scope, parent = baseenv()))))
 }
 

@@ -29,7 +29,8 @@ an answer with an \link[=key_number]{answer key}, in the console or in R Markdow
 A risk, a rule or another function may be a formula (\code{~ theta * (1 - theta) / n}), a function or the bare
 expression, and may be written for one value at a time, with \code{if} or \code{max()}. \code{n} is the model's n, and \code{d} the
 length of a mean vector. Code without \code{theta} may call the parameter \code{p}, \code{mu} or \code{lambda}, and code without \code{x} may
-call the data \code{X}, \code{k} or \code{y}. A rule may also be a built-in \link[=estimators]{estimator}.
+call the data \code{X}, \code{k} or \code{y}. Named steps such as \code{bias <- 2 - 4 * theta} may stand above the last line, in braces.
+A rule may also be a built-in \link[=estimators]{estimator}.
 
 An answer that fails, is missing (\code{NULL}, \code{NA}, \code{...}) or has the wrong length or type gets a grade that says so,
 and is never an error. The grade of a wrong function says where it is too large or too small, and recognises a
@@ -40,7 +41,7 @@ An answer is R code and runs with your rights, as any script does.
 \section{In a learnr tutorial}{
 
 Name the checker once, and end each exercise's \code{-code-check} chunk with a key. The checker runs the student's code
-and grades its last value. Feedback is shown as plain text.
+and grades its last value. Feedback is shown as plain text, and is still there when the page is loaded again.
 
 \if{html}{\out{<div class="sourceCode">}}\preformatted{```\{r setup, include = FALSE\}
 library(learnr)

@@ -8,7 +8,7 @@
 \alias{key_least_favourable}
 \title{Answer keys}
 \usage{
-key_number(value, ..., slips = NULL, digits = 3)
+key_number(value, ..., slips = NULL, digits = 3, ordered = TRUE)
 
 key_risk(model, estimator, loss = loss_squared(), ..., digits = 3)
 
@@ -19,7 +19,7 @@ key_function(fn, space, ..., digits = 3)
 key_least_favourable(model, loss = loss_squared(), ..., digits = 3)
 }
 \arguments{
-\item{value}{The right numbers, in order.}
+\item{value}{The right numbers.}
 
 \item{...}{Must be empty: the arguments after it are named in full.}
 
@@ -27,12 +27,16 @@ key_least_favourable(model, loss = loss_squared(), ..., digits = 3)
 
 \item{digits}{The significant digits that a rounded number must keep.}
 
-\item{model}{A \link{model}. For \code{key_rule()}, the size of its sample has a \link[=minimaxr-package]{limit}.}
+\item{ordered}{Must they come in that order? Use \code{FALSE} for the roots of an equation.}
+
+\item{model}{A \link{model}. \code{key_risk()} and \code{key_rule()} take one parameter or a mean vector, and for \code{key_rule()} the size
+of the sample has a \link[=minimaxr-package]{limit}.}
 
 \item{estimator}{The right \link[=estimators]{estimator}, or the one whose risk is asked for. The rule for \code{key_rule()}
 must not be randomised, and the risk for \code{key_risk()} must not need simulation.}
 
-\item{loss}{A loss, such as \code{\link[=loss_squared]{loss_squared()}}.}
+\item{loss}{A loss, such as \code{\link[=loss_squared]{loss_squared()}}. It also says what a rule gives: an interval under \code{\link[=loss_miss]{loss_miss()}}, and a
+test under \code{\link[=loss_test]{loss_test()}}.}
 
 \item{fn}{The right function, of one number. It may call verbs such as \code{\link[=bayes_risk]{bayes_risk()}}.}
 
@@ -62,8 +66,9 @@ beside the answer's own constants. Vectors point in many directions. A rule of s
 samples, the same each time, or at every total of Bernoulli trials if it reads no more than that. A formula for a
 risk may be \code{NaN} at a round point such as 0, where it reads 0 / 0.
 
-An answer with a rounded constant of \code{digits} or more significant digits, such as 1.58, need only agree to a relative
-\code{5 * 10^-digits}. The Bayes risk of a prior with such a constant need only agree to \code{10^-(digits + 2)}.
+An answer with decimal constants is right if it is a right one with those constants rounded to \code{digits} or more
+significant digits. So \code{0.0760 * x + 0.120} passes for (x + 1.581...) / 13.162..., but \code{(x + 2) / 14.05} does not
+pass for (x + 2) / 14. Whole numbers are taken as exact. A prior's constants are read in the same way.
 }
 \examples{
 coin <- model_binomial(10)

@@ -48,12 +48,79 @@ test_that("feedback names the kind of slip", {
   expect_wrong(~ 1 / 4 - theta / 2, half, "square the bias")
 })
 
+test_that("named steps are functions of the variable", {
+  steps <- function(text, key = share) grade_text(text, new.env(), key)
+  for (text in c(
+    "variance <- theta * (1 - theta) / n; bias <- 0; ~ variance + bias^2",
+    "variance <- ~ p * (1 - p) / n; bias <- ~0; variance + bias^2",
+    "q <- 1 - p; function(p) p * q / n",
+    "theta <- 0.3; v <- theta * (1 - theta); v / n",
+    "a <- 2; v <- a * theta; a <- 1 / a; ~ a * v * (1 - theta) / n",
+    "s <- 0; for (x in 0:n) s <- s + dbinom(x, n, theta) * (x / n - theta)^2; ~ s",
+    "rule <- ~ x / n; ~ sum(dbinom(0:n, n, theta) * (eval(rule[[2]], list(x = 0:n)) - theta)^2)"
+  )) {
+    expect_true(steps(text)$correct, label = text)
+  }
+  expect_match(steps("v <- theta * (1 - theta); ~ v")$message, "that factor is n")
+  expect_match(steps("v <- theta * (1 - theta); ~ v / m")$message, "'m' not found")
+  # Neither a step before the variable nor one that is not needed runs at every point.
+  chatty <- "cat('a'); theta <- 0.3; v <- theta * (1 - theta); cat('b'); ~ v / n"
+  expect_lte(nchar(capture.output(invisible(steps(chatty)))), 3)
+})
+
 test_that("rounded constants pass if they keep enough digits", {
   flat <- key_rule(coin, est_minimax())
   expect_right(~ (x + 1.58) / 13.16, flat)
+  expect_right(~ 0.0760 * x + 0.120, flat)
   expect_right(est_bayes(prior_beta(1.58, 1.58)), flat)
+  a <- uniroot(function(a) 4 * a^2 - 10, c(0, 5))$root
+  expect_right(~ (x + a) / (n + 2 * a), flat)
+  slope <- function(n = 10) 0.0760
+  expect_right(function(x) slope() * x + 0.120, flat)
   expect_wrong(~ (x + 1.6) / 13.2, flat, "keep more digits")
   expect_wrong(~ (x + 1.58) / 13.16, key_rule(coin, est_minimax(), digits = 5), "keep more digits")
+  jump <- key_rule(model_normal(), est_hard_threshold(sqrt(2)))
+  expect_right(~ x * (abs(x) > 1.41), jump)
+  expect_wrong(~ x * (abs(x) > 1.42), jump, "Not yet")
+})
+
+test_that("a constant passes just where it rounds the right one", {
+  withr::local_seed(19)
+  for (i in 1:10) {
+    exact <- exp(runif(2, -4, 0))
+    key <- key_rule(coin, function(x) exact[1] * x + exact[2])
+    with_line <- function(line) grade_answer(function(x) line[1] * x + line[2], key)$correct
+    expect_true(with_line(signif(exact, 3)))
+    expect_true(with_line(signif(exact, 4)))
+    off <- sample(2, 1)
+    expect_false(with_line(signif(exact + (1:2 == off) * sample(c(-2, 2), 1) * 10^(floor(log10(exact)) - 2), 3)))
+  }
+  bayes <- key_rule(coin, est_bayes(prior_beta(2, 2)))
+  for (near in c(14.05, 14.03, 14.001, 13.96)) expect_wrong(~ (x + 2) / near, bayes, "constant factor")
+})
+
+test_that("a product without its sign is pointed out", {
+  expect_wrong(theta(1 - theta) / n, share, "write `theta * (1 - theta)`")
+  expect_wrong(~ (1 - p)(p / n), share, "write `(1 - p) * (p/n)`")
+  stored <- function(t) t * n(1 - t)
+  expect_wrong(stored, share, "write `n * (1 - t)`")
+  v <- function(t) t * (1 - t)
+  expect_no_match(grade_answer(~ v(theta) / m, share)$message, "product")
+})
+
+test_that("a time limit ends the grading, wherever it strikes", {
+  for (text in c("strike(); ~ theta", "v <- theta; ~ v + strike()", "function(p) p + strike()")) {
+    struck <- FALSE
+    # R lifts a limit once it has struck.
+    strike <- function() {
+      if (struck) {
+        return(0)
+      }
+      struck <<- TRUE
+      stop(gettext("reached elapsed time limit", domain = "R"), domain = NA)
+    }
+    expect_match(grade_text(text, environment(), share)$message, "ran out of time", label = text)
+  }
 })
 
 test_that("a broken answer gets a grade and no error", {

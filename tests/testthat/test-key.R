@@ -16,6 +16,9 @@ test_that("a number is right to three significant digits", {
   roots <- key_number(c(5, 2), slips = list("Those are the turning points." = c(4, 3)), ordered = FALSE)
   expect_right(c(2, 5), roots)
   expect_right(c(5, 2), roots)
+  expect_right(polyroot(c(10, -7, 1)), roots)
+  expect_right(data.frame(from = 2, to = 5), roots)
+  expect_wrong(c(2, 5) + 1i, roots, "should be 2 numbers")
   expect_wrong(c(6, 2), roots, "Your 6 is too large")
   expect_wrong(c(3, 4), roots, "turning points")
 })
@@ -47,10 +50,22 @@ test_that("a problem far from 0 is graded as strictly", {
 test_that("vectors are tried off the axes", {
   means <- model_mvnormal(5)
   expect_right(~ (d + sum(theta^2)) / 4, key_risk(means, est_linear(0.5)))
+  expect_right(~ (d + t(theta) %*% theta) / 4, key_risk(means, est_linear(0.5)))
+  expect_wrong(~ (d + theta %*% t(theta)) / 4, key_risk(means, est_linear(0.5)), "length 25")
   expect_wrong(~ (d + theta[1]^2) / 4, key_risk(means, est_linear(0.5)), "too small")
   expect_right(~ x - (d - 2) * x / sum(x^2), key_rule(means, est_james_stein()))
   expect_wrong(est_james_stein(TRUE), key_rule(means, est_james_stein()), "different where the norm of x is below 1.7")
   expect_right(~ (x[1, ] + x[2, ]) / 2, key_rule(model_mvnormal(3, n = 2), est_mle()))
+})
+
+test_that("intervals and tests can be keys", {
+  z <- key_rule(model_normal(), ci_wald(), loss_miss())
+  expect_right(~ x + c(-1.96, 1.96), z)
+  expect_wrong(~ x + c(-1.64, 1.64), z, "different everywhere")
+  expect_wrong(~x, z, "interval of two numbers")
+  one_sided <- key_rule(model_normal(), test_ump(c(-Inf, 0)), loss_test(c(-Inf, 0)))
+  expect_right(~ x > 1.645, one_sided)
+  expect_wrong(~ x > 1.96, one_sided, "too small where x is between 1.")
 })
 
 test_that("any function can be a key", {
@@ -68,7 +83,10 @@ test_that("every least favourable prior passes", {
   expect_wrong(prior_beta(1, 1), key, "Bayes risk of 0.05556. That is 11% below")
   expect_wrong(0.5, key, "should be a prior")
   expect_right(prior_beta(1.58, 1.58), key_least_favourable(model_binomial(10)))
-  expect_wrong(prior_beta(1.5, 1.5), key_least_favourable(model_binomial(10)), "below")
+  for (a in c(1.5, 1.57, 1.59)) expect_wrong(prior_beta(a, a), key_least_favourable(model_binomial(10)), "below")
+  bounded <- model_normal(space = c(-2, 2))
+  weights <- signif(minimax(bounded)$prior$weights, 3)
+  expect_right(prior_discrete(c(-2, 0, 2), weights), key_least_favourable(bounded))
 })
 
 test_that("a faulty key is the lecturer's error", {
@@ -85,5 +103,6 @@ test_that("a faulty key is the lecturer's error", {
   })
   expect_error(key_rule(model_binomial(10), ~ x / x), class = "minimaxr_error")
   expect_error(key_rule(model_binomial(10), est_random(list(est_mle(), est_constant(0.5)))), "at random")
+  expect_error(key_risk(model_multinomial(6, 3), est_mle()), "one parameter or a mean vector")
   expect_error(key_risk(model_binomial(10), ~ x / x), class = "minimaxr_error")
 })

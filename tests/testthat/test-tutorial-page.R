@@ -11,7 +11,8 @@ test_that("the tutorial marks answers in a browser, and keeps the marks", {
   labels <- sub("-solution$", "", grep("-solution$", names(chunks), value = TRUE))
   runs <- withr::local_tempfile()
   for (label in labels) {
-    counted <- sprintf("cat('run\\n', file = %s, append = TRUE)\n%s", deparse(runs), chunks[[paste0(label, "-solution")]])
+    solution <- chunks[[paste0(label, "-solution")]]
+    counted <- sprintf("write('run', %s, append = TRUE)\n%s", deparse(runs), solution)
     expect_match(exercise_submit(page, label, counted), "^Correct[^\n]*$", label = label)
   }
   before <- readLines(runs)
@@ -49,9 +50,14 @@ test_that("an endless loop is stopped where learnr cannot fork", {
 test_that("the tutorial fits a narrow pane, and works by keyboard alone", {
   page <- local_tutorial()
   page_resize(page, 450, 700)
+  # Escape lets the focus out of an editor.
   tab_to <- function(selector, ...) {
     there <- sprintf("document.activeElement.matches(%s)", js_string(selector))
-    for (i in 1:30) if (!page_run(page, there)) for (key in c("Escape", "Tab")) page_press(page, key, ...)
+    for (i in 1:30) {
+      if (page_run(page, there)) break
+      page_press(page, "Escape")
+      page_press(page, "Tab", ...)
+    }
     expect_true(page_run(page, there), label = selector)
   }
   tab_to(exercise_part("mle", ".btn-tutorial-hint"))
@@ -59,16 +65,19 @@ test_that("the tutorial fits a narrow pane, and works by keyboard alone", {
   page_press(page, "Enter")
   page_wait_text(page, ".tutorial-solution-popover", "to 0.")
   hint <- js_element(".tutorial-solution-popover .ace_editor")
-  right_edge <- sprintf("Math.max(...[...%s.querySelectorAll('.ace_comment')].map(e => e.getBoundingClientRect().right))", hint)
-  expect_lte(page_run(page, right_edge), page_run(page, paste0(hint, ".getBoundingClientRect().right")))
+  last_word <- sprintf("[...%s.querySelectorAll('.ace_comment')].pop()", hint)
+  edge <- function(element, side) page_run(page, sprintf("%s.getBoundingClientRect().%s", element, side))
+  expect_lte(edge(last_word, "right"), edge(hint, "right"))
+  expect_gte(edge(hint, "top"), edge(js_element(exercise_part("mle", ".tutorial-exercise-input")), "bottom"))
 
-  # The hint leaves the cursor in the editor.
+  tab_to(".btn-tutorial-next-hint", "Shift")
+  page_press(page, "Enter")
+  page_wait_text(page, ".tutorial-solution-popover", "4 / 10")
+
+  tab_to(exercise_part("mle", ".tutorial-exercise-code-editor textarea"))
   page_press(page, "a", "Control")
   page$Input$insertText("0.4")
-  page_press(page, "Escape")
-  for (i in 1:5) {
-    if (!page_run(page, "document.activeElement.matches('[data-check]')")) page_press(page, "Tab", "Shift")
-  }
+  tab_to(exercise_part("mle", "[data-check]"), "Shift")
   page_press(page, "Enter")
   expect_match(exercise_mark(page, "mle"), "^Correct")
   tab_to(".current .topicActions .btn-primary")
