@@ -1,20 +1,4 @@
-# What can be chosen in the explorer.
-
-# `code` ends the script, and `uses` names the groups of controls that bear on it.
-explorer_views <- function() {
-  view <- function(label, uses, code) list(label = label, uses = uses, code = rlang::f_rhs(code))
-  judged <- c("loss", "rules", "prior")
-  list(
-    risk = view("Risk", judged, ~ autoplot(risk_curve(model, rules, loss))),
-    max_risk = view("Maximum risk", judged, ~ autoplot(max_risk(model, rules, loss))),
-    bayes_risk = view("Bayes risk", judged, ~ autoplot(bayes_risk(model, rules, prior, loss))),
-    posterior = view("Posterior", c("prior", "observed"),
-      code = ~ autoplot(posterior_dist(model, prior, statistic = observed))
-    ),
-    least_favourable = view("Least favourable prior", "loss", ~ autoplot(fit$prior)),
-    minimax = view("Minimax rule", "loss", ~ autoplot(fit))
-  )
-}
+# What can be chosen in the explorer. A model is a list of groups of controls, each named for the object that it makes.
 
 explorer_models <- function() {
   list(
@@ -27,13 +11,10 @@ explorer_models <- function() {
   )
 }
 
-# A model's attribute `views` changes some views, or drops them by NULL.
-model_views <- function(choices) utils::modifyList(explorer_views(), as.list(attr(choices, "views")))
-
 coin_choices <- function(label, code) {
-  list(
+  c(inference_choices(null_slider(0.01, 0.99, 0.01, 0.5)), list(
     n = slider("n", 1, 100, 1, 10),
-    model = recipe(label, code, space = space_choices(slider("Ends", 0, 1, 0.01, c(0.2, 0.8)), bounded = FALSE)),
+    model = recipe(label, code, space = space_choices(ends_choice(0, 1, 0.01, 0.2, 0.8), bounded = FALSE)),
     loss = loss_choices(slider("Tolerance", 0.01, 0.5, 0.01, 0.1)),
     rules = rule_choices(
       linear = linear_choice(slider("Intercept", 0, 1, 0.01, 0.1)),
@@ -41,7 +22,7 @@ coin_choices <- function(label, code) {
     ),
     prior = prior_choices(beta = beta_choice()),
     observed = recipe("Data", ~ .(round(n * share)), share = slider("Observed share of 1s", 0, 1, 0.01, 0.7))
-  )
+  ))
 }
 
 normal_choices <- function() {
@@ -50,7 +31,7 @@ normal_choices <- function() {
     whole = recipe("Whole", ~NULL)
   ))
   threshold <- function(label, code) recipe(label, code, lambda = slider(label, 0, 4, 0.1, 1))
-  list(
+  c(inference_choices(null_slider(-4.9, 4.9, 0.1, 0)), list(
     n = slider("n", 1, 25, 1, 1),
     model = recipe("Normal mean", ~ model_normal(.(n), sd = .(sd), space = .(space)),
       sd = slider("Sd of one value", 0.5, 5, 0.1, 1), space = space
@@ -65,14 +46,14 @@ normal_choices <- function() {
       mean = slider("Mean", -5, 5, 0.1, 0), sd = slider("Sd", 0.1, 5, 0.1, 1)
     )),
     observed = recipe("Data", ~ .(mean), mean = slider("Observed mean", -6, 6, 0.1, 1.5))
-  )
+  ))
 }
 
 poisson_choices <- function() {
-  list(
+  c(inference_choices(null_slider(0.1, 9.9, 0.1, 2)), list(
     n = slider("n", 1, 25, 1, 1),
     model = recipe("Poisson", ~ model_poisson(.(n), space = .(space)),
-      space = space_choices(slider("Ends", 0, 10, 0.1, c(0, 5)))
+      space = space_choices(ends_choice(0, 10, 0.1, 0, 5))
     ),
     loss = loss_choices(slider("Tolerance", 0.1, 3, 0.1, 1)),
     rules = rule_choices(
@@ -80,7 +61,7 @@ poisson_choices <- function() {
     ),
     prior = prior_choices(gamma = gamma_choice()),
     observed = recipe("Data", ~ .(round(n * mean)), mean = slider("Observed mean", 0, 10, 0.04, 3))
-  )
+  ))
 }
 
 exponential_choices <- function() {
@@ -104,21 +85,27 @@ uniform_choices <- function() {
   pareto <- recipe("Pareto", ~ prior_pareto(.(shape), .(minimum)),
     shape = slider("Shape", 0.1, 20, 0.1, 3), minimum = slider("Minimum", 0.1, 10, 0.1, 1)
   )
+  pareto <- needing(pareto, ~ all(minimum < model$space[2]), 'Move the prior\'s "Minimum" below "Upper end".')
+  observed <- needing(
+    recipe("Data", ~ .(max), max = slider("Observed maximum", 0.1, 10, 0.1, 2)),
+    ~ all(max < model$space[2]), 'No value can exceed theta. Move "Observed maximum" below "Upper end".'
+  )
+  # This model has no Fisher information.
   choices <- scale_choices("Uniform upper end", ~ model_uniform(.(n), space = .(space)),
-    unbiased = ~ est_linear(.(n + 1) / .(n)), pareto = pareto,
-    observed = recipe("Data", ~ .(max), max = slider("Observed maximum", 0.1, 10, 0.1, 2))
+    unbiased = ~ est_linear(.(n + 1) / .(n)), pareto = pareto, observed = observed, without = c("wald", "score")
   )
   # Here the minimax rule takes seconds, and Kullback-Leibler loss is infinite for any estimate that is too low.
+  choices$rules$options <- choices$rules$options[c("mle", "bayes", "unbiased", "multiple", "minimax")]
   choices$rules$value <- c("mle", "bayes", "unbiased")
   choices$loss$options$kl <- NULL
   choices
 }
 
 # `...` is the conjugate prior.
-scale_choices <- function(label, code, unbiased, observed, ...) {
-  list(
+scale_choices <- function(label, code, unbiased, observed, ..., without = NULL) {
+  c(inference_choices(null_slider(0.6, 9.9, 0.1, 2), without), list(
     n = slider("n", 2, 25, 1, 5),
-    model = recipe(label, code, space = space_choices(slider("Ends", 0.5, 10, 0.1, c(1, 4)))),
+    model = recipe(label, code, space = space_choices(ends_choice(0.5, 10, 0.1, 1, 4))),
     loss = loss_choices(slider("Tolerance", 0.1, 3, 0.1, 0.5),
       relative = recipe("Relative squared", ~ loss_weighted(loss_squared(), ~ 1 / theta^2)),
       stein = recipe("Stein", ~ loss_stein())
@@ -128,21 +115,21 @@ scale_choices <- function(label, code, unbiased, observed, ...) {
       multiple = recipe("Multiple of the MLE", ~ est_linear(.(slope)), slope = slider("Factor", 0.1, 2, 0.01, 0.8))
     ),
     prior = prior_choices(...), observed = observed
-  )
+  ))
 }
 
 # A sum takes time in proportion to 1 / theta, so the space stays clear of 0.
 waiting_choices <- function() {
-  choices <- list(
+  choices <- c(inference_choices(null_slider(0.21, 0.99, 0.01, 0.5)), list(
     n = slider("Successes", 1, 10, 1, 5),
-    model = recipe("Negative binomial", ~ model_negative_binomial(.(n), space = .(ends)),
-      ends = slider("Ends", 0.2, 1, 0.01, c(0.2, 0.8))
+    model = recipe("Negative binomial", ~ model_negative_binomial(.(n), space = .(space)),
+      space = ends_choice(0.2, 1, 0.01, 0.2, 0.8)
     ),
     loss = loss_choices(slider("Tolerance", 0.01, 0.5, 0.01, 0.1)),
     rules = rule_choices(unbiased = recipe("Unbiased", ~ ~ if (x == 0) 1 else .(n - 1) / (.(n - 1) + x))),
     prior = prior_choices(beta = beta_choice()),
     observed = recipe("Data", ~ .(failures), failures = slider("Observed failures", 0, 40, 1, 4))
-  )
+  ))
   choices$loss$options[c("deviation", "kl")] <- NULL
   choices
 }
@@ -160,34 +147,44 @@ better_arm_choices <- function() {
 # `most` is the largest arm, and `...` the losses.
 arms_choices <- function(label, most, rules, ...) {
   shape <- function(label) slider(label, 0.5, 5, 0.5, 2)
-  list(
+  betas <- recipe("Two betas", ~ prior_independent(prior_beta(.(a1), .(b1)), prior_beta(.(a2), .(b2))),
+    a1 = shape("Arm 1, shape 1"), b1 = shape("Arm 1, shape 2"),
+    a2 = shape("Arm 2, shape 1"), b2 = shape("Arm 2, shape 2")
+  )
+  with_surfaces(c(inference_choices(null_slider(-0.9, 0.9, 0.05, 0), without = c("ump", "exact")), list(
     n = slider("n in each arm", 1, most, 1, 5),
     model = recipe(label, ~ model_two_arms(model_binomial(.(n)), model_binomial(.(n)))),
-    loss = pick_one("Loss", list(...)), rules = rules,
-    prior = recipe("Betas", ~ prior_independent(prior_beta(.(a1), .(b1)), prior_beta(.(a2), .(b2))),
-      a1 = shape("Arm 1, shape 1"), b1 = shape("Arm 1, shape 2"),
-      a2 = shape("Arm 2, shape 1"), b2 = shape("Arm 2, shape 2")
-    ),
+    loss = pick_one("Loss", list(...)), rules = rules, prior = pick_one("Prior", list(betas = betas)),
     observed = recipe("Data", ~ .(round(n * c(first, second))),
       first = slider("Observed share in arm 1", 0, 1, 0.01, 0.4),
       second = slider("Observed share in arm 2", 0, 1, 0.01, 0.8)
     )
-  )
+  )))
 }
 
 # Under other losses the minimax rule takes seconds, or is refused.
 multinomial_choices <- function() {
   alpha <- function(cell) slider(paste("Alpha", cell), 0.1, 20, 0.1, 2)
-  list(
-    n = slider("n", 1, 30, 1, 10),
-    model = recipe("Multinomial, three cells", ~ model_multinomial(.(n), 3)),
-    loss = pick_one("Loss", list(squared = recipe("Squared", ~ loss_squared()))),
-    rules = rule_choices(),
-    prior = recipe("Dirichlet", ~ prior_dirichlet(.(c(a1, a2, a3))), a1 = alpha(1), a2 = alpha(2), a3 = alpha(3)),
-    observed = recipe("Data", ~ .(diff(c(0, round(n * cuts), n))),
-      cuts = slider("Observed shares, cut in three", 0, 1, 0.01, c(0.2, 0.5))
-    )
+  dirichlet <- recipe("Dirichlet", ~ prior_dirichlet(.(c(a1, a2, a3))), a1 = alpha(1), a2 = alpha(2), a3 = alpha(3))
+  observed <- recipe("Data", ~ .(diff(c(0, round(n * cumsum(c(first, second))), n))),
+    first = slider("Observed share in cell 1", 0, 1, 0.01, 0.2),
+    second = slider("Observed share in cell 2", 0, 1, 0.01, 0.3)
   )
+  observed <- needing(observed, ~ round(first + second, 8) <= 1,
+    advice = 'The shares add up to more than 1. Lower "Observed share in cell 1" or "Observed share in cell 2".'
+  )
+  # An interval or test is about one number.
+  one_cell <- list(defines = list(model = recipe("First cell", ~ model_multinomial(.(n), 3, estimand = ~ theta[1]))))
+  lacking <- c("ump", "wald", "score", "likelihood", "exact")
+  with_surfaces(coverage = one_cell, power = one_cell, c(
+    inference_choices(null_slider(0.05, 0.95, 0.05, 0.3), lacking),
+    list(
+      n = slider("n", 1, 30, 1, 10),
+      model = recipe("Multinomial, three cells", ~ model_multinomial(.(n), 3)),
+      loss = pick_one("Loss", list(squared = recipe("Squared", ~ loss_squared()))),
+      rules = rule_choices(), prior = pick_one("Prior", list(dirichlet = dirichlet)), observed = observed
+    )
+  ))
 }
 
 # The solver does not serve this model. A search for a Bayes rule's maximum needs a box, which its prior cannot have.
@@ -196,27 +193,45 @@ mean_variance_choices <- function() {
     mean = recipe("Mean", ~ ~ theta[1]), variance = recipe("Variance", ~ ~ theta[2])
   ))
   rules <- rule_choices()
-  # Each risk is a double integral, so the default grid takes seconds.
-  coarse <- quote(autoplot(risk_curve(model, rules, loss, theta = cbind(rep(-6:6 / 2, 8), rep(1:8 / 2, each = 13)))))
-  structure(views = list(risk = list(code = coarse), max_risk = NULL, least_favourable = NULL, minimax = NULL), list(
+  conjugate <- recipe("Normal-inverse-gamma", ~ prior_normal_inverse_gamma(.(mean), .(weight), .(shape), .(scale)),
+    mean = slider("Mean", -5, 5, 0.1, 0), weight = slider("Worth in observations", 0.5, 20, 0.5, 1),
+    shape = slider("Shape", 2.5, 20, 0.5, 3), scale = slider("Scale", 0.5, 20, 0.5, 4)
+  )
+  inference <- inference_choices(null_slider(-3, 3, 0.1, 1), without = "ump")
+  inference$null <- needing(inference$null, ~ value > 0 || identical(model$estimand, quote(~ theta[1])),
+    advice = 'A variance is positive. Move "Null value" above 0.'
+  )
+  choices <- c(inference, list(
     n = slider("n", 2, 25, 1, 5),
     model = recipe("Normal mean and variance", ~ model_normal_mean_variance(.(n), estimand = .(estimand)),
       estimand = estimand
     ),
     loss = pick_one("Loss", list(squared = recipe("Squared", ~ loss_squared()))),
     rules = pick_some(rules$label, rules$options[c("mle", "bayes")], c("mle", "bayes")),
-    prior = recipe("Normal-inverse-gamma", ~ prior_normal_inverse_gamma(.(mean), .(weight), .(shape), .(scale)),
-      mean = slider("Mean", -5, 5, 0.1, 0), weight = slider("Worth in observations", 0.5, 20, 0.5, 1),
-      shape = slider("Shape", 2.5, 20, 0.5, 3), scale = slider("Scale", 0.5, 20, 0.5, 4)
-    ),
+    prior = pick_one("Prior", list(conjugate = conjugate)),
     observed = recipe("Data", ~ .(c(mean, round((n - 1) * var, 1))),
       mean = slider("Observed mean", -6, 6, 0.1, 1.5), var = slider("Observed variance", 0.1, 10, 0.1, 2)
     )
   ))
+  # Each value is a double integral, so the default grid takes seconds.
+  coarse <- quote(cbind(rep(-6:6 / 2, 8), rep(1:8 / 2, each = 13)))
+  with_surfaces(choices,
+    risk = list(code = bquote(autoplot(risk_curve(model, rules, loss, theta = .(coarse))))),
+    coverage = list(code = bquote(autoplot(coverage_curve(model, intervals, theta = .(coarse))))),
+    power = list(code = bquote(autoplot(power_curve(model, tests, theta = .(coarse), null = null), level = alpha))),
+    max_risk = NULL, least_favourable = NULL, minimax = NULL
+  )
+}
+
+ends_choice <- function(min, max, step, lower, upper) {
+  ends <- recipe("Bounded", ~ .(c(lower, upper)),
+    lower = slider("Lower end", min, max, step, lower), upper = slider("Upper end", min, max, step, upper)
+  )
+  needing(ends, ~ lower < upper, 'Move "Lower end" below "Upper end".')
 }
 
 space_choices <- function(ends, bounded = TRUE) {
-  options <- list(bounded = recipe("Bounded", ~ .(ends), ends = ends), whole = recipe("Whole", ~NULL))
+  options <- list(bounded = ends, whole = recipe("Whole", ~NULL))
   pick_one("Space", if (bounded) options else rev(options))
 }
 
@@ -226,7 +241,10 @@ loss_choices <- function(tolerance, ...) {
     linear = recipe("Linear", ~ loss_linear(under = .(under), over = 1),
       under = slider("Cost of too low", 0.1, 5, 0.1, 2)
     ),
-    linex = recipe("Linex", ~ loss_linex(.(a)), a = slider("a", -3, 3, 0.1, 1)),
+    linex = needing(
+      recipe("Linex", ~ loss_linex(.(a)), a = slider("Asymmetry", -3, 3, 0.1, 1)),
+      ~ a != 0, 'Move "Asymmetry" away from 0.'
+    ),
     deviation = recipe("Large deviation", ~ loss_deviation(.(tolerance)), tolerance = tolerance),
     kl = recipe("Kullback-Leibler", ~ loss_kl())
   ))

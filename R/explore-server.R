@@ -8,11 +8,10 @@ explorer_server <- function(input, output, session) {
   problem <- shiny::bindCache(problem, script()$value[is_slow()], cache = "session")
   result <- shiny::reactive({
     shiny::validate(script()$error)
-    shiny::validate(with_hint(problem()$error, script()$value))
+    shiny::validate(with_untick(problem()$error, script()$value))
     attempt(explorer_plot(script()$value[!is_slow()], problem()$value))
   })
 
-  shiny::observeEvent(input$model, show_views(input$model))
   output$code <- shiny::renderText(script_text(shiny::req(script()$value)))
   output$warnings <- shiny::renderText(sep = "\n", {
     shiny::req(script()$value, problem()$value)
@@ -25,22 +24,20 @@ explorer_server <- function(input, output, session) {
     },
     width = function() plot_side(session$clientData, "width"),
     height = function() plot_side(session$clientData, "height"),
-    res = 96, alt = "The plot that the code below draws."
+    alt = function() plot_description(result()$value, explorer_views()[[input$view]]),
+    # Text is wrapped, and the legend placed, for the size at which the plot is built.
+    res = 96, execOnResize = TRUE
   )
-}
-
-# Hiding the open tab opens the first.
-show_views <- function(name) {
-  models <- explorer_models()
-  name <- shiny::req(attempt(offered(name, names(models), "Model"))$value)
-  shown <- names(model_views(models[[name]]))
-  for (view in shown) shiny::showTab("view", view)
-  for (view in setdiff(names(explorer_views()), shown)) shiny::hideTab("view", view)
 }
 
 # Adds what the lines make to `objects`. Functions come from the namespace, so that a user's workspace masks none.
 run_lines <- function(lines, objects = list()) {
-  for (name in names(lines)) objects[[name]] <- within_seconds(eval(lines[[name]], objects, topenv()), 10)
+  for (name in names(lines)) {
+    objects[[name]] <- tryCatch(
+      within_seconds(eval(lines[[name]], objects, topenv()), 10),
+      error = function(error) advise_on(error, name, objects)
+    )
+  }
   objects
 }
 
@@ -52,42 +49,16 @@ within_seconds <- function(code, seconds) {
   # R's error for a time limit has no class of its own.
   withCallingHandlers(code, error = function(error) {
     if (Sys.time() >= deadline) {
-      refuse("This takes more than {seconds} seconds. Change a setting, or run the code below yourself.", call = NULL)
+      advise(paste("This takes more than", seconds, "seconds. Change a setting, or run the code below yourself."))
     }
   })
 }
 
 explorer_plot <- function(lines, objects) {
   if (identical(lines$plot, explorer_views()$least_favourable$code) && is.null(objects$fit$prior)) {
-    refuse("No proper prior is least favourable here. Choose a bounded space.", call = NULL)
+    advise('No proper prior is least favourable here. To get a plot, set "Space" to "Bounded".')
   }
   run_lines(lines, objects)$plot
-}
-
-# The solver's refusals do not mention the box that called for it.
-with_hint <- function(error, script) {
-  to_blame <- function() is.null(attempt(run_lines(script[c("model", "loss")]))$error)
-  if (!is.null(error) && !is.null(script$rules) && to_blame()) {
-    paste0("Untick \"Minimax\" to see the other estimators.\n\n", error)
-  } else {
-    error
-  }
-}
-
-# The `value` of some code or its `error`, and its `warnings`, as plain text.
-attempt <- function(code) {
-  rlang::local_options(cli.condition_width = Inf)
-  text <- function(condition) cli::ansi_strip(conditionMessage(condition))
-  warnings <- character()
-  keep <- function(warning) {
-    warnings <<- union(warnings, text(warning))
-    invokeRestart("muffleWarning")
-  }
-  outcome <- tryCatch(
-    list(value = withCallingHandlers(code, warning = keep)),
-    error = function(error) list(error = text(error))
-  )
-  c(outcome, list(warnings = warnings))
 }
 
 # The client also says how large an image to allocate.

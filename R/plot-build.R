@@ -14,6 +14,7 @@ new_plot <- function(rows, mapping, scales, series = NULL, notes = NULL, looks =
 ggplot_build.minimaxr_plot <- function(plot, ...) {
   defaults <- attr(plot, "defaults")
   class(plot) <- setdiff(class(plot), "minimaxr_plot")
+  plot <- fit_to_page(plot)
   page <- page_of(plot$theme)
   plot <- plot + Filter(function(scale) !plot$scales$has_scale(scale$aesthetics[1]), defaults$scales)
   legend <- one_legend(plot, defaults, page)
@@ -23,16 +24,17 @@ ggplot_build.minimaxr_plot <- function(plot, ...) {
   built
 }
 
+# In points. A wide device may hold several plots side by side, so no more than `widest` inches are counted on.
+page_width <- function(widest = 7) 72 * min(widest, if (grDevices::dev.cur() > 1) grDevices::dev.size()[1])
+
 # The `width` to fill, and for an element of the theme its `size`, the `extent` of some text and the `characters` that
 # fit in some room. Lengths are in points.
 page_of <- function(theme) {
-  # A wide device may hold several plots side by side.
-  widest <- 7
   # A character's width as a share of its size, in the broader sans-serif fonts.
   character_width <- 0.55
   size <- function(element) ggplot2::calc_element(element, theme)$size %||% 11
   list(
-    width = 72 * min(widest, if (grDevices::dev.cur() > 1) grDevices::dev.size()[1]), size = size,
+    width = page_width(), size = size,
     extent = function(text, element) max(0, nchar(unlist(strsplit(text, "\n")))) * character_width * size(element),
     characters = function(room, element) max(8, floor(room / (character_width * size(element))))
   )
@@ -51,8 +53,7 @@ fitted_labels <- function(plot, page) {
     )
   }
   # A panel of fixed shape is centred on a wide page, and its text starts that much further in.
-  centred <- !is.null(plot$theme$aspect.ratio %||% plot$coordinates$ratio)
-  room <- page$width * (if (centred) 0.8 else 1) - page$size("text")
+  room <- page$width * (if (has_fixed_shape(plot)) 0.8 else 1) - page$size("text")
   axis <- if (identical(plot$theme$plot.title.position, "plot")) 0 else 4 * page$size("text")
   caption <- fit("caption", "plot.caption", room)
   list(

@@ -97,6 +97,7 @@ estimator_plot <- function(rows, value, label, ...) {
   }
   draw(label_axis(levels(rows$estimator))) +
     ggplot2::geom_text(ggplot2::aes(label = .data$shown), hjust = 0, size = text_size) +
+    unclipped() +
     no_legend()
 }
 

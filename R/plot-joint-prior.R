@@ -43,7 +43,7 @@ coordinates_plot <- function(beliefs, subtitle, call = caller_env()) {
 points_plot <- function(beliefs, subtitle) {
   rows <- tidy(beliefs[[1]])
   rows <- tibble::tibble(first = rows$theta[, 1], second = rows$theta[, 2], weight = rows$weight)
-  ggplot2::ggplot(rows[rows$weight > 0, ], ggplot2::aes(.data$first, .data$second, size = .data$weight)) +
+  new_plot(rows[rows$weight > 0, ], ggplot2::aes(.data$first, .data$second, size = .data$weight), list()) +
     ggplot2::geom_point(alpha = 0.7) +
     ggplot2::scale_size_area(max_size = 9) +
     ggplot2::labs(x = quote(theta[1]), y = quote(theta[2]), size = "Probability", subtitle = own_text(subtitle)) +

@@ -78,7 +78,7 @@ entry_labels <- function(defaults, page) {
 # Below or above the panels, the legend has as many columns as fit. In any theme, keys are long enough to show a line
 # type, and entries of several lines stand apart.
 legend_layout <- function(theme, page, title, labels) {
-  key <- 32
+  key <- if (page$width < narrow_page) 24 else 32
   entries <- key + vapply(as.character(labels), page$extent, 0, "legend.text") + page$size("text")
   heading <- page$extent(as.character(title), "legend.title")
   room <- page$width - heading - 4 * page$size("text")

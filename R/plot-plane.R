@@ -107,11 +107,10 @@ heat_map <- function(rows, label, symbol, over = NULL, caption = NULL) {
   breaks <- if (level) mean(limits) else pretty(limits, 5)
   rows$shown[!is.finite(rows$shown)] <- NA
   lines <- contour_layer(rows, rows$shown, breaks, colour = "white", alpha = 0.6, linewidth = 0.3)
-  fill <- ggplot2::scale_fill_viridis_c(
-    limits = limits, breaks = breaks, labels = linear_labels, na.value = "grey70",
-    guide = ggplot2::guide_colourbar(barheight = 8)
-  )
-  plane_plot(rows, fill, label, symbol, list(lines, over), caption)
+  fill <- ggplot2::scale_fill_viridis_c(limits = limits, breaks = breaks, labels = linear_labels, na.value = "grey70")
+  # A colour bar is five keys long.
+  plane_plot(rows, fill, label, symbol, list(lines, over), caption) +
+    ggplot2::theme(legend.key.height = ggplot2::unit(1.6, "lines"))
 }
 
 # Regions, by the levels of the factor `shown`. They have the `colours`, lightened.
@@ -151,7 +150,7 @@ triangle_frame <- function(name) {
     ggplot2::geom_polygon(data = corners, fill = NA, colour = "grey20", linewidth = 0.4),
     lapply(1:3, function(i) {
       ggplot2::annotate("text", corners$x[i], corners$y[i] + c(-0.08, -0.08, 0.08)[i],
-        label = deparse(name(as.double(i))), parse = TRUE, size = 1.2 * text_size
+        label = deparse(name(as.double(i))), parse = TRUE, size = corner_text_size
       )
     }),
     ggplot2::coord_fixed(clip = "off"),

@@ -9,18 +9,21 @@ series_looks <- list(colour = series_colours, linetype = series_lines, shape = s
 
 # The default size of text in a panel differs between versions of ggplot2.
 text_size <- 3.8
+corner_text_size <- 1.2 * text_size
 
 in_order <- function(x) if (is.factor(x)) droplevels(x) else factor(x, unique(x))
 
-# Panels need the whole width, so their legend goes below.
+slide_text_size <- 14
+
+# Panels need the whole width, so their legend goes below. The mark `own` tells that place from one that a user chose.
 slide_theme <- function(panels = 1) {
-  ggplot2::theme_bw(base_size = 14) +
+  ggplot2::theme_bw(base_size = slide_text_size) +
     ggplot2::theme(
       panel.grid.minor = ggplot2::element_blank(),
       panel.grid.major = ggplot2::element_line(colour = "grey94"),
       panel.spacing = ggplot2::unit(1.2, "lines"),
       strip.background = ggplot2::element_rect(fill = "grey94"),
-      legend.position = if (panels > 1) "bottom" else "right",
+      legend.position = structure(if (panels > 1) "bottom" else "right", own = TRUE),
       plot.subtitle = ggplot2::element_text(size = ggplot2::rel(0.9)),
       plot.caption = ggplot2::element_text(hjust = 0, colour = "grey30", size = ggplot2::rel(0.75)),
       plot.title.position = "plot",

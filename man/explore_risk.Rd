@@ -4,15 +4,20 @@
 \alias{explore_risk}
 \title{Explore a decision problem with sliders}
 \usage{
-explore_risk()
+explore_risk(port = getOption("shiny.port"), run = TRUE)
+}
+\arguments{
+\item{port}{The port to serve the page on. By default it is a free one, which differs from run to run.}
+
+\item{run}{Whether to open the page. \code{FALSE} returns the Shiny app instead.}
 }
 \value{
-Nothing; it runs until it is interrupted.
+Nothing, as it runs until it is interrupted; or the app.
 }
 \description{
-What happens to the risk, the posterior or the least favourable prior as the problem changes? This opens a page on
-which you choose a model, \code{n}, a loss, a prior and some estimators. The plot follows each slider. Below it stands the
-R code that drew it, ready to paste into a script. In RStudio it is also under \strong{Addins > Explore risk}.
+What happens to the risk, the posterior or an interval's coverage as the problem changes? This opens a page on which
+you choose a model, \code{n}, a loss, a prior and some rules. The plot follows each slider. Below it stands the R code that
+drew it, ready to paste into a script. In RStudio it is also under \strong{Addins > Explore risk}.
 }
 \details{
 \tabular{ll}{
@@ -20,21 +25,42 @@ R code that drew it, ready to paste into a script. In RStudio it is also under \
    Risk, Maximum risk, Bayes risk \tab \code{\link[=risk_curve]{risk_curve()}}, \code{\link[=max_risk]{max_risk()}} and \code{\link[=bayes_risk]{bayes_risk()}} of the ticked estimators \cr
    Posterior \tab \code{\link[=posterior_dist]{posterior_dist()}}, with the prior and the likelihood \cr
    Least favourable prior, Minimax rule \tab the fit of \code{\link[=minimax]{minimax()}} \cr
+   Coverage \tab \code{\link[=coverage_curve]{coverage_curve()}} of the ticked intervals \cr
+   Power \tab the power of the ticked tests, with the null and each \code{\link[=test_size]{test_size()}} marked \cr
 }
 
+
+Apart from \code{\link[=test_ump]{test_ump()}}, each test rejects where an interval misses the null. For a test of level \eqn{\alpha}, the
+interval has level \eqn{1 - \alpha} if the null is one value, and \eqn{1 - 2\alpha} if it is one-sided.
 
 The models are the binomial, Bernoulli, normal mean, Poisson, exponential, normal variance and uniform, each on its
 whole space or a bounded one, and the negative binomial on a bounded one. Those with several parameters are two
 binomial arms (their difference, or which is better), a multinomial of three cells, and the normal mean and variance.
-Each of these has one loss, and the last has no maximum risk or minimax rule.
+Each of these has one loss, and the last has no maximum risk, minimax rule or size. Intervals and tests are about the
+arms' difference, and about the multinomial's first cell.
 
-A setting that has no answer, such as a minimax rule for an unbounded Poisson mean,
-shows the reason in place of the plot. So does one whose computation passes ten seconds. For the latter, and for
-values beyond the sliders' ranges, copy the code and run it yourself.
+A setting that has no answer, such as a minimax rule for an unbounded Poisson mean, shows the reason and the control
+to move. A computation is stopped after ten seconds. For longer ones, and for values beyond the sliders' ranges, copy
+the code and run it yourself.
+
+Tab moves from control to control. The arrow keys move a slider or change the view, and the space bar ticks a box.
 
 The page needs the shiny package, and is served to this computer alone. The console is busy until you press Esc, or
 Ctrl+C in a terminal.
 }
+\section{Handing out a link}{
+
+The page's address holds every setting, and \strong{Copy link} copies it. A setting in a link that the page does not offer
+falls back to its default. A link opens wherever the explorer is served at the same host and port:
+\itemize{
+\item \strong{Students have R.} You and they all run \code{explore_risk(port = 4321)}, and they then open your link.
+\item \strong{On Shiny Server or Posit Connect,} publish a file \code{app.R} that holds \code{minimaxr::explore_risk(run = FALSE)}.
+\item \strong{From your computer,} run \code{shiny::runApp(explore_risk(run = FALSE), host = "0.0.0.0", port = 4321)}, and open the
+page under your computer's name on the network. Anyone on that network can then use it. One R process serves all
+in turn, so a slow setting holds up the class.
+}
+}
+
 \examples{
 if (interactive()) explore_risk()
 }

@@ -94,7 +94,8 @@ drawn alone.
 
 Colour, line type and shape share one legend. A title, labels, breaks or guide given to the colour apply to all
 three, and fills follow the colour. Subtitles, captions, strips and legends are wrapped when the plot is drawn, to
-suit the theme's text size. Facets can use any column of a \code{\link[=risk_curve]{risk_curve()}}, such as \code{estimator} or \code{n}.
+suit the theme's text size. On a page under six inches wide, the text is smaller and the legend goes below, unless
+you set \code{legend.position} or a whole theme. Facets can use any column of a \code{\link[=risk_curve]{risk_curve()}}, such as \code{estimator}.
 }
 
 \examples{

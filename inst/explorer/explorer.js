@@ -1,12 +1,25 @@
-// Shiny waits for a slider to rest. Sending its value whenever R is idle redraws during a drag, and builds no backlog.
-$(document).on("change", ".js-range-slider", function () {
-  if (Shiny.shinyapp?.isConnected() && !$("html").hasClass("shiny-busy")) {
-    Shiny.setInputValue(this.id, $(this).data("shiny-input-binding").getValue(this));
-  }
+// The notice of slow work, and the two buttons.
+
+// Only a slow redraw is announced, so a drag does not flicker.
+let notice;
+$(document).on("shiny:busy shiny:idle shiny:disconnected", event => {
+  clearTimeout(notice);
+  $("#working").text("");
+  if (event.type === "shiny:busy") notice = setTimeout(() => $("#working").text("Working\u2026"), 700);
 });
 
-// Unlike navigator.clipboard, this needs no permission, and the selection shows what was copied.
-$(document).on("click", "#copy", function () {
-  getSelection().selectAllChildren(document.getElementById("code"));
-  document.execCommand("copy");
-});
+// Unlike navigator.clipboard, this needs neither permission nor https.
+function copyOnClick(button, text) {
+  const label = button.text();
+  button.on("click", () => {
+    const field = $("<textarea readonly class='sr-only'>").val(text()).insertAfter(button);
+    field[0].select();
+    if (document.execCommand("copy")) button.text("Copied");
+    field.remove();
+    button[0].focus();
+    setTimeout(() => button.text(label), 1500);
+  });
+}
+
+copyOnClick($("#copy"), () => $("#code").text());
+copyOnClick($("#link"), () => location.href);

@@ -113,11 +113,13 @@ page_press <- function(page, key, modifiers = character()) {
   invisible(send("keyUp"))
 }
 
-# Returns once the new page has connected.
-page_reload <- function(page) {
+page_reload <- function(page) page_open(page, NULL)
+
+# Goes to an address, or reloads. Returns once the new page has connected.
+page_open <- function(page, address) {
   page_run(page, "void (window.isOldPage = true)")
-  page$Page$reload()
+  if (is.null(address)) page$Page$reload() else page$Page$navigate(address)
   # A script fails if it meets the moment between the two pages.
   connected <- function() try(page_run(page, "!window.isOldPage && window.Shiny?.shinyapp?.isConnected()"), TRUE)
-  poll(connected, "the page to reload")
+  poll(connected, "the new page")
 }

@@ -1,14 +1,27 @@
-# The inputs that a fresh page sends for one control.
-control_inputs <- function(control, id) {
+default_setting <- function(control) {
+  if (inherits(control, "minimaxr_pick_one")) names(control$options)[1] else control$value
+}
+
+# Any option, one or two boxes, and a slider's default or either of its extremes.
+random_setting <- function(control) {
+  if (inherits(control, "minimaxr_slider")) {
+    sample(c(control$min, control$value, control$max), 1)
+  } else if (!is.null(control$options)) {
+    unique(sample(names(control$options), 1 + is_pick_some(control), replace = TRUE))
+  }
+}
+
+# The inputs that a page sends for one control and those inside it.
+control_inputs <- function(control, id, setting = default_setting) {
   inner <- c(control$controls, control$options)
-  own <- if (inherits(control, "minimaxr_pick_one")) names(inner)[1] else control$value
-  nested <- lapply(names(inner), function(name) control_inputs(inner[[name]], paste(id, name, sep = "_")))
+  own <- setting(control)
+  nested <- lapply(names(inner), function(name) control_inputs(inner[[name]], paste(id, name, sep = "_"), setting))
   c(if (!is.null(own)) stats::setNames(list(own), id), unlist(nested, recursive = FALSE))
 }
 
 # `...` changes some of the model's inputs, which are named without its prefix.
-explorer_inputs <- function(.model, view = "risk", ...) {
-  inputs <- control_inputs(list(controls = explorer_models()[[.model]]), .model)
+explorer_inputs <- function(.model, view = "risk", ..., .setting = default_setting) {
+  inputs <- control_inputs(list(controls = explorer_models()[[.model]]), .model, .setting)
   inputs[sprintf("%s_%s", .model, names(list(...)))] <- list(...)
   c(inputs, model = .model, view = view)
 }

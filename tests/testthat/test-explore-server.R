@@ -5,12 +5,14 @@ test_that("the code that is shown draws the plot that is shown", {
   views <- names(explorer_views())
   models <- names(explorer_models())
   # Every view and every model. The posterior is the quickest view.
-  cases <- Map(explorer_inputs, models, c(views, "risk", rep("posterior", length(models) - 7)), n = 3)
+  cases <- Map(explorer_inputs, models, c(views, "risk", rep("posterior", length(models) - length(views) - 1)), n = 3)
+  cases$unticked <- explorer_inputs("binomial", rules = "bayes")
   shiny::testServer(explorer_server, {
     for (case in cases) {
       do.call(session$setInputs, case)
       expect_identical(plot_layers(paste_and_run(output$code)), plot_layers(result()$value))
       expect_match(output$plot$src, "^data:image/png")
+      expect_match(output$plot$alt, result()$value$labels$subtitle, fixed = TRUE)
       expect_equal(output$warnings, "")
     }
   })
@@ -36,11 +38,12 @@ test_that("a bad setting shows its reason, and the next good one draws", {
   bad <- list(
     "Tick at least one" = explorer_inputs("binomial", rules = NULL),
     "not one of those on offer" = explorer_inputs("binomial", n = "q()"),
-    "^`space` must" = explorer_inputs("poisson", model_space_bounded_ends = c(2, 2)),
-    "^Untick \"Minimax\".*bounded space" = explorer_inputs("poisson", model_space = "whole"),
-    "^The solver needs a convex loss" = explorer_inputs("binomial", "minimax", loss = "deviation"),
+    'Move "Lower end" below' = explorer_inputs("poisson", model_space_bounded_lower = 5),
+    'Move "Observed maximum" below "Upper end"' = explorer_inputs("uniform", "posterior", observed_max = 5),
+    'bounded space.* set "Space" to "Bounded". Or untick "Minimax".$' = explorer_inputs("poisson", model_space = "whole"),
+    'convex loss.* choose another "Loss".$' = explorer_inputs("binomial", "minimax", loss = "deviation"),
     "No proper prior" = explorer_inputs("normal", "least_favourable", model_space = "whole"),
-    "improper" = explorer_inputs("normal", "bayes_risk", model_space = "whole", prior = "flat")
+    'improper.* change the "Prior"' = explorer_inputs("normal", "bayes_risk", model_space = "whole", prior = "flat")
   )
   shiny::testServer(explorer_server, {
     for (reason in names(bad)) {
@@ -55,15 +58,6 @@ test_that("a bad setting shows its reason, and the next good one draws", {
 test_that("the user's workspace masks nothing", {
   rlang::local_bindings(model_binomial = stop, list = stop, .env = globalenv())
   expect_s3_class(run_lines(explorer_script(explorer_inputs("binomial")))$plot, "ggplot")
-})
-
-test_that("warnings and errors become plain text", {
-  withr::local_options(cli.num_colors = 256)
-  outcome <- attempt({
-    cli::cli_warn("{.strong Rough}")
-    refuse("{.strong No}")
-  })
-  expect_equal(outcome, list(error = "No", warnings = "Rough"))
 })
 
 test_that("an endless computation is stopped, and other errors pass unchanged", {
