@@ -31,10 +31,11 @@ explorer_server <- function(input, output, session) {
 }
 
 # Adds what the lines make to `objects`. Functions come from the namespace, so that a user's workspace masks none.
-run_lines <- function(lines, objects = list()) {
+run_lines <- function(lines, objects = list(), seconds = 10) {
+  force(objects)
   for (name in names(lines)) {
     objects[[name]] <- tryCatch(
-      within_seconds(eval(lines[[name]], objects, topenv()), 10),
+      within_seconds(eval(lines[[name]], objects, topenv()), seconds),
       error = function(error) advise_on(error, name, objects)
     )
   }
@@ -54,11 +55,11 @@ within_seconds <- function(code, seconds) {
   })
 }
 
-explorer_plot <- function(lines, objects) {
+explorer_plot <- function(lines, objects, ...) {
   if (identical(lines$plot, explorer_views()$least_favourable$code) && is.null(objects$fit$prior)) {
     advise('No proper prior is least favourable here. To get a plot, set "Space" to "Bounded".')
   }
-  run_lines(lines, objects)$plot
+  run_lines(lines, objects, ...)$plot
 }
 
 # The client also says how large an image to allocate.

@@ -25,7 +25,7 @@ ggplot_build.minimaxr_plot <- function(plot, ...) {
 }
 
 # In points. A wide device may hold several plots side by side, so no more than `widest` inches are counted on.
-page_width <- function(widest = 7) 72 * min(widest, if (grDevices::dev.cur() > 1) grDevices::dev.size()[1])
+page_width <- function(widest = 7) round(72 * min(widest, if (grDevices::dev.cur() > 1) grDevices::dev.size()[1]), 6)
 
 # The `width` to fill, and for an element of the theme its `size`, the `extent` of some text and the `characters` that
 # fit in some room. Lengths are in points.

@@ -39,7 +39,7 @@ squeeze_plot <- function(rows) {
   rows$dot <- TRUE
   curve_plot(bound_rows(rows, "position"), "position", "risk", list("Prior", "Minimax bounds"), "bound",
     behind = shade, caption = "The minimax risk lies in each grey gap.", x_scale = label_axis(levels(priors), 60)
-  ) + ggplot2::theme(legend.position = if (nlevels(rows$estimator) <= 2) "bottom" else "right")
+  ) + ggplot2::theme(legend.position = own_place(if (nlevels(rows$estimator) <= 2) "bottom" else "right"))
 }
 
 bounded_curves <- function(rows, source) {
@@ -66,5 +66,5 @@ bounded_curves <- function(rows, source) {
   theta_plot(source_curves(source, rows),
     behind = band, y_scale = function(...) y_axis(..., sec.axis = noted_axis(bounds[shown], labels[shown])),
     caption = c(if (any(shown)) caption, paste0("Prior of the lower bound: ", best$prior, "."))
-  ) + ggplot2::theme(legend.position = if (nlevels(rows$estimator) <= 3) "bottom" else "right")
+  ) + ggplot2::theme(legend.position = own_place(if (nlevels(rows$estimator) <= 3) "bottom" else "right"))
 }

@@ -13,6 +13,8 @@ fit_to_page <- function(plot) {
     return(plot)
   }
   if (identical(plot$theme$text$size, slide_text_size)) plot <- with_smaller_text(plot, 0.75)
+  # A strip's box would hide the top of a triangle's upper label.
+  if (is_triangle(plot$data)) plot <- plot + ggplot2::theme(strip.background = ggplot2::element_blank())
   # One panel of fixed shape cannot use the width, and needs the height.
   if (has_fixed_shape(plot) && nlevels(plot$data[["panel"]]) <= 1) plot else plot + legend_below(plot)
 }

@@ -15,7 +15,10 @@ in_order <- function(x) if (is.factor(x)) droplevels(x) else factor(x, unique(x)
 
 slide_text_size <- 14
 
-# Panels need the whole width, so their legend goes below. The mark `own` tells that place from one that a user chose.
+# Marks the package's own place for a legend, which gives way on a narrow page.
+own_place <- function(side) structure(side, own = TRUE)
+
+# Panels need the whole width, so their legend goes below.
 slide_theme <- function(panels = 1) {
   ggplot2::theme_bw(base_size = slide_text_size) +
     ggplot2::theme(
@@ -23,7 +26,7 @@ slide_theme <- function(panels = 1) {
       panel.grid.major = ggplot2::element_line(colour = "grey94"),
       panel.spacing = ggplot2::unit(1.2, "lines"),
       strip.background = ggplot2::element_rect(fill = "grey94"),
-      legend.position = structure(if (panels > 1) "bottom" else "right", own = TRUE),
+      legend.position = own_place(if (panels > 1) "bottom" else "right"),
       plot.subtitle = ggplot2::element_text(size = ggplot2::rel(0.9)),
       plot.caption = ggplot2::element_text(hjust = 0, colour = "grey30", size = ggplot2::rel(0.75)),
       plot.title.position = "plot",

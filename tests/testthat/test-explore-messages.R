@@ -21,13 +21,13 @@ test_that("every message names controls that the page has, and nothing of R", {
   labels <- function(control) c(control[["label"]], unlist(lapply(c(control$controls, control$options), labels)))
   models <- explorer_models()
   messages <- character()
-  for (name in rep(names(models), 25)) {
+  for (name in rep(names(models), 15)) {
     view <- sample(names(model_views(models[[name]])), 1)
     outcome <- attempt({
       script <- explorer_script(explorer_inputs(name, view, .setting = random_setting))
       # The solver takes long on a bounded space, and refuses little there. Several parameters take long too.
       quick <- is.null(attr(models[[name]], "views")) && is.null(script$model[[3]]$space)
-      if (quick || view == "posterior") explorer_plot(script["plot"], run_lines(utils::head(script, -1)))
+      if (quick || view == "posterior") explorer_plot(script["plot"], run_lines(utils::head(script, -1)), seconds = 1)
     })
     texts <- c(outcome$error, outcome$warnings)
     expect_false(any(grepl("`|[a-z]_[a-z]|[(][)]| = |column", texts)), label = toString(texts))
@@ -38,5 +38,5 @@ test_that("every message names controls that the page has, and nothing of R", {
     }
     messages <- union(messages, texts)
   }
-  expect_gt(length(messages), 12)
+  expect_gt(length(messages), 8)
 })

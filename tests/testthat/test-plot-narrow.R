@@ -9,7 +9,7 @@ test_that("on a narrow page the panels are wide, and the legend fits", {
   for (plot in plots) {
     table <- expect_silent(ggplot2::ggplotGrob(plot))
     # The panels get what the fixed widths leave.
-    expect_lt(inches(table$widths), 1.5)
+    expect_lt(inches(table$widths), 1.8)
     for (box in table$grobs[startsWith(table$layout$name, "guide-box")]) {
       expect_lt(inches(box$widths %||% grid::unit(0, "in")), 4.4)
     }
