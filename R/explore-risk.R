@@ -1,8 +1,8 @@
 #' Explore a decision problem with sliders
 #'
 #' What happens to the risk, the posterior or an interval's coverage as the problem changes? This opens a page on which
-#' you choose a model, `n`, a loss, a prior and some rules. The plot follows each slider. Below it stands the R code that
-#' drew it, ready to paste into a script. In RStudio it is also under **Addins > Explore risk**.
+#' you choose a model, `n`, a loss, a prior and some rules. The plot follows each slider. Below it stands the R code
+#' that drew it, ready to paste into a script. In RStudio it is also under **Addins > Explore risk**.
 #'
 #' | View | Plots |
 #' | --- | --- |
@@ -35,7 +35,7 @@
 #' falls back to its default. A link opens wherever the explorer is served at the same host and port:
 #'
 #' * **Students have R.** You and they all run `explore_risk(port = 4321)`, and they then open your link.
-#' * **On Shiny Server or Posit Connect,** publish a file `app.R` that holds `minimaxr::explore_risk(run = FALSE)`.
+#' * **On a Shiny server,** publish a file `app.R` that holds `minimaxr::explore_risk(run = FALSE)`.
 #' * **From your computer,** run `shiny::runApp(explore_risk(run = FALSE), host = "0.0.0.0", port = 4321)`, and open the
 #'   page under your computer's name on the network. Anyone on that network can then use it. One R process serves all
 #'   in turn, so a slow setting holds up the class.

@@ -16,8 +16,8 @@ Nothing, as it runs until it is interrupted; or the app.
 }
 \description{
 What happens to the risk, the posterior or an interval's coverage as the problem changes? This opens a page on which
-you choose a model, \code{n}, a loss, a prior and some rules. The plot follows each slider. Below it stands the R code that
-drew it, ready to paste into a script. In RStudio it is also under \strong{Addins > Explore risk}.
+you choose a model, \code{n}, a loss, a prior and some rules. The plot follows each slider. Below it stands the R code
+that drew it, ready to paste into a script. In RStudio it is also under \strong{Addins > Explore risk}.
 }
 \details{
 \tabular{ll}{
@@ -54,7 +54,7 @@ The page's address holds every setting, and \strong{Copy link} copies it. A sett
 falls back to its default. A link opens wherever the explorer is served at the same host and port:
 \itemize{
 \item \strong{Students have R.} You and they all run \code{explore_risk(port = 4321)}, and they then open your link.
-\item \strong{On Shiny Server or Posit Connect,} publish a file \code{app.R} that holds \code{minimaxr::explore_risk(run = FALSE)}.
+\item \strong{On a Shiny server,} publish a file \code{app.R} that holds \code{minimaxr::explore_risk(run = FALSE)}.
 \item \strong{From your computer,} run \code{shiny::runApp(explore_risk(run = FALSE), host = "0.0.0.0", port = 4321)}, and open the
 page under your computer's name on the network. Anyone on that network can then use it. One R process serves all
 in turn, so a slow setting holds up the class.

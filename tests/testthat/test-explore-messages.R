@@ -8,7 +8,8 @@ test_that("warnings and errors become plain text", {
 })
 
 test_that("sentences about R are dropped", {
-  outcome <- attempt(cli::cli_warn(c("The rule `bayes` is rough.", i = "It is 1% off. See the error column. Use `tol`.")))
+  text <- c("The rule `bayes` is rough.", i = "It is 1% off. See the error column. Use `tol`.")
+  outcome <- attempt(cli::cli_warn(text))
   expect_equal(outcome$warnings, 'The rule "bayes" is rough. It is 1% off.')
   for (line in expression(loss_linex(0), stop("subscript out of bounds"))) {
     expect_error(run_lines(list(plot = line)), "^This setting has no answer")

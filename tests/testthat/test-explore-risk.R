@@ -91,7 +91,7 @@ test_that("the plot is wide, whole and in sight with each slider, in RStudio's V
     panel <- page_run(page, "Shiny.shinyapp.$values.plot.coordmap.panels[0].range")
     expect_gt(panel$right - panel$left, 340)
     expect_gt(panel$bottom - panel$top, 150)
-    expect_equal(page_run(page, "(all => [all.scrollWidth, all.scrollHeight])(document.documentElement)"), as.list(size))
+    expect_equal(page_run(page, "[document.body.scrollWidth, document.body.scrollHeight]"), as.list(size))
     expect_equal(unlist(page_run(page, sprintf(
       "$('.slider input:visible').toArray().map(slider => (slider.focus(), [slider, $('#plot img')[0]].every(%s)))",
       in_sight

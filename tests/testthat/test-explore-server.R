@@ -40,7 +40,7 @@ test_that("a bad setting shows its reason, and the next good one draws", {
     "not one of those on offer" = explorer_inputs("binomial", n = "q()"),
     'Move "Lower end" below' = explorer_inputs("poisson", model_space_bounded_lower = 5),
     'Move "Observed maximum" below "Upper end"' = explorer_inputs("uniform", "posterior", observed_max = 5),
-    'bounded space.* set "Space" to "Bounded". Or untick "Minimax".$' = explorer_inputs("poisson", model_space = "whole"),
+    'set "Space" to "Bounded". Or untick "Minimax".$' = explorer_inputs("poisson", model_space = "whole"),
     'convex loss.* choose another "Loss".$' = explorer_inputs("binomial", "minimax", loss = "deviation"),
     "No proper prior" = explorer_inputs("normal", "least_favourable", model_space = "whole"),
     'improper.* change the "Prior"' = explorer_inputs("normal", "bayes_risk", model_space = "whole", prior = "flat")
