@@ -86,7 +86,7 @@ legend_layout <- function(theme, page, title, labels) {
   # ggplot2 starts a second row, filled by column, at the sixth entry.
   crowded <- at(c("bottom", "top")) && (sum(entries) > room || length(entries) > 5)
   list(
-    guide = if (crowded) ggplot2::guide_legend(ncol = max(1, room %/% max(entries)), byrow = TRUE) else "legend",
+    guide = if (crowded) legend_by_rows(max(1, room %/% max(entries))) else "legend",
     width = if (at(c("left", "right"))) max(entries, heading) + page$size("text") else 0,
     theme = list(
       if (is.null(theme$legend.key.width)) ggplot2::theme(legend.key.width = ggplot2::unit(key, "pt")),
@@ -95,6 +95,15 @@ legend_layout <- function(theme, page, title, labels) {
       }
     )
   )
+}
+
+# From ggplot2 3.5, the order of a legend's entries belongs to the theme.
+legend_by_rows <- function(columns) {
+  if (utils::packageVersion("ggplot2") >= "3.5.0") {
+    ggplot2::guide_legend(ncol = columns, theme = ggplot2::theme(legend.byrow = TRUE))
+  } else {
+    ggplot2::guide_legend(ncol = columns, byrow = TRUE)
+  }
 }
 
 # ggplot2 warns when two merged guides both have `override.aes`. From 3.5 a guide is a ggproto object.
