@@ -10,9 +10,9 @@ with_omission <- function(value, pattern) {
 
 test_that("a stretch of negligible chance is left out, with one warning", {
   half <- model_normal(space = c(0, Inf))
-  expect_close(with_omission(risk_at(half, mills, 0.5), "below -37.5"), normal_risk(safe_mills, 0.5))
+  expect_close(with_omission(risk_at(half, mills, 0.5), "below -3[78]"), normal_risk(safe_mills, 0.5))
   # Katz's rule is minimax on the half line.
-  expect_close(with_omission(max_risk(half, mills), "below -37.5")$max_risk, 1)
+  expect_close(with_omission(max_risk(half, mills), "below -3[78]")$max_risk, 1)
   belief <- prior_normal(0, 2)
   average <- function(rule) average_risk(model_normal(), rule, belief)
   expect_close(with_omission(average(mills), "below"), average(safe_mills))
@@ -26,6 +26,17 @@ test_that("a stretch of negligible chance is left out, with one warning", {
   )
   fussy <- function(x) if (mills(x) > -Inf && is.finite(mills(x))) x else stop("Too far out.")
   expect_close(with_omission(risk_at(model_normal(), fussy, 0), "below"), 1)
+})
+
+test_that("the noise of subnormal numbers counts only by its chance", {
+  # So does pnorm() itself from R 4.5 on.
+  gradual <- function(x) x + dnorm(x) / exp(pnorm(x, log.p = TRUE))
+  average <- function(rule) average_risk(model_normal(), rule, prior_normal(0, 2))
+  expect_close(with_omission(average(gradual), "below -38"), average(safe_mills))
+  expect_close(with_omission(risk_at(model_normal(), gradual, -25), "below -38"), normal_risk(safe_mills, -25))
+  # An underflow that does no harm leaves a singularity as sharp as it was.
+  spike <- function(x) abs(x - 1.3)^-0.25
+  expect_close(risk_at(model_normal(), ~ spike(x) + dnorm(100 * x - 5000), 1), risk_at(model_normal(), spike, 1))
 })
 
 test_that("one that matters is refused", {

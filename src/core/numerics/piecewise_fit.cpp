@@ -1,4 +1,5 @@
 // How a Piecewise is built: tiles are fitted, and split at edges or in half until they converge.
+#include <cfenv>
 #include <utility>
 
 #include "core/numerics/edge.h"
@@ -131,6 +132,14 @@ bool has_detail(const BatchFunction& f, const Piece& piece, const double at, con
            piece.error / kNoiseTest.test_gain;
   };
   return smooth_on({at - step, at}) || smooth_on({at, at + step});
+}
+
+// Whether a piece is rough all over because its code passes through subnormal numbers, as dnorm(x) / pnorm(x)
+// does near -38. Such noise grows to any size, and its steps are too many to locate.
+bool underflows_to_noise(const BatchFunction& f, const Piece& piece, const double resolution) {
+  const double at = piece.span.lower + kPiece.probe_offset * piece.span.width();
+  std::feclearexcept(FE_UNDERFLOW);
+  return !has_detail(f, piece, at, resolution) && std::fetestexcept(FE_UNDERFLOW) != 0;
 }
 
 // Whether a log density is fitted less well than its values allow. The tolerance assumes that x was rounded,
@@ -350,8 +359,11 @@ void Piecewise::split(const Entry& entry, const double at) {
       std::min(parts[0]->piece.error, parts[1]->piece.error) > error / kNoiseTest.least_gain;
   const bool narrow = span.width() <= sampling_.resolution_at(span.lower) / 4 ||
                       error < kNoiseTest.far_above * parent.tolerance;
-  if (!(small && stagnant && narrow &&
-        error < kNoiseTest.most_oscillation * parent.oscillation + kNoiseTest.far_above * parent.tolerance))
+  if (!stagnant || !narrow) return;
+  const bool slight = small && error < kNoiseTest.most_oscillation * parent.oscillation +
+                                           kNoiseTest.far_above * parent.tolerance;
+  if (!slight && (!sampling_.black_box || sampling_.logarithmic ||
+                  !underflows_to_noise(f_, parent.piece, sampling_.resolution_at(at))))
     return;
   // Detail on both sides of the split looks the same, so that is ruled out first.
   const bool doubtful = error > kNoiseTest.above_tolerance * parent.tolerance ||
