@@ -15,8 +15,11 @@ fit_to_page <- function(plot) {
   if (identical(plot$theme$text$size, slide_text_size)) plot <- with_smaller_text(plot, 0.75)
   # A strip's box would hide the top of a triangle's upper label.
   if (is_triangle(plot$data)) plot <- plot + ggplot2::theme(strip.background = ggplot2::element_blank())
+  panels <- nlevels(plot$data[["panel"]])
+  # More than three heat maps take two rows, and as squares would be narrower than their strips.
+  if (is_heat_map(plot) && panels > 3) plot <- plot + ggplot2::theme(aspect.ratio = NULL)
   # One panel of fixed shape cannot use the width, and needs the height.
-  if (has_fixed_shape(plot) && nlevels(plot$data[["panel"]]) <= 1) plot else plot + legend_below(plot)
+  if (has_fixed_shape(plot) && panels <= 1) plot else plot + legend_below(plot)
 }
 
 with_smaller_text <- function(plot, share) {
@@ -30,10 +33,9 @@ with_smaller_text <- function(plot, share) {
 
 legend_below <- function(plot) {
   points <- function(length) ggplot2::unit(length, "pt")
-  has_bar <- is.numeric(plot$data[["shown"]])
   ggplot2::theme(
     legend.position = "bottom", legend.key.height = points(10), legend.spacing.y = points(0),
-    legend.key.width = plot$theme$legend.key.width %||% if (has_bar) points(page_width() / 8),
+    legend.key.width = plot$theme$legend.key.width %||% if (is_heat_map(plot)) points(page_width() / 8),
     legend.text = ggplot2::element_text(margin = ggplot2::margin(2, 0, 2, 0)),
     legend.margin = ggplot2::margin(), legend.box.spacing = points(0), panel.spacing = points(10),
     # A legend that is wider than the panels then runs on under the axis, and not off the page.
@@ -42,3 +44,5 @@ legend_below <- function(plot) {
 }
 
 has_fixed_shape <- function(plot) !is.null(plot$theme$aspect.ratio %||% plot$coordinates$ratio)
+
+is_heat_map <- function(plot) is.numeric(plot$data[["shown"]])

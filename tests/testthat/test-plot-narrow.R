@@ -31,3 +31,12 @@ test_that("a narrow page changes neither the plot itself nor what the user set",
   withr::local_pdf(NULL, width = 6, height = 4)
   expect_equal(look(plot), list("right", 14, text_size))
 })
+
+test_that("two rows of heat maps fill a narrow page", {
+  arms <- model_two_arms(model_binomial(2), model_binomial(2))
+  intervals <- list(ci_wald(), ci_wald(0.9), ci_score(), ci_score(0.9))
+  are_square <- function(count) ggplot2::ggplotGrob(autoplot(coverage_curve(arms, intervals[seq_len(count)])))$respect
+  local_pane()
+  expect_true(are_square(3))
+  expect_false(are_square(4))
+})
