@@ -62,3 +62,13 @@ test_that("the coverage under a discrete prior on a scale jumps at its atoms", {
   expect_true(all(c(1, 2, 3.3) %in% coverage_curve(model_exponential(10), interval)$theta))
   expect_true(min_coverage(model_exponential(10), interval)$attained)
 })
+
+test_that("a heavy tail is measured on its own scale, however small", {
+  # The posterior is Pareto with index 1, so theta exceeds k times the maximum with chance 1 / k.
+  for (maximum in c(1e-250, 1e-50, 1, 1e50)) {
+    posterior <- posterior_dist(model_uniform(2), prior_flat(), statistic = maximum)
+    expect_close(prior_probability(posterior, 200 * maximum, Inf), 1 / 200)
+  }
+  # Under the prior 1 / theta a credible interval is a confidence interval.
+  expect_close(coverage_curve(model_uniform(1), ci_credible(prior_jeffreys()), theta = 1)$coverage, 0.95)
+})

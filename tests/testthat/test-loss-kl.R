@@ -20,3 +20,11 @@ test_that("it needs a model with the default estimand", {
     max_risk(model_binomial(3, estimand = ~ 1 - theta), est_mle(), loss_kl())
   })
 })
+
+test_that("a posterior without a mean has no Bayes action under KL loss", {
+  for (n in 2:3) {
+    variance <- model_normal_variance(n)
+    expect_error(estimates(variance, est_bayes(prior_jeffreys()), statistic = 1, loss = loss_kl()), "infinite")
+    expect_error(minimax(variance, loss_kl()), "infinite maximum risk")
+  }
+})

@@ -46,6 +46,13 @@ std::vector<Point> clip(const std::vector<Point>& landmarks, const Interval& ran
   std::reverse(kept.begin() + 1, kept.end());
   for (std::size_t i = 1; i + 1 < landmarks.size(); ++i) keep(landmarks[i]);
   if (std::isinf(landmarks.back().anchor)) approach(landmarks[landmarks.size() - 2], range.upper, 1);
+  // A ray takes its length from the panel before it, so a tail beyond every landmark needs one of its own.
+  if (kept.size() == 1 && std::isinf(range.lower) != std::isinf(range.upper)) {
+    const bool upper = std::isinf(range.upper);
+    const double end = upper ? range.lower : range.upper;
+    const Point& last = landmarks[upper ? landmarks.size() - 2 : 1];
+    keep({end, (upper ? 1 : -1) * std::max(scale, std::abs(last.from(end)))});
+  }
   kept.push_back({range.upper, 0});
   return kept;
 }

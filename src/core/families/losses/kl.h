@@ -26,7 +26,8 @@ class KlLoss final : public Loss {
     return each(errors.estimate, [&](const double estimate) { return 1 / variance(estimate); });
   }
   std::optional<Action> best_action(const Posterior& posterior) const override {
-    return traits().bayes_is_mean ? posterior.mean() : std::nullopt;
+    // The divergence grows at least as fast as theta, so without a mean every risk is infinite.
+    return traits().bayes_is_mean ? std::optional(posterior.mean().value_or(Action{kNaN})) : std::nullopt;
   }
 
  private:
