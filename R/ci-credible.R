@@ -14,7 +14,8 @@
 #' @export
 #' @examples
 #' coin <- model_binomial(10)
-#' estimates(coin, list(ci_credible(prior_jeffreys()), ci_credible(prior_jeffreys(), hpd = TRUE)), x = 2)
+#' intervals <- list(ci_credible(prior_jeffreys()), ci_credible(prior_jeffreys(), hpd = TRUE))
+#' estimates(coin, intervals, x = 2)
 #' min_coverage(coin, ci_credible(prior_jeffreys()))
 ci_credible <- function(prior, level = 0.95, hpd = FALSE) {
   prior <- check_prior(prior)

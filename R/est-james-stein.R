@@ -28,7 +28,8 @@
 #' compare_risk(model_mvnormal(10), rivals)
 #'
 #' # Too much shrinkage towards the grand mean.
-#' compare_risk(model_mvnormal(10), list(est_mle(), est_james_stein(TRUE, center = "mean", constant = 20)))
+#' too_far <- est_james_stein(TRUE, center = "mean", constant = 20)
+#' compare_risk(model_mvnormal(10), list(est_mle(), too_far))
 #' @export
 est_james_stein <- function(positive = FALSE, center = 0, constant = NULL) {
   positive <- check_flag(positive)

@@ -49,3 +49,6 @@ or_rival <- function(found, rival, scale) {
 is_relative <- function(fit) !is.null(fit[["relative_to"]])
 
 improves <- function(fit) is_relative(fit) && fit$upper < 0
+
+# Where a given rule cannot be beaten, the fit has none of its own to show.
+has_new_rule <- function(fit) !is_relative(fit) || improves(fit)

@@ -12,7 +12,8 @@
 #' @inherit model return
 #' @seealso [all_rules()] and [risk_set()].
 #' @examples
-#' screening <- model_finite(rbind(healthy = c(low = 0.7, middle = 0.2, high = 0.1), ill = c(0.1, 0.3, 0.6)))
+#' chances <- rbind(healthy = c(low = 0.7, middle = 0.2, high = 0.1), ill = c(0.1, 0.3, 0.6))
+#' screening <- model_finite(chances)
 #' posterior_dist(screening, prior_discrete(c("healthy", "ill"), c(9, 1)), x = "high")
 #' minimax(screening, loss_zero_one())
 #' @export

@@ -185,7 +185,7 @@ prior_caption <- function(fit) {
 bound_layers <- function(fit, curve, in_panel) {
   atoms <- tidy(fit)
   # A rule that was not improved on is its own bound.
-  flat <- !is_relative(fit) || improves(fit)
+  flat <- has_new_rule(fit)
   top <- if (flat) fit$upper else max(curve$y)
   # A constant risk would otherwise fill the panel with its rounding.
   level <- diff(range(curve$y)) < 1e-6 * abs(top)

@@ -14,8 +14,8 @@ fit_fields <- function(x) {
   c(
     if (is_relative(x)) relative_fields(x) else c("Minimax risk" = fit_value_text(x)),
     "Least favourable prior" = fit_prior_text(x),
-    Rule = if (!is_relative(x) || improves(x)) fit_rule_text(x, rule_readings),
-    Note = if (isTRUE(x$searched) && (!is_relative(x) || improves(x))) {
+    Rule = if (has_new_rule(x)) fit_rule_text(x, rule_readings),
+    Note = if (isTRUE(x$searched) && has_new_rule(x)) {
       "the upper bound was found by a search, which could miss a very narrow feature"
     }
   )
@@ -63,7 +63,7 @@ fit_rule_text <- function(fit, read) {
 # has no formula to look for.
 with_reading <- function(fit) {
   curved <- fit$method == "numeric" && inherits(fit$estimator, "minimaxr_estimator_bayes")
-  if (!curved && (!is_relative(fit) || improves(fit))) {
+  if (!curved && has_new_rule(fit)) {
     fit$estimator$reading <- fit_rule_text(fit, function(rules, ...) rule_reading(rules[[1]], ...))
   }
   fit

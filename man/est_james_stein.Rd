@@ -37,7 +37,8 @@ rivals <- list(est_mle(), est_james_stein(), est_james_stein(positive = TRUE))
 compare_risk(model_mvnormal(10), rivals)
 
 # Too much shrinkage towards the grand mean.
-compare_risk(model_mvnormal(10), list(est_mle(), est_james_stein(TRUE, center = "mean", constant = 20)))
+too_far <- est_james_stein(TRUE, center = "mean", constant = 20)
+compare_risk(model_mvnormal(10), list(est_mle(), too_far))
 }
 \references{
 Stein (1956) proved that the sample mean can be beaten, and James and Stein (1961) gave this rule. The

@@ -29,7 +29,8 @@ The smallest kind of decision problem: a few states of nature, and one observati
 paired with \code{\link[=loss_table]{loss_table()}}. The \link[=naming]{names} of the rows and columns can stand for those numbers.
 }
 \examples{
-screening <- model_finite(rbind(healthy = c(low = 0.7, middle = 0.2, high = 0.1), ill = c(0.1, 0.3, 0.6)))
+chances <- rbind(healthy = c(low = 0.7, middle = 0.2, high = 0.1), ill = c(0.1, 0.3, 0.6))
+screening <- model_finite(chances)
 posterior_dist(screening, prior_discrete(c("healthy", "ill"), c(9, 1)), x = "high")
 minimax(screening, loss_zero_one())
 }
