@@ -135,7 +135,8 @@ waiting_choices <- function() {
 }
 
 difference_choices <- function() {
-  arms_choices("Two arms: the difference", 8, squared = recipe("Squared", ~ loss_squared()), rules = rule_choices())
+  label <- "Two arms: \u03b8\u2082 \u2212 \u03b8\u2081"
+  arms_choices(label, 8, squared = recipe("Squared", ~ loss_squared()), rules = rule_choices())
 }
 
 better_arm_choices <- function() {
@@ -215,10 +216,21 @@ mean_variance_choices <- function() {
   ))
   # Each value is a double integral, so the default grid takes seconds.
   coarse <- quote(cbind(rep(-6:6 / 2, 8), rep(1:8 / 2, each = 13)))
+  # Power changes fastest at the edge of the null, so its grid runs through that.
+  about_null <- recipe("Grid", ~ .(
+    if (identical(model$estimand, quote(~ theta[1]))) {
+      substitute(expand.grid(edge + -8:8 / 4, 1:8 / 2), list(edge = null[is.finite(null)]))
+    } else {
+      substitute(expand.grid(-2:2, edge * 1:20 / 5), list(edge = null[is.finite(null)]))
+    }
+  ))
   with_surfaces(choices,
     risk = list(code = bquote(autoplot(risk_curve(model, rules, loss, theta = .(coarse))))),
     coverage = list(code = bquote(autoplot(coverage_curve(model, intervals, theta = .(coarse))))),
-    power = list(code = bquote(autoplot(power_curve(model, tests, theta = .(coarse), null = null), level = alpha))),
+    power = list(
+      code = quote(autoplot(power_curve(model, tests, theta = grid, null = null), level = alpha)),
+      defines = list(grid = about_null)
+    ),
     max_risk = NULL, least_favourable = NULL, minimax = NULL
   )
 }

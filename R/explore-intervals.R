@@ -12,7 +12,8 @@ inference_choices <- function(null_value, without = NULL) {
   list(
     level = slider("Level", 0.5, 0.99, 0.01, 0.95), intervals = offer("Intervals", interval_choices()),
     null = null_choice(null_value), alpha = slider("Level", 0.01, 0.2, 0.01, 0.05),
-    tests = offer("Tests", c(list(ump = most_powerful), interval_choices()))
+    # The first two are ticked, so they must serve every null.
+    tests = offer("Tests", c(interval_choices(), list(ump = most_powerful)))
   )
 }
 

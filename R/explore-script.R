@@ -28,7 +28,7 @@ explorer_script <- function(input) {
 }
 
 script_objects <- c(
-  "model", "loss", "fit", "prior", "null", "alpha", "level", "rules", "intervals", "tests", "observed"
+  "model", "loss", "fit", "prior", "null", "alpha", "level", "rules", "intervals", "tests", "grid", "observed"
 )
 
 # A plot deals out its colours and line types in order. If a box is skipped, these calls give each ticked rule those of

@@ -40,7 +40,8 @@ autoplot.minimaxr_power_curve <- function(object, ..., level = NULL, line = NULL
   rlang::check_dots_empty()
   null <- attr(object, "source")$null
   object <- curve_on_line(object, line, function(...) power_curve(..., null = null))
-  chance_plot(with_margin(plot_rows(object, c("estimator", "theta", "power"))), "power", level)
+  rows <- with_margin(plot_rows(object, c("estimator", "theta", "power")))
+  chance_plot(rows, "power", level, null = if (!is.null(null)) curve_source(object))
 }
 
 #' @rdname plot_coverage
@@ -57,10 +58,7 @@ autoplot.minimaxr_test_size <- function(object, ..., level = NULL, line = NULL) 
   source <- matching_source(object)
   curve <- function(...) power_curve(..., null = source$null)
   if (has_several_parameters(source$model)) {
-    caption <- if (is.null(line) && parameter_count(source$model) <= 3) "The edge of the null is dashed."
-    return(worst_chance_plot(
-      object, "size", "power", "size", level, curve, line, caption = caption, null = null_outline(source)
-    ))
+    return(worst_chance_plot(object, "size", "power", "size", level, curve, line, null = source))
   }
   null <- if (!is.null(source)) null_thetas(core_problem(source$model, loss_squared(), NULL), source$null, NULL)
   shade <- if (!is.null(null)) {

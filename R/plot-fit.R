@@ -189,7 +189,8 @@ bound_layers <- function(fit, curve, in_panel) {
   top <- if (flat) fit$upper else max(curve$y)
   # A constant risk would otherwise fill the panel with its rounding.
   level <- diff(range(curve$y)) < 1e-6 * abs(top)
-  room <- in_panel(data.frame(y = top * if (level || improves(fit)) c(0, 1.1) else c(0.99, 1.002)))
+  above <- max(0.002 * top, 0.08 * diff(range(curve$y)))
+  room <- in_panel(data.frame(y = if (level || improves(fit)) top * c(0, 1.1) else c(0.99 * top, top + above)))
   bars <- NULL
   if (on_grid(fit)) {
     ends <- atoms$theta %in% fit$model$space$range

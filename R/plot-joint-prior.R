@@ -9,7 +9,7 @@ autoplot.minimaxr_prior_joint <- function(object, ..., of = NULL) {
   subtitle <- if (is.null(source)) {
     format(belief)
   } else {
-    paste0(model_label(source$model), ", x = ", vector_text(c(source$statistic)))
+    paste0(model_label(source$model), ", ", source$model$statistic, " = ", vector_text(c(source$statistic)))
   }
   if (!is.null(of)) {
     return(law_plot(beliefs, of, subtitle, environment()))

@@ -76,14 +76,17 @@ tile_corners <- function(tiles) {
   on_page(corners, TRUE)
 }
 
-# The lines on which `values`, one for each row, cross the `levels`. NULL if there are none.
-contour_layer <- function(rows, values, levels, ...) {
+# The lines on which `values`, one for each row, cross the `levels`. NULL if there are none. Between two points
+# of the grid, `link(values)` is taken to be linear.
+contour_layer <- function(rows, values, levels, ..., link = identity) {
   of_panel <- function(i) {
     sides <- list(sort(unique(rows$u[i])), sort(unique(rows$v[i])))
     height <- matrix(NA_real_, length(sides[[1]]), length(sides[[2]]))
-    height[cbind(match(rows$u[i], sides[[1]]), match(rows$v[i], sides[[2]]))] <- values[i]
-    lines <- if (!is_level(values[i], size)) grDevices::contourLines(sides[[1]], sides[[2]], height, levels = levels)
-    lapply(lines, function(line) data.frame(panel = rows$panel[i[1]], level = line$level, u = line$x, v = line$y))
+    height[cbind(match(rows$u[i], sides[[1]]), match(rows$v[i], sides[[2]]))] <- link(values[i])
+    lines <- if (!is_level(values[i], size)) {
+      grDevices::contourLines(sides[[1]], sides[[2]], height, levels = link(levels))
+    }
+    lapply(lines, function(line) data.frame(panel = rows$panel[i[1]], u = line$x, v = line$y))
   }
   drawn <- which(rows$tiled & is.finite(values) & length(levels) > 0)
   size <- max(0, abs(values[drawn]))

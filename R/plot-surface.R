@@ -4,7 +4,8 @@
 #' each estimator. The chances of three cells fill a triangle, each corner of which gives everything to one cell.
 #'
 #' * [max_risk()], [min_coverage()] and [test_size()] mark what they found with a diamond, open if it is only
-#'   approached. A black contour follows the nominal level, and a dashed one the edge of the null.
+#'   approached.
+#' * On a coverage or power, a black contour follows the nominal level, and a dashed one the edge of a given `null`.
 #' * [compare_risk()] colours each place for the estimator with the lowest risk there.
 #' * [estimates()] draws each rule over the data: its decision regions, or a heat map of its estimates or ends.
 #'
@@ -31,8 +32,8 @@ line_points <- 201
 # A mean vector is drawn at its norm instead.
 has_several_thetas <- function(x) is.list(x[["theta"]]) && !any(rows_have(x, "vector"))
 
-# theta_plot() for several parameters. `level` is a value to draw the contour of, and `null` a function that gives the
-# layers which outline the null. The `...` serve only a line.
+# theta_plot() for several parameters. `level` is a chance to draw the contour of, and `null` the source of a test,
+# whose null is outlined. The `...` serve only a line.
 surface_plot <- function(rows, value, label, ..., series = "estimator", marks = NULL, notes = NULL, caption = NULL,
                          level = NULL, null = NULL, call = NULL) {
   if (length(unique(lengths(rows$theta))) > 1) {
@@ -57,11 +58,18 @@ surface_plot <- function(rows, value, label, ..., series = "estimator", marks = 
     marks <- with_plane(marks, "theta")
   }
   if (any(rows[["method"]] == "simulation")) caption <- c(caption, "Simulated values are noisy: see their errors.")
-  heat_map(rows, label, quote(theta), caption = caption, over = list(
-    contour_layer(rows, rows$shown, level, colour = "black", linewidth = 0.4), if (!is.null(null)) null(rows),
-    if (!is.null(marks)) surface_marks(marks)
-  ))
+  nominal <- contour_layer(rows, rows$shown, level, colour = "black", linewidth = 0.4, link = probit)
+  edge <- if (!is.null(null)) null_outline(rows, null)
+  caption <- c(
+    caption, if (!is.null(nominal)) "Black lines follow that level.",
+    if (!is.null(edge)) null_caption(null)
+  )
+  heat_map(rows, label, quote(theta), list(nominal, edge, if (!is.null(marks)) surface_marks(marks)), caption)
 }
+
+# A tail chance is far from linear in theta, and its normal quantile nearly so. Chances nearer to 0 or 1 than
+# `resolved` may be mere rounding.
+probit <- function(chance, resolved = 1e-9) stats::qnorm(nearest_in(c(resolved, 1 - resolved), chance))
 
 # Each series of each panel gets a panel of its own, with its note.
 in_series_panels <- function(rows, series, notes = NULL) {
@@ -78,15 +86,18 @@ surface_marks <- function(marks) {
   })
 }
 
-# For a test's `source`.
-null_outline <- function(source) {
-  estimand <- estimand_function(source$model, NULL)$fn
-  function(rows) {
-    levels <- unique(Filter(is.finite, source$null))
-    contour_layer(
-      rows, estimand(do.call(rbind, rows$theta)), levels, colour = "white", linetype = "42", linewidth = 0.7
-    )
-  }
+null_edges <- function(source) unique(Filter(is.finite, source$null))
+
+null_outline <- function(rows, source) {
+  estimand <- estimand_function(source$model, NULL)$fn(do.call(rbind, rows$theta))
+  contour_layer(rows, estimand, null_edges(source), colour = "white", linetype = "42", linewidth = 0.7)
+}
+
+null_caption <- function(source) {
+  model <- source$model
+  estimand <- if (is.null(model$estimand)) deparse1(model$default_estimand) else "estimand"
+  edges <- paste(number(null_edges(source)), collapse = " or ")
+  sprintf("The edge of the null, %s = %s, is dashed.", estimand, edges)
 }
 
 # Lines ----
@@ -154,11 +165,16 @@ curve_on_line <- function(object, line, verb, call = caller_env()) {
   if (is.null(line)) {
     return(object)
   }
+  source <- curve_source(object, call)
+  theta <- line_theta(line, source, call)
+  curves_from(source, source$estimators[unique(as.character(object$estimator))], theta, verb)
+}
+
+# A curve's source, if it describes every row.
+curve_source <- function(object, call = caller_env()) {
   source <- attr(upgrade(object, call), "source")
   described <- intersect(c("estimator", "rule", names(descriptions)), names(source$rows))
-  own <- has_columns(object, described) && all(row_keys(object, described) %in% row_keys(source$rows, described))
-  theta <- line_theta(line, if (own) source, call)
-  curves_from(source, source$estimators[unique(as.character(object$estimator))], theta, verb)
+  if (has_columns(object, described) && all(row_keys(object, described) %in% row_keys(source$rows, described))) source
 }
 
 # What curve_on_line() needs of a curve.

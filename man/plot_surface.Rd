@@ -10,7 +10,8 @@ each estimator. The chances of three cells fill a triangle, each corner of which
 \details{
 \itemize{
 \item \code{\link[=max_risk]{max_risk()}}, \code{\link[=min_coverage]{min_coverage()}} and \code{\link[=test_size]{test_size()}} mark what they found with a diamond, open if it is only
-approached. A black contour follows the nominal level, and a dashed one the edge of the null.
+approached.
+\item On a coverage or power, a black contour follows the nominal level, and a dashed one the edge of a given \code{null}.
 \item \code{\link[=compare_risk]{compare_risk()}} colours each place for the estimator with the lowest risk there.
 \item \code{\link[=estimates]{estimates()}} draws each rule over the data: its decision regions, or a heat map of its estimates or ends.
 }

@@ -99,6 +99,17 @@ test_that("the plot is wide, whole and in sight with each slider, in RStudio's V
   }
 })
 
+test_that("each menu has room for its longest entry on a projector", {
+  visit("model=mean_variance")
+  page_wait(page, image)
+  lacking <- page_run(page, "$('select:visible').toArray().map(menu => {
+    const room = menu.offsetWidth;
+    menu.style.width = 'max-content';
+    return menu.offsetWidth - room;
+  })")
+  expect_lte(max(unlist(lacking)), 0)
+})
+
 test_that("every control works by keyboard, and tabbing changes nothing", {
   visit("view=power&binomial_model_space=bounded")
   page_wait(page, image)
@@ -111,7 +122,7 @@ test_that("every control works by keyboard, and tabbing changes nothing", {
     "power", "model", paste0("binomial_", c(
       "n", "model_space", "model_space_bounded_lower", "model_space_bounded_upper", "null_side", "null_value", "alpha"
     )),
-    "ump", "wald", "score", "exact", "likelihood", "credible", "hpd", "copy", "link", "code"
+    "wald", "score", "exact", "likelihood", "credible", "hpd", "ump", "copy", "link", "code"
   )
   for (stop in stops) {
     page_press(page, "Tab")
@@ -129,7 +140,7 @@ test_that("every control works by keyboard, and tabbing changes nothing", {
     c(n = 10, `Lower end` = 0.2, `Upper end` = 0.8, `Null value` = 0.5, Level = 0.05), tolerance = 1e-6
   )
   expect_true(all(nzchar(vapply(with_role(c("radio", "checkbox", "combobox", "button")), name, ""))))
-  expect_match(page_run(page, "$('#plot img').attr('alt')"), "^Power plot: Binomial.*ump size 0.05")
+  expect_match(page_run(page, "$('#plot img').attr('alt')"), "^Power plot: Binomial.*wald size 0.05")
 
   press_on <- function(selector, key, code) {
     focus_on(selector)

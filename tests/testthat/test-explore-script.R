@@ -67,6 +67,29 @@ test_that("tests and intervals have the level that was chosen", {
   expect_equal(coverage_curve(objects$model, objects$intervals, 1)$coverage, c(0.8, 0.8))
 })
 
+test_that("the tests that are ticked at first serve a null of one value", {
+  for (name in names(explorer_models())) {
+    objects <- made_by(name, "power", null_side = "equal")
+    expect_length(power_curve(objects$model, objects$tests, some_theta(name, objects$model), objects$null)$power, 2)
+  }
+})
+
+test_that("the power for a normal mean and variance has its null and its level where they lie", {
+  plot <- paste_and_run(shown("mean_variance", "power", tests = "wald", null_value = 1.2))
+  paths <- drawn(plot, "GeomPath")
+  expect_equal(range(paths$x[paths$linetype == "42"]), c(1.2, 1.2), tolerance = 0.005)
+  nominal <- paths[paths$colour == "black", ]
+  # Wald's statistic is a multiple of Student's.
+  shift <- stats::uniroot(function(ncp) stats::pt(stats::qnorm(0.95) * sqrt(4 / 5), 4, ncp) - 0.95, c(-2, 0))$root
+  expect_lt(max(abs(nominal$x - 1.2 - shift * sqrt(nominal$y / 5))), 0.005)
+  expect_match(plot$labels$caption, "Black lines follow that level.* theta\\[1\\] = 1.2, is dashed")
+})
+
+test_that("a posterior's title says what its numbers are", {
+  title <- paste_and_run(shown("mean_variance", "posterior"))$labels$subtitle
+  expect_match(title, "mean and sum of squares = (1.5, 8)", fixed = TRUE)
+})
+
 test_that("a rule keeps its look when others are unticked", {
   skip_on_cran()
   looks <- function(geom, aesthetic, ...) {
@@ -81,7 +104,7 @@ test_that("a rule keeps its look when others are unticked", {
     expect_equal(lines("binomial", view, rules = boxes[c(2, 5)]), lines("binomial", view, rules = boxes)[c(2, 5)])
   }
   expect_equal(lines("binomial", "coverage", intervals = "score"), lines("binomial", "coverage")[2])
-  expect_equal(lines("binomial", "power", tests = "wald"), lines("binomial", "power")[2])
+  expect_equal(lines("binomial", "power", tests = "score"), lines("binomial", "power")[2])
   points <- function(...) looks("GeomPoint", "shape", "difference", "bayes_risk", ...)
   expect_equal(points(rules = "bayes"), points(rules = c("mle", "bayes"))[2])
 })

@@ -36,6 +36,15 @@ test_that("summaries are marked where they lie", {
   }
 })
 
+test_that("a caption explains just the lines that are drawn", {
+  caption <- function(found, ...) as.vector(autoplot(found, ...)$labels$caption)
+  power <- power_curve(trial, ci_score(), null = 0.1)
+  expect_match(caption(power), "Black lines .* theta\\[2\\] - theta\\[1\\] = 0.1, is dashed")
+  expect_no_match(caption(power, line = rbind(c(0, 0), c(1, 1))), "Black|dashed")
+  expect_no_match(caption(rbind(power, power_curve(trial, list(other = ci_wald()), null = 0.3))), "dashed")
+  expect_match(caption(coverage_curve(trial, ci_score())), "95%. Black lines follow that level")
+})
+
 test_that("each place has the colour of the rule that is best there", {
   tiles <- drawn_with(autoplot(compare_risk(trial, two_rules)), "GeomRect")[[1]]
   lead <- (tiles$y - tiles$x)^2 - tiles$x * (1 - tiles$x) / 4 - tiles$y * (1 - tiles$y) / 6
