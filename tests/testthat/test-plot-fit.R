@@ -16,3 +16,9 @@ test_that("each panel can be drawn alone, for any kind of fit", {
     for (show in c("risk", "rule")) expect_draws(autoplot(minimax(model), show = show))
   }
 })
+
+test_that("the circles have room above the bound", {
+  fit <- minimax(model_normal(space = c(-3, 3)))
+  heights <- ggplot2::ggplot_build(autoplot(fit, show = "risk"))$layout$panel_params[[1]]$y.range
+  expect_gt(heights[2] - fit$upper, 0.1 * diff(heights))
+})
