@@ -7,7 +7,10 @@ fault_advice <- function(error, expr, answer, env, key) {
   not_found <- gettextf("could not find function \"%s\"", names, domain = "R")
   product <- unlist(lapply(code, unwritten_products, names[not_found %in% conditionMessage(first_cause(error))]))[[1]]
   if (is.null(product)) {
-    return(sprintf("It uses %s, which has no value.", quoted(unset_letters(expr, env, key))))
+    return(c(
+      sprintf("It uses %s, which has no value.", quoted(unset_letters(expr, env, key))),
+      if ("e" %in% free_variables(expr) && !exists("e", env)) "For a power of e, write `exp(x)`."
+    ))
   }
   sprintf("A product needs its `*`: write `%s`.", deparse1(call("*", product[[1]], call("(", product[[2]]))))
 }
@@ -30,10 +33,15 @@ unset_letters <- function(expr, env, key) {
 
 # For `text` that does not parse, such as `2x`, or a formula copied from the page with its minus sign.
 syntax_advice <- function(error, text) {
-  adjacent <- gettext(c("unexpected symbol", "unexpected numeric constant"), domain = "R")
+  says <- function(text) grepl(gettext(text, domain = "R"), conditionMessage(error), fixed = TRUE)
   foreign <- regmatches(text, regexpr("[^\\p{L}[:ascii:]]", text, perl = TRUE))
   c(
-    if (any(vapply(adjacent, grepl, NA, conditionMessage(error), fixed = TRUE))) "Does a product lack its `*`?",
+    if (says("unexpected symbol") || says("unexpected numeric constant")) "Does a product lack its `*`?",
+    if (says("','")) "Write a decimal with a point, and several numbers as `c(0.2, 0.8)`.",
     sprintf("R does not know the sign %s: type the formula with `-`, `*` and `^`.", quoted(foreign))
   )
+}
+
+line_advice <- function(text) {
+  if (any(grepl("[^+*/,( ] *\n *[+]", text))) "A line that starts with `+` is a new step: end the line before with it."
 }

@@ -63,7 +63,8 @@ slip_text <- function(given, exact, slips, n) {
   if (varies) {
     slips <- c(slips, list(
       "Yours is the square of the right answer." = exact^2,
-      "Yours is the square root of the right answer." = sqrt(abs(exact))
+      "Yours is the square root of the right answer." = sqrt(abs(exact)),
+      "Yours is 1 minus the right answer." = 1 - exact
     ))
   }
   known <- Position(function(slip) all(agrees(given, slip)), slips)
@@ -118,6 +119,8 @@ regions_text <- function(values) {
     return(sprintf("Yours is %s everywhere.", runs$verdict))
   }
   runs$text <- if (values$discrete) listed_runs(runs) else interval_runs(runs, values$at)
+  # Single points come first, or "below 0.5 or 1" would read as one range.
+  runs <- runs[order(grepl("^[a-z]", runs$text)), ]
   kinds <- intersect(c("right", "too small", "too large", "different"), runs$verdict)
   parts <- vapply(kinds, function(kind) {
     sprintf("%s where %s is %s", kind, values$name, paste(runs$text[runs$verdict == kind], collapse = " or "))

@@ -45,7 +45,7 @@ number_slip <- function(given, key) {
     if (length(exact) == 1) "Yours is" else sprintf("Your %s is", rounded_text(given[i], 7)),
     if (given[i] > exact[i]) "too large." else "too small.",
     if (agrees(given[i], exact[i], 0.05) && digits_in(exact[i]) > min(key$digits, digits_in(given[i]))) {
-      paste("If you rounded, keep", key$digits, "significant digits.")
+      paste("If you rounded, keep", key$digits, "significant digits in the result, and more on the way.")
     }
   )
 }

@@ -16,6 +16,8 @@ read_answer <- function(expr, env, key) {
   if (length(steps) == 0 || is_gap(expr)) {
     return(NULL)
   }
+  steps <- with_own_names(steps, key)
+  expr <- block_of(steps)
   variable <- if (!is.null(key$variable)) variable_of_steps(steps, key)
   if (is.null(variable)) {
     return(eval(expr, with_sizes(env, key$model)))
@@ -24,7 +26,9 @@ read_answer <- function(expr, env, key) {
   if (is.function(value) || is.list(value)) value else steps_formula(steps, variable, with_sizes(env, key$model))
 }
 
-with_sizes <- function(env, model) list2env(as.list(model[intersect(c("n", "d"), names(model))]), parent = env)
+model_sizes <- function(model) as.list(model[intersect(c("n", "d"), names(model))])
+
+with_sizes <- function(env, model) list2env(model_sizes(model), parent = env)
 
 is_gap <- function(expr) is.symbol(expr) && grepl("^([.]{3}|_+)$", as.character(expr))
 
@@ -54,7 +58,7 @@ answer_function <- function(answer, key) {
   }
   if (is_users_function(answer) && identical(unvectorized(answer), answer)) {
     # As in function(n, p), where the sizes are the model's.
-    sizes <- intersect(names(formals(answer)), intersect(c("n", "d"), names(key$model)))
+    sizes <- intersect(names(formals(answer)), names(model_sizes(key$model)))
     formals(answer) <- formals(answer)[!names(formals(answer)) %in% sizes]
     if (length(formals(answer)) == 0) formals(answer) <- rlang::set_names(list(rlang::missing_arg()), key$variable)
     environment(answer) <- with_sizes(environment(answer), key$model)

@@ -1,6 +1,41 @@
 # Reads several lines of working, as on paper: a step such as `bias <- 2 - 4 * theta` names a function of theta.
 
-steps_of <- function(expr) if (rlang::is_call(expr, "{")) as.list(expr)[-1] else list(expr)
+steps_of <- function(expr) {
+  lapply(if (rlang::is_call(expr, "{")) as.list(expr)[-1] else list(expr), function(step) {
+    # As in `~ a <- x + 2`, where the working was typed after the `~` of a blank.
+    if (is_assignment(step)) step[[2]] <- without_tilde(step[[2]])
+    step
+  })
+}
+
+# The steps with other names for an `n` or `d` of the student's own, and for a `theta` in a rule, which the package
+# would take for the model's.
+with_own_names <- function(steps, key) {
+  if (is.null(key$model)) {
+    return(steps)
+  }
+  taken <- setdiff(c(names(model_sizes(key$model)), "theta"), key$variable)
+  own <- intersect(taken, codetools::findLocals(block_of(steps)))
+  # A step may read the model's size before it sets its own.
+  first <- lapply(setdiff(own, "theta"), function(name) call("<-", as.name(name), key$model[[name]]))
+  lapply(c(first, steps), renamed, own)
+}
+
+# The `n` of `coin$n` or of `function(n)` is another variable, and keeps its name.
+renamed <- function(code, names) {
+  if (rlang::is_symbol(code, names)) {
+    return(as.name(paste0("your_", code)))
+  }
+  if (rlang::is_call(code, "function")) names <- setdiff(names, names(code[[2]]))
+  if (is.pairlist(code)) {
+    return(as.pairlist(lapply(code, renamed, names)))
+  }
+  if (is.call(code)) {
+    parts <- if (rlang::is_call(code, "$")) 2 else seq_along(code)
+    code[parts] <- lapply(as.list(code)[parts], renamed, names)
+  }
+  code
+}
 
 block_of <- function(steps) if (length(steps) == 1) steps[[1]] else as.call(c(as.name("{"), steps))
 
@@ -16,7 +51,7 @@ variable_of_steps <- function(steps, key) {
 
 without_tilde <- function(step) {
   if (is_assignment(step)) step[3] <- list(without_tilde(step[[3]]))
-  if (rlang::is_call(step, "~")) step[[length(step)]] else step
+  if (rlang::is_call(step, "~")) without_tilde(step[[length(step)]]) else step
 }
 
 # The steps as one formula in the `variable`. Those before the first that reads it are run once, and of the others it

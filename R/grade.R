@@ -37,7 +37,8 @@
 #' ````
 #'
 #' An exercise with a `-setup` chunk of its own needs the key in a `-check` chunk instead. 'learnr' then runs the code
-#' first, so a bare expression in `theta` needs its `~`.
+#' first, and that fails for a step in `theta` without a `~`. To have code that fails or does not parse graded too, give
+#' the same key in an `-error-check` chunk.
 #'
 #' @param answer The student's answer.
 #' @param key An [answer key][key_number].
@@ -67,7 +68,13 @@ grade_code <- function(expr, env, key) {
   tryCatch(
     withr::with_preserve_seed(suppressWarnings({
       answer <- read_answer(expr, env, key)
-      if (is_blank(answer)) blank_grade() else grade_against(key, answer)
+      if (is.null(answer) && is.call(expr) && length(steps_of(expr)) > 0) {
+        wrong_grade("Your last line has no value. End with the answer itself, and not with a loop or `cat()`.")
+      } else if (is_blank(answer)) {
+        blank_grade()
+      } else {
+        grade_against(key, answer)
+      }
     })),
     error = function(error) failed_grade(error, fault_advice(error, expr, answer, env, key))
   )
@@ -94,7 +101,7 @@ failed_grade <- function(error, advice = NULL) {
     return(wrong_grade("Your code ran out of time. Look for a loop that never ends."))
   }
   cause <- if (inherits(error, "rlang_error")) c(error$message, error$body) else conditionMessage(error)
-  cause <- trimws(gsub("\\s+", " ", cli::ansi_strip(cause)))
+  cause <- sub("The rule `answer`", "Your rule", trimws(gsub("\\s+", " ", cli::ansi_strip(cause))), fixed = TRUE)
   wrong_grade("Your answer could not be worked out:", sub("([^.?!])$", "\\1.", cause), advice)
 }
 

@@ -59,7 +59,8 @@ key_risk(model_binomial(10), ~ x / n)
 }\if{html}{\out{</div>}}
 
 An exercise with a \code{-setup} chunk of its own needs the key in a \code{-check} chunk instead. 'learnr' then runs the code
-first, so a bare expression in \code{theta} needs its \code{~}.
+first, and that fails for a step in \code{theta} without a \code{~}. To have code that fails or does not parse graded too, give
+the same key in an \code{-error-check} chunk.
 }
 
 \examples{

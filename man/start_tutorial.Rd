@@ -14,8 +14,9 @@ Nothing. Outside RStudio, the tutorial runs until you interrupt R.
 }
 \description{
 Opens sixteen exercises with hints and solutions, from ten tosses of a coin to least favourable priors, Stein's
-paradox, intervals and tests. Each answer is \link[=grade_answer]{graded by its mathematics}. The exercises are also listed in RStudio's
-Tutorial pane, as "Decisions, risk and minimax rules". They need the package 'learnr', and no network.
+paradox, intervals and tests. Each answer is \link[=grade_answer]{graded by its mathematics}. The exercises are also
+listed in RStudio's Tutorial pane, as "Decisions, risk and minimax rules". They need the package 'learnr', and no
+network.
 }
 \examples{
 if (interactive()) start_tutorial()

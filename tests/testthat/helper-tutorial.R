@@ -18,20 +18,20 @@ tutorial_setup <- function() {
 
 tutorial_grade <- function(label, code) {
   key <- tutorial_chunks()[[paste0(label, "-code-check")]]
-  grade_learnr(user_code = code, check_code = key, envir_prep = tutorial_setup(), stage = "code_check")
+  grade_learnr(user_code = code, check_code = key, envir_prep = tutorial_setup())
 }
 
 # In a browser ----
 
 # Serves a copy, because learnr renders beside the source where it may. Without `forks`, learnr runs answers as it does
-# on Windows and macOS.
-local_tutorial <- function(forks = TRUE, seconds = 60, env = parent.frame()) {
+# on Windows and macOS. The lines in `more` are added at the end.
+local_tutorial <- function(forks = TRUE, seconds = 60, more = NULL, env = parent.frame()) {
   skip_without_browser()
   skip_if_not_installed("learnr")
   copy <- withr::local_tempdir(.local_envir = env)
   file.copy(file.path(tutorial_folder(), c("decisions.Rmd", "css", "js")), copy, recursive = TRUE)
   source <- file.path(copy, "decisions.Rmd")
-  writeLines(sub("timelimit = [0-9]+", paste("timelimit =", seconds), readLines(source)), source)
+  writeLines(c(sub("timelimit = [0-9]+", paste("timelimit =", seconds), readLines(source)), more), source)
   page <- local_page(function(folder, forks) {
     options(tutorial.storage = learnr::filesystem_storage(file.path(folder, "answers")))
     if (!forks) options(tutorial.exercise.evaluator = learnr:::inline_evaluator)

@@ -41,6 +41,7 @@ test_that("feedback names the kind of slip", {
   expect_wrong(~ p * (1 - p), share, "10 times the right answer, and that factor is n")
   expect_wrong(~ p * (p - 1) / n, share, "wrong sign")
   expect_wrong(~ p * (1 - p) / n + 0.1, share, "too large by 0.1 everywhere")
+  expect_wrong(~ 1 - p * (1 - p) / n, share, "1 minus")
   expect_wrong(~ sqrt(p * (1 - p) / n), share, "square root")
   half <- key_risk(model_normal(), est_linear(0.5))
   expect_wrong(1 / 4, half, "variance alone")
@@ -53,7 +54,11 @@ test_that("named steps are functions of the variable", {
   for (text in c(
     "variance <- theta * (1 - theta) / n; bias <- 0; ~ variance + bias^2",
     "variance <- ~ p * (1 - p) / n; bias <- ~0; variance + bias^2",
+    "~ v <- theta * (1 - theta); v / n", "~ ~ theta * (1 - theta) / n",
+    "n <- 2 * n; ~ 2 * theta * (1 - theta) / n", "n <- 5; function(p) p * (1 - p) / (2 * n)",
     "q <- 1 - p; function(p) p * q / n",
+    "coin <- list(n = 10); n <- coin$n; ~ p * (1 - p) / n", "n <- 5; per <- function(n) 1 / n; ~ p * (1 - p) * per(10)",
+    "n <- 20; half <- function(k = n) k / 2; ~ p * (1 - p) / half()",
     "theta <- 0.3; v <- theta * (1 - theta); v / n",
     "a <- 2; v <- a * theta; a <- 1 / a; ~ a * v * (1 - theta) / n",
     "s <- 0; for (x in 0:n) s <- s + dbinom(x, n, theta) * (x / n - theta)^2; ~ s",
@@ -63,6 +68,12 @@ test_that("named steps are functions of the variable", {
   }
   expect_match(steps("v <- theta * (1 - theta); ~ v")$message, "that factor is n")
   expect_match(steps("v <- theta * (1 - theta); ~ v / m")$message, "'m' not found")
+  expect_match(steps("n <- 100; ~ theta * (1 - theta) / n")$message, "0.1 times the right answer")
+  expect_match(steps("~ theta / n\n  + -theta^2 / n")$message, "starts with `+`", fixed = TRUE)
+  expect_match(steps("cat('')")$message, "last line has no value")
+  two_points <- key_rule(model_normal(), ~ tanh(x))
+  expect_true(steps("theta <- c(-1, 1); w <- dnorm(x, theta); ~ sum(theta * w) / sum(w)", two_points)$correct)
+  expect_match(steps("~ (e^(2 * x) - 1) / (e^(2 * x) + 1)", two_points)$message, "exp(x)", fixed = TRUE)
   # Neither a step before the variable nor one that is not needed runs at every point.
   chatty <- "cat('a'); theta <- 0.3; v <- theta * (1 - theta); cat('b'); ~ v / n"
   expect_lte(nchar(capture.output(invisible(steps(chatty)))), 3)

@@ -1,11 +1,18 @@
 test_that("the tutorial marks answers in a browser, and keeps the marks", {
-  page <- local_tutorial()
+  chunk <- function(label, code) c("", sprintf("```{r %s}", label), code, "```")
+  page <- local_tutorial(more = c(
+    chunk("own-setup", "counts <- model_poisson(n = 4)"), chunk("own, exercise = TRUE", "___"),
+    chunk("own-check", "key_risk(counts, est_mle())"), chunk("own-error-check", "key_risk(counts, est_mle())")
+  ))
   expect_identical(learnr::available_tutorials("minimaxr")$name, "decisions")
   expect_match(exercise_submit(page, "mle", ""), "no answer so far")
   expect_match(exercise_submit(page, "bayes-rule", "~ 2x"), "^Not yet.*product lack its")
   expect_match(exercise_submit(page, "mle-risk", "theta(1 - theta)"), "theta * (1 - theta)", fixed = TRUE)
   expect_match(exercise_submit(page, "bayes-risk", "stop('<b>bold</b>')"), "<b>bold</b>", fixed = TRUE)
   expect_null(page_run(page, js_element(".alert b")))
+
+  expect_match(exercise_submit(page, "own", "v <- theta / 2\n~ v"), "^Not yet.*constant factor")
+  expect_match(exercise_submit(page, "own", "~ theta / 4"), "^Correct")
 
   chunks <- tutorial_chunks()
   labels <- sub("-solution$", "", grep("-solution$", names(chunks), value = TRUE))
@@ -17,11 +24,11 @@ test_that("the tutorial marks answers in a browser, and keeps the marks", {
   }
   before <- readLines(runs)
   for (again in 1:3) page_reload(page)
-  for (label in labels) {
+  for (label in c(labels, "own")) {
     exercise_open(page, label)
     expect_match(exercise_mark(page, label), "^Correct[^\n]*$", label = label)
   }
-  expect_identical(page_run(page, "document.querySelectorAll('.alert-success').length"), length(labels))
+  expect_identical(page_run(page, "document.querySelectorAll('.alert-success').length"), length(labels) + 1L)
   expect_identical(readLines(runs), before)
 })
 

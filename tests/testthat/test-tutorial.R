@@ -61,6 +61,7 @@ test_that("feedback for learnr shows a student's text as text", {
   expect_match(feedback("<i>3"), "unexpected '&lt;' in line 1", fixed = TRUE)
   expect_match(feedback("1\n2x"), "line 2. Does a product lack its `*`?", fixed = TRUE)
   expect_match(feedback("1 \u2212 0.5"), "does not know the sign")
+  expect_match(feedback("0,4"), "decimal with a point")
   expect_match(feedback("# only a comment"), "fill in the blank")
 })
 
