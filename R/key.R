@@ -25,8 +25,8 @@
 #' @param ordered Must they come in that order? Use `FALSE` for the roots of an equation.
 #' @param slips Wrong answers to expect, as a list or vector that is named by what to say about each.
 #' @param digits The significant digits that a rounded number must keep.
-#' @param model A [model]. `key_risk()` and `key_rule()` take one parameter or a mean vector, and for `key_rule()` the size
-#'   of the sample has a [limit][minimaxr-package].
+#' @param model A [model]. `key_risk()` and `key_rule()` take one parameter or a mean vector, and for `key_rule()`
+#'   the size of the sample has a [limit][minimaxr-package].
 #' @param estimator The right [estimator][estimators], or the one whose risk is asked for. The rule for `key_rule()`
 #'   must not be randomised, and the risk for `key_risk()` must not need simulation.
 #' @param loss A loss, such as [loss_squared()]. It also says what a rule gives: an interval under [loss_miss()], and a

@@ -29,8 +29,8 @@ key_least_favourable(model, loss = loss_squared(), ..., digits = 3)
 
 \item{ordered}{Must they come in that order? Use \code{FALSE} for the roots of an equation.}
 
-\item{model}{A \link{model}. \code{key_risk()} and \code{key_rule()} take one parameter or a mean vector, and for \code{key_rule()} the size
-of the sample has a \link[=minimaxr-package]{limit}.}
+\item{model}{A \link{model}. \code{key_risk()} and \code{key_rule()} take one parameter or a mean vector, and for \code{key_rule()}
+the size of the sample has a \link[=minimaxr-package]{limit}.}
 
 \item{estimator}{The right \link[=estimators]{estimator}, or the one whose risk is asked for. The rule for \code{key_rule()}
 must not be randomised, and the risk for \code{key_risk()} must not need simulation.}
