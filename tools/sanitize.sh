@@ -20,8 +20,8 @@ MAKE
 R_MAKEVARS_USER=$work/Makevars R CMD INSTALL --no-test-load --no-byte-compile -l "$work/lib" "$work/minimaxr-source"
 
 # R itself is not instrumented, so the runtime is loaded first, and with it the C++ library whose throws it must see.
+# Parallel workers load this build too, so they inherit both.
 cat >"$work/run.R" <<'SCRIPT'
-Sys.unsetenv("LD_PRELOAD")
 # Compiling the tests to byte code would take most of the time.
 invisible(compiler::enableJIT(0))
 filter <- commandArgs(TRUE)[1]
