@@ -14,7 +14,9 @@ fuzz_expressions <- list(plain = c(
   "(<c>) * <e>", "ifelse(<c>, <e>, <e>)", "(if (<c>) <e> else <e>)", "(if (<p>) <e> else <v>)", "pnorm(<e>)",
   "pnorm(<v>, <k>, lower = FALSE)", "dnorm(sd = 2, <e>, <v>)", "dnorm(<v>, log = TRUE)", "plogis(<e>, scale = 2)",
   "dgamma(1 + <v>^2, 2, scale = <k>)", "dexp(abs(<v>), <k>)", "dt(<v>, 3)", "stats::pnorm(<e>)", "base::max(<e>, <k>)",
-  "(<e> |> tanh())", "(<e> |> pmin(<k>))", "(<k> |> dnorm(x = <v>, mean = _))", "pi * <v>",
+  "(<e> |> tanh())", "(<e> |> pmin(<k>))",
+  # The pipe's placeholder does not parse before R 4.2.
+  if (getRversion() >= "4.2") "(<k> |> dnorm(x = <v>, mean = _))" else "(<k> |> dnorm(x = <v>))", "pi * <v>",
   "<1> <- <k> @ (<1> * <e>)", "<1> <- 2L @ (<e> / <1>)", "<1> <- c(a = <k>, b = <k>) @ (<1>[['b']] + <1>[1] * <e>)",
   "<1> <- list(weight = <k>) @ (<1>$w * <e>)", "<1> <- c(<k>, <k>, <k>) @ (sum(<1>) * <e> - mean(<1>[-1]))",
   "<1> <- function(u) <u> @ <1>(<e>)", "<1> <- function(u) <u> @ (<e> |> <1>())", "<1> <- tanh @ <1>(<e>)",
